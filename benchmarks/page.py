@@ -1,0 +1,105 @@
+"""The published runs, condensed into the tables of docs/performance.md."""
+
+from __future__ import annotations
+
+import statistics
+
+from benchmarks import report
+from benchmarks.case import LARGE_SIZES, LARGEST_SIZE, SHAPES, SMALL_SIZE
+from benchmarks.report import microseconds, table, times
+from benchmarks.results import Results, Row, mean_ratio
+
+CORE_GROUPS = ("cast", "gather", "elementwise", "fused")
+TYPICAL_SIZE = "1M"
+
+
+def _groups(results: Results) -> list[str]:
+    return list(dict.fromkeys([*CORE_GROUPS, *(row.group for row in results.rows)]))
+
+
+def _headline_rows(results: Results, group: str) -> list[Row]:
+    """On 16 elements only a call's overhead shows, so those rows are a group of their own."""
+    if group == "small":
+        return [r for r in results.rows if r.group in CORE_GROUPS and r.size == SMALL_SIZE]
+    rows = [row for row in results.rows if row.group == group]
+    return [row for row in rows if row.size != SMALL_SIZE] or rows
+
+
+def _summary(main: Results, variants: dict[str, Results]) -> str:
+    lines = [["Group", "Mean", *LARGE_SIZES, "Lowest case", *variants]]
+    groups = _groups(main)
+    groups.insert(len(CORE_GROUPS), "small")
+    for group in groups:
+        rows = _headline_rows(main, group)
+        lines.append(
+            [group, f"**{times(mean_ratio(rows))}**"]
+            + [times(mean_ratio(row for row in rows if row.size == size)) for size in LARGE_SIZES]
+            + [times(min((row.ratio for row in rows if row.ratio), default=None))]
+            + [times(mean_ratio(_headline_rows(run, group))) for run in variants.values()]
+        )
+    return table(lines)
+
+
+def _case_line(main: Results, rows: list[Row]) -> list[str]:
+    typical = [row for row in rows if row.size == TYPICAL_SIZE and row.ratio]
+    shares = [main.bandwidth_share(row) for row in rows if row.size == LARGEST_SIZE]
+    return [
+        f"{rows[0].group}: {rows[0].case}",
+        ", ".join(dict.fromkeys(str(row.fastest_peer) for row in typical)) or "-",
+        *(times(mean_ratio(row for row in rows if row.size == size)) for size in SHAPES),
+        microseconds(
+            statistics.geometric_mean(row.seconds["ours"] for row in typical) if typical else None
+        ),
+        f"{statistics.geometric_mean(filter(None, shares)):.0%}" if any(shares) else "-",
+    ]
+
+
+def _cases(main: Results) -> str:
+    by_case: dict[tuple[str, str], list[Row]] = {}
+    for group in _groups(main):
+        for row in main.rows:
+            if row.group == group:
+                by_case.setdefault((group, row.case), []).append(row)
+    header = [
+        "Case",
+        f"Fastest peer at {TYPICAL_SIZE}",
+        *SHAPES,
+        f"Our µs at {TYPICAL_SIZE}",
+        f"Bandwidth at {LARGEST_SIZE}",
+    ]
+    return table([header, *(_case_line(main, rows) for rows in by_case.values())], text_columns=2)
+
+
+def _losses(main: Results) -> str:
+    lines = [
+        [
+            f"{row.group}: {row.case}",
+            "{} x {}".format(*SHAPES[row.size][row.shape]),
+            peer,
+            microseconds(row.seconds[peer]),
+            microseconds(row.seconds["ours"]),
+            times(row.ratio),
+        ]
+        for row in main.rows
+        if (peer := row.fastest_peer) and row.ratio and row.ratio < 1
+    ]
+    if not lines:
+        return "No peer was faster on any case at any shape."
+    return table([["Case", "Shape", "Peer", "Its µs", "Our µs", "Ratio"], *lines], text_columns=3)
+
+
+def markdown(main: Results, variants: dict[str, Results], chart: str, footprint: str) -> str:
+    parts = [
+        "## Results",
+        report.setting(main),
+        _summary(main, variants),
+        f"![Each case's speed over the fastest peer's]({chart})",
+        "### Each case",
+        "Each figure is the geometric mean of a power-of-two shape and an odd one.",
+        _cases(main),
+        "### Losses",
+        _losses(main),
+    ]
+    if problems := report.problems(main):
+        parts += ["### Failed checks", problems]
+    return "\n\n".join([*parts, "### Footprint", footprint.strip()]) + "\n"
