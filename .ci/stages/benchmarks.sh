@@ -1,0 +1,4 @@
+# Check every benchmark case's result on every library. No time is judged.
+python -m benchmarks --size 16 1M --shape odd --rounds 1 --turn 0 >"$SCRATCH/report.md" ||
+    { cat "$SCRATCH/report.md" && exit 1; }
+echo "Every benchmark result of ours matches NumPy's."

@@ -1,0 +1,26 @@
+"""Settings that every test folder shares."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# The same examples on every run, and no limit on time, so that a busy machine fails nothing.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--forbid-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--forbid-skips") and (skips := reporter.stats.get("skipped")):
+        for report in skips:
+            reporter.write_line(f"\nSkipped: {report.nodeid}: {report.longrepr[-1]}", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
