@@ -1,0 +1,43 @@
+// Shapes, axes and the broadcasting rule.
+#pragma once
+
+#include "base/status.h"
+
+enum { MAX_RANK = 9 };
+
+typedef struct {
+    int rank;
+    int64_t sizes[MAX_RANK];
+} Shape;
+
+// For a shape that passed shape_check, as the shape of every view has.
+static inline int64_t shape_count(const Shape *shape) {
+    int64_t count = 1;
+    for (int axis = 0; axis < shape->rank; axis++) count *= shape->sizes[axis];
+    return count;
+}
+
+static inline bool shapes_equal(const Shape *a, const Shape *b) {
+    if (a->rank != b->rank) return false;
+    for (int axis = 0; axis < a->rank; axis++)
+        if (a->sizes[axis] != b->sizes[axis]) return false;
+    return true;
+}
+
+// Refuses negative sizes, and shapes whose size in bytes would overflow for any dtype.
+Status shape_check(const Shape *shape);
+
+// Adds a last axis, unless the shape is at MAX_RANK.
+Status shape_append(Shape *shape, int64_t size);
+
+// Widens `shape` so that `other` broadcasts to it.
+Status shape_broadcast(Shape *shape, const Shape *other);
+
+// Maps an axis in [-rank, rank) to [0, rank).
+Status normalize_axis(int64_t axis, int rank, int *normalized);
+
+// "[2, 3]", for messages: fail(VALUE_ERROR, "shape %s ...", shape_text(&shape).text).
+typedef struct {
+    char text[MAX_RANK * 22 + 3];
+} ShapeText;
+ShapeText shape_text(const Shape *shape);

@@ -1,0 +1,17 @@
+// Copies between layouts, dtypes and devices.
+#pragma once
+
+#include "core/scalar.h"
+#include "core/view.h"
+
+// A new contiguous copy of `source`.
+Status view_copy(View *copy, const View *source, Device *device, DType dtype);
+
+// The same, except that a source that is already as asked is shared.
+Status view_contiguous(View *result, const View *source, Device *device, DType dtype);
+
+// Writes `source` into the memory of `target`, broadcast, cast and moved as needed. They may
+// overlap. On failure the target is unchanged.
+Status view_assign(const View *target, const View *source);
+
+Status view_fill(const View *target, Scalar value);

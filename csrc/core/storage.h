@@ -1,0 +1,34 @@
+// A counted block of memory on some device, which any number of views share.
+//
+// The count is a plain integer: references are taken and dropped only under the interpreter's
+// lock, and long work holds its own for as long as it runs without that lock.
+#pragma once
+
+#include "core/device.h"
+
+enum { INLINE_STORAGE_BYTES = 256 };
+
+typedef struct Storage {
+    int64_t references;
+    Device *device;
+    void *memory;
+    size_t bytes;
+    bool read_only;
+    void (*release_owner)(void *owner); // set if the memory is someone else's
+    void *owner;
+    _Alignas(16) char inline_data[INLINE_STORAGE_BYTES]; // small host tensors live here
+} Storage;
+
+Status storage_allocate(Device *device, size_t bytes, Storage **storage);
+
+// Wraps memory that stays valid until `release_owner(owner)`. On failure that is not called.
+Status storage_borrow(Device *device, void *memory, size_t bytes, void (*release_owner)(void *),
+                      void *owner, Storage **storage);
+
+void storage_destroy(Storage *storage);
+
+static inline void storage_retain(Storage *storage) { storage->references++; }
+
+static inline void storage_release(Storage *storage) {
+    if (--storage->references == 0) storage_destroy(storage);
+}

@@ -1,0 +1,47 @@
+// Contiguous elementwise and cast loops. None can fail, or reads past its `count` elements.
+#pragma once
+
+#include "kernels/dispatch.h"
+#include "ops/op.h"
+
+// Which operands are `count` elements long; the others are one element.
+typedef enum {
+    ALL_VECTORS,
+    FIRST_VECTOR,
+    SECOND_VECTOR, // of two operands only
+} Form;
+
+typedef void (*Loop)(int64_t count, void *out, const void *const in[], Form form);
+
+// Indexed by op, and null where the op has no body for the element type.
+typedef Loop OpLoops[OP_COUNT];
+
+typedef struct {
+    const Loop *by_dtype[DTYPE_COUNT];
+} LoopFamily;
+
+typedef struct {
+    Loop from_to[DTYPE_COUNT][DTYPE_COUNT];
+} CastLoops;
+
+DECLARE_KERNELS(LoopFamily, integer_loops);
+DECLARE_KERNELS(LoopFamily, float_loops);
+DECLARE_KERNELS(CastLoops, cast_loops);
+extern const LoopFamily complex_loops;
+
+// `dtype` is one that the op has a body for.
+static inline Loop op_loop(Op op, DType dtype) {
+    switch (dtype_kind(dtype)) {
+    case KIND_FLOAT: return KERNELS(float_loops)->by_dtype[dtype][op];
+    case KIND_COMPLEX: return complex_loops.by_dtype[dtype][op];
+    default: return KERNELS(integer_loops)->by_dtype[dtype][op];
+    }
+}
+
+static inline Loop cast_loop(DType from, DType to) {
+    return KERNELS(cast_loops)->from_to[from][to];
+}
+
+static inline void cast_items(int64_t count, void *out, DType to, const void *in, DType from) {
+    cast_loop(from, to)(count, out, &in, ALL_VECTORS);
+}

@@ -1,0 +1,33 @@
+// What op bodies take for granted when they are compiled as C. A GPU dialect supplies the same
+// names in its own words, so everything else in this folder is shared with it.
+#pragma once
+
+#include <stdint.h>
+
+#define BODY static inline __attribute__((always_inline))
+
+typedef uint8_t Bool; // any byte other than 0 is true; results are 0 or 1
+typedef uint8_t UInt8;
+typedef int8_t Int8;
+typedef int16_t Int16;
+typedef int32_t Int32;
+typedef int64_t Int64;
+typedef uint16_t UInt16;
+typedef uint32_t UInt32;
+typedef uint64_t UInt64;
+typedef float Float32;
+typedef double Float64;
+
+// The narrow floats are held as their bits.
+typedef uint8_t Float8E4M3;
+typedef uint8_t Float8E5M2;
+typedef uint16_t Float16;
+typedef uint16_t BFloat16;
+
+typedef struct {
+    Float32 real, imag;
+} Complex64;
+
+typedef struct {
+    Float64 real, imag;
+} Complex128;

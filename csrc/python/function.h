@@ -1,0 +1,45 @@
+// The type of this module's functions. One object is both function and Tensor method, and its
+// signature text drives argument parsing and help() alike.
+#pragma once
+
+#include "python/api.h"
+
+#include "ops/op.h"
+
+enum { MAX_PARAMETERS = 12 };
+
+typedef struct FunctionSpec FunctionSpec;
+
+typedef struct {
+    const FunctionSpec *spec;
+    PyObject *const *args; // borrowed; one per parameter, with the defaults filled in
+    // The tensor that `out=` or the in-place form wants the result in, or null. An implementation
+    // may write to it and return it; a new tensor is copied there on its behalf.
+    PyObject *target;
+    PyObject *result; // a new reference, set by the implementation; null means None
+} Call;
+
+// METHOD and IN_PLACE are those of the op table.
+typedef enum {
+    ONLY_METHOD = 1 << 4, // a Tensor method, and no function of the module
+    REBINDS = 1 << 5,     // with IN_PLACE: the tensor takes the result's view, as in reshape_
+    SPREADS = 1 << 6,     // f(x, 2, 3) means f(x, (2, 3))
+    FUSABLE = 1 << 7,     // fuse may record the call and repeat it: elementwise ops and pure views
+} FunctionFlag;
+
+struct FunctionSpec {
+    const char *name;
+    // As in Python: "x, axis=0, *, out=None". A default is None, a bool, a number or a 'string',
+    // and "*name" collects a tuple. PyTorch's keywords (input, other, dim) are accepted too.
+    const char *signature;
+    Status (*run)(Call *call);
+    unsigned flags;
+    const char *doc;
+    int variant; // free for `run` to read, so that several functions can share it
+};
+
+// `specs` must outlive the module, and ends with an entry whose name is null.
+Status add_functions(PyObject *module, const FunctionSpec specs[]);
+
+// Runs a function on complete arguments and raises if it fails: for operators and getters.
+PyObject *call_spec(const FunctionSpec *spec, PyObject *const args[], PyObject *target);
