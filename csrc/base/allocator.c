@@ -1,0 +1,169 @@
+#include "base/allocator.h"
+
+#include "base/machine.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    SMALLEST_BLOCK = 256,
+    CLASS_COUNT = 8 * 64,
+    MAPPED_BLOCK = 1 << 20, // from this size up, a freed block goes straight back to the system
+    HUGE_PAGE = 2 << 20,
+    DEFAULT_LIMIT = 1 << 30,
+};
+
+typedef struct Link {
+    struct Link *newer, *older;
+} Link;
+
+// Written over the start of a block while it is cached.
+typedef struct {
+    Link in_class, in_cache;
+    size_t bytes;
+} CachedBlock;
+
+// Each list is a ring, whose head has the newest block as `older` and the oldest as `newer`.
+static struct {
+    pthread_mutex_t lock;
+    Link classes[CLASS_COUNT], all;
+    CacheStats stats;
+} cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static void ring_push(Link *head, Link *link) {
+    *link = (Link){.newer = head, .older = head->older};
+    head->older->newer = link;
+    head->older = link;
+}
+
+static void ring_remove(Link *link) {
+    link->newer->older = link->older;
+    link->older->newer = link->newer;
+}
+
+// Rounds up to one of eight sizes per doubling, which wastes an eighth at most.
+static size_t block_size(size_t bytes, int *size_class) {
+    size_t last = (bytes < SMALLEST_BLOCK ? SMALLEST_BLOCK : bytes) - 1;
+    int shift = 60 - __builtin_clzll(last);
+    *size_class = 8 * shift + (int)(last >> shift & 7);
+    return ((last >> shift) + 1) << shift;
+}
+
+static bool is_mapped(size_t bytes) { return RECYCLE_MEMORY && bytes >= MAPPED_BLOCK; }
+
+static void *system_allocate(size_t bytes) {
+    if (!is_mapped(bytes)) {
+        void *block;
+        return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
+    }
+    // Only aligned ranges get huge pages, so map one more than is needed and trim the ends.
+    char *mapping =
+        mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapping == MAP_FAILED) return NULL;
+    size_t head = -(uintptr_t)mapping % HUGE_PAGE;
+    if (head) munmap(mapping, head);
+    munmap(mapping + head + bytes, HUGE_PAGE - head);
+#if defined(MADV_HUGEPAGE)
+    madvise(mapping + head, bytes, MADV_HUGEPAGE);
+#endif
+    return mapping + head;
+}
+
+static void system_release(void *block, size_t bytes) {
+    if (is_mapped(bytes))
+        munmap(block, bytes);
+    else
+        free(block);
+}
+
+static void take_from_cache(CachedBlock *block) {
+    ring_remove(&block->in_class);
+    ring_remove(&block->in_cache);
+    cache.stats.cached_bytes -= block->bytes;
+}
+
+static void evict_down_to(size_t bytes) {
+    while (cache.stats.cached_bytes > bytes) {
+        CachedBlock *oldest = (void *)((char *)cache.all.newer - offsetof(CachedBlock, in_cache));
+        take_from_cache(oldest);
+        system_release(oldest, oldest->bytes);
+    }
+}
+
+static void lock_cache(void) { pthread_mutex_lock(&cache.lock); }
+static void unlock_cache(void) { pthread_mutex_unlock(&cache.lock); }
+
+__attribute__((constructor)) static void start_cache(void) {
+    cache.all = (Link){&cache.all, &cache.all};
+    for (Link *head = cache.classes; head < cache.classes + CLASS_COUNT; head++)
+        *head = (Link){head, head};
+    cache.stats.limit_bytes = (size_t)smaller(DEFAULT_LIMIT, (int64_t)usable_memory() / 8);
+    pthread_atfork(lock_cache, unlock_cache, unlock_cache);
+}
+
+Status memory_allocate(size_t bytes, void **block) {
+    if (bytes > INT64_MAX) return fail(MEMORY_ERROR, "cannot allocate %zu bytes", bytes);
+    int size_class;
+    size_t size = block_size(bytes, &size_class);
+    Link *head = &cache.classes[size_class];
+
+    lock_cache();
+    if (head->older != head) {
+        *block = head->older; // the newest is the likeliest to be in the CPU's cache
+        take_from_cache(*block);
+        cache.stats.hits++;
+    } else {
+        // Exact under AddressSanitizer, so that it sees an access just past the end.
+        size_t asked = RECYCLE_MEMORY ? size : bytes;
+        *block = system_allocate(asked);
+        if (!*block) {
+            evict_down_to(0);
+            *block = system_allocate(asked);
+        }
+        cache.stats.misses++;
+    }
+    if (*block) cache.stats.used_bytes += size;
+    unlock_cache();
+    return *block ? OK : fail(MEMORY_ERROR, "cannot allocate %zu bytes", bytes);
+}
+
+void memory_release(void *block, size_t bytes) {
+    if (!block) return;
+    int size_class;
+    size_t size = block_size(bytes, &size_class);
+
+    lock_cache();
+    cache.stats.used_bytes -= size;
+    if (RECYCLE_MEMORY && size <= cache.stats.limit_bytes) {
+        evict_down_to(cache.stats.limit_bytes - size);
+        CachedBlock *cached = block;
+        cached->bytes = size;
+        ring_push(&cache.classes[size_class], &cached->in_class);
+        ring_push(&cache.all, &cached->in_cache);
+        cache.stats.cached_bytes += size;
+    } else {
+        system_release(block, size);
+    }
+    unlock_cache();
+}
+
+CacheStats memory_cache_stats(void) {
+    lock_cache();
+    CacheStats stats = cache.stats;
+    unlock_cache();
+    return stats;
+}
+
+void memory_set_cache_limit(size_t bytes) {
+    lock_cache();
+    cache.stats.limit_bytes = bytes;
+    evict_down_to(bytes);
+    unlock_cache();
+}
+
+void memory_empty_cache(void) {
+    lock_cache();
+    evict_down_to(0);
+    unlock_cache();
+}
