@@ -6,6 +6,19 @@
 
 #define BODY static inline __attribute__((always_inline))
 
+#define HAS_FLOAT64 1
+
+// Whether fma is one instruction.
+#if defined(__FMA__) || defined(__aarch64__)
+#define HAS_FMA 1
+#else
+#define HAS_FMA 0
+#endif
+
+// The C math library's function of that name, for one type.
+#define LIBM_Float32(name) __builtin_##name##f
+#define LIBM_Float64(name) __builtin_##name
+
 typedef uint8_t Bool; // any byte other than 0 is true; results are 0 or 1
 typedef uint8_t UInt8;
 typedef int8_t Int8;
@@ -31,3 +44,15 @@ typedef struct {
 typedef struct {
     Float64 real, imag;
 } Complex128;
+
+#define REINTERPRET(From, To, x)                                                                   \
+    ((union {                                                                                      \
+         From from;                                                                                \
+         To to;                                                                                    \
+     }){x}                                                                                         \
+         .to)
+
+BODY UInt32 to_bits_Float32(Float32 x) { return REINTERPRET(Float32, UInt32, x); }
+BODY UInt64 to_bits_Float64(Float64 x) { return REINTERPRET(Float64, UInt64, x); }
+BODY Float32 from_bits_Float32(UInt32 bits) { return REINTERPRET(UInt32, Float32, bits); }
+BODY Float64 from_bits_Float64(UInt64 bits) { return REINTERPRET(UInt64, Float64, bits); }

@@ -1,0 +1,45 @@
+// The ops on the float type of one width, and on the complex type that is made of it.
+
+#define REAL BY_WIDTH(Float32, Float64)
+#define COMPLEX BY_WIDTH(Complex64, Complex128)
+#define BITS BY_WIDTH(UInt32, UInt64)
+#define SIGNED_BITS BY_WIDTH(Int32, Int64)
+#define LIBM(name) BY_WIDTH(LIBM_Float32, LIBM_Float64)(name)
+#define K(literal) BY_WIDTH(literal##f, literal) // a constant of type REAL
+
+#define SIGN_BIT ((BITS)1 << BY_WIDTH(31, 63))
+#define MANTISSA_BITS BY_WIDTH(23, 52)
+#define EXPONENT_BIAS BY_WIDTH(127, 1023)
+#define INFINITE BY_WIDTH(from_bits_Float32(0x7F800000), from_bits_Float64((UInt64)0x7FF << 52))
+#define PI K(3.14159265358979323846)
+#define LN_2 K(0.693147180559945309417)
+#define LOG2_E K(1.44269504088896340736)
+#define LOG10_E K(0.434294481903251827651)
+
+#define T REAL
+#include "ops/bodies/floating.h"
+#include "ops/bodies/transcendental.h"
+#include "ops/bodies/activation.h"
+#undef T
+
+#define T COMPLEX
+#define PART(op) JOIN(op##_, REAL)
+#include "ops/bodies/complex_arithmetic.h"
+#include "ops/bodies/complex_transcendental.h"
+#undef PART
+#undef T
+
+#undef REAL
+#undef COMPLEX
+#undef BITS
+#undef SIGNED_BITS
+#undef LIBM
+#undef K
+#undef SIGN_BIT
+#undef MANTISSA_BITS
+#undef EXPONENT_BIAS
+#undef INFINITE
+#undef PI
+#undef LN_2
+#undef LOG2_E
+#undef LOG10_E
