@@ -1,0 +1,82 @@
+"""The package installs and runs outside the checkout, however it is delivered."""
+
+import shutil
+import subprocess
+import sys
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def run(*command, cwd):
+    result = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    """A new repository with the tracked files as they are now, and nothing built."""
+    folder = tmp_path_factory.mktemp("checkout")
+    for name in run("git", "ls-files", cwd=ROOT).splitlines():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, folder / name)
+    run("git", "init", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "Test", cwd=folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def wheel(checkout, tmp_path_factory):
+    """The wheel that pip builds from the sdist, as it does to install the sdist."""
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "-m", "build", "--sdist", "--outdir", folder, checkout, cwd=folder)
+    (sdist,) = folder.glob("*.tar.gz")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-cache-dir", sdist, cwd=folder)
+    (path,) = folder.glob("*.whl")
+    return path
+
+
+def check_install(requirement, folder):
+    venv.create(folder / "venv", with_pip=True)
+    python = folder / "venv" / "bin" / "python"
+    run(python, "-m", "pip", "install", "--no-compile", requirement, cwd=folder)
+
+    installed = run(python, "-m", "pip", "freeze", cwd=folder).replace("-", "_").splitlines()
+    assert sorted(line.split()[0].split("=")[0] for line in installed) == [
+        "numpy",
+        "paddle_lite_mini",
+    ]
+    quickstart = run(python, ROOT / "examples" / "quickstart.py", cwd=folder)
+    assert "Same bits as NumPy: True" in quickstart
+    assert "threads" in run(python, "-m", "paddle_lite_mini", cwd=folder).lower()
+
+
+def test_install_from_the_sdist_and_its_wheel(wheel, tmp_path):
+    check_install(wheel, tmp_path)
+
+
+def test_install_from_a_git_url(checkout, tmp_path):
+    check_install(f"git+{checkout.as_uri()}", tmp_path)
+
+
+def test_the_wheel_is_small_and_holds_the_whole_package_with_its_types(wheel, checkout):
+    with zipfile.ZipFile(wheel) as archive:
+        names = {name for name in archive.namelist() if ".dist-info/" not in name}
+    (extension,) = (name for name in names if name.endswith(".so"))
+    tracked = run("git", "ls-files", "paddle_lite_mini", cwd=checkout).split()
+    assert names == {extension, *tracked}
+    assert {"paddle_lite_mini/py.typed", "paddle_lite_mini/_core.pyi"} <= names
+    assert wheel.stat().st_size < 3e6
+
+
+def test_an_unbuilt_checkout_says_how_to_build_it(checkout):
+    command = [sys.executable, "-c", "import paddle_lite_mini"]
+    result = subprocess.run(command, cwd=checkout, capture_output=True, text=True)
+    last_error = result.stderr[result.stderr.rindex("ImportError") :]
+    assert "pip install" in last_error
