@@ -3,6 +3,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+import paddle_lite_mini as paddle
+
 # The same examples on every run, and no limit on time, so that a busy machine fails nothing.
 settings.register_profile(
     "seeded",
@@ -24,3 +26,12 @@ def pytest_sessionfinish(session):
         for report in skips:
             reporter.write_line(f"\nSkipped: {report.nodeid}: {report.longrepr[-1]}", red=True)
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def three_threads():
+    """Work is shared, and unevenly, however many cores the machine has."""
+    before = paddle.get_num_threads()
+    paddle.set_num_threads(3)
+    yield
+    paddle.set_num_threads(before)

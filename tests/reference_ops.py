@@ -1,0 +1,204 @@
+"""What each row of the op table must compute, in NumPy."""
+
+import math
+
+import numpy as np
+
+erf = np.vectorize(lambda x: math.erf(float(x)), otypes=["float64"])
+erfc = np.vectorize(lambda x: math.erfc(float(x)), otypes=["float64"])
+
+
+def is_integer(x):
+    return x.dtype.kind in "iu"
+
+
+def unsigned(x):
+    return x.view(f"uint{8 * x.itemsize}")
+
+
+def trunc_divide(x, y):
+    if is_integer(x):
+        return x // y + ((x % y != 0) & ((x < 0) != (y < 0)))
+    return np.trunc(x / y)
+
+
+def remainder(x, y):
+    """For complex numbers, what is left after the nearest whole multiple of y."""
+    return x - y * np.round(x / y) if x.dtype.kind == "c" else x % y
+
+
+def power(x, y):
+    if not is_integer(x):
+        return x**y
+    whole_reciprocal = np.where(abs(x) == 1, x ** (y & 1), 0)
+    return np.where(y < 0, whole_reciprocal, x ** np.maximum(y, 0))
+
+
+def copysign(x, y):
+    return np.where(y < 0, -abs(x), abs(x)) if is_integer(x) else np.copysign(x, y)
+
+
+def sign(x):
+    return np.where(x == 0, 0, x / abs(x)) if x.dtype.kind == "c" else np.sign(x)
+
+
+def isclose(x, y, rtol, atol):
+    finite = np.isfinite(x) & np.isfinite(y)
+    return (x == y) | finite & (abs(x - y) <= atol.real + rtol.real * abs(y))
+
+
+def nan_to_num(x, nan, posinf, neginf):
+    return np.select([np.isnan(x), x == np.inf, x == -np.inf], [nan, posinf, neginf], x)
+
+
+def clip(x, low, high):
+    return np.minimum(np.maximum(x, low), high)
+
+
+def rounding(function):
+    return lambda x: x if is_integer(x) else function(x)
+
+
+def sigmoid(x):
+    return np.where(x.real < 0, np.exp(x) / (1 + np.exp(x)), 1 / (1 + np.exp(-x)))
+
+
+def gated(gate):
+    """x * gate(x), for a gate that vanishes faster than x falls."""
+    return lambda x: np.where(x == -np.inf, 0, x * gate(x))
+
+
+def elu(x, alpha):
+    return np.where(x > 0, x, alpha * np.expm1(x))
+
+
+def log1p(x):
+    """NumPy's complex log1p is only log(1 + x)."""
+    return np.log(1 + x) if x.dtype.kind == "c" else np.log1p(x)
+
+
+def softplus(x, beta, threshold):
+    return np.where(beta * x > threshold, x, log1p(np.exp(beta * x)) / beta)
+
+
+# These get operands of the dtype that the op computes in, and must match bit for bit.
+EXACT = {
+    "add": np.add,
+    "subtract": np.subtract,
+    "multiply": np.multiply,
+    "divide": np.divide,
+    "floor_divide": np.floor_divide,
+    "trunc_divide": trunc_divide,
+    "remainder": remainder,
+    "maximum": np.maximum,
+    "minimum": np.minimum,
+    "fmax": np.fmax,
+    "fmin": np.fmin,
+    "copysign": copysign,
+    "heaviside": lambda x, y: np.where(x == 0, y, x > 0),
+    "complex": lambda x, y: np.stack([x, y], -1).view(np.result_type(x.dtype, "complex64"))[..., 0],
+    "abs": np.abs,
+    "neg": np.negative,
+    "sign": sign,
+    "square": np.square,
+    "cube": lambda x: x * x * x,
+    "sqrt": np.sqrt,
+    "reciprocal": lambda x: 1 / x,
+    "equal": np.equal,
+    "not_equal": np.not_equal,
+    "less_than": np.less,
+    "less_equal": np.less_equal,
+    "greater_than": np.greater,
+    "greater_equal": np.greater_equal,
+    "isclose": isclose,
+    "isclose_or_nan": lambda x, y, *rest: isclose(x, y, *rest) | np.isnan(x) & np.isnan(y),
+    "isnan": np.isnan,
+    "isinf": np.isinf,
+    "isfinite": np.isfinite,
+    "logical_and": np.logical_and,
+    "logical_or": np.logical_or,
+    "logical_xor": np.logical_xor,
+    "logical_not": np.logical_not,
+    "bitwise_and": np.bitwise_and,
+    "bitwise_or": np.bitwise_or,
+    "bitwise_xor": np.bitwise_xor,
+    "bitwise_not": np.invert,
+    "bitwise_left_shift": np.left_shift,
+    "bitwise_right_shift": np.right_shift,
+    "logical_right_shift": lambda x, y: (unsigned(x) >> unsigned(y)).view(x.dtype),
+    "floor": rounding(np.floor),
+    "ceil": rounding(np.ceil),
+    "trunc": rounding(np.trunc),
+    "round": rounding(np.rint),
+    "real": np.real,
+    "imag": np.imag,
+    "conj": np.conj,
+    "where": np.where,
+    "clip": clip,
+    "scale": lambda x, scale, bias: x * scale + bias,
+    "scale_biased": lambda x, scale, bias: (x + bias) * scale,
+    "nan_to_num": nan_to_num,
+    "relu": lambda x: np.maximum(x, 0),
+    "relu6": lambda x: clip(x, 0, 6),
+    "leaky_relu": lambda x, slope: np.where(x > 0, x, slope * x),
+    "hardsigmoid": lambda x, slope, offset: clip(slope * x + offset, 0, 1),
+    "hardtanh": clip,
+}
+
+# These get floats in a wider dtype, and must match to within a few units in the last place.
+APPROXIMATE = {
+    "pow": power,
+    "atan2": np.arctan2,
+    "hypot": lambda x, y: np.sqrt(x * x + y * y) if x.dtype.kind == "c" else np.hypot(x, y),
+    "logaddexp": np.logaddexp,
+    "rsqrt": lambda x: 1 / np.sqrt(x),
+    "exp": np.exp,
+    "expm1": np.expm1,
+    "log": np.log,
+    "log2": np.log2,
+    "log10": np.log10,
+    "log1p": log1p,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "asin": np.arcsin,
+    "acos": np.arccos,
+    "atan": np.arctan,
+    "sinh": np.sinh,
+    "cosh": np.cosh,
+    "tanh": np.tanh,
+    "asinh": np.arcsinh,
+    "acosh": np.arccosh,
+    "atanh": np.arctanh,
+    "erf": erf,
+    "angle": lambda x: np.angle(x if x.dtype.kind == "c" else x + 0),
+    "lerp": lambda x, y, weight: x + weight * (y - x),
+    "elu": elu,
+    "selu": lambda x, scale, alpha: scale * elu(x, alpha),
+    "gelu": gated(lambda x: erfc(-x / math.sqrt(2)) / 2),
+    "gelu_tanh": gated(lambda x: sigmoid(math.sqrt(8 / math.pi) * (x + 0.044715 * x**3))),
+    "silu": gated(sigmoid),
+    "sigmoid": sigmoid,
+    "hardswish": gated(lambda x: clip(x + 3, 0, 6) / 6),
+    "mish": gated(lambda x: np.tanh(np.logaddexp(x, 0))),
+    "softplus": softplus,
+}
+
+# Trailing operands that users give as numbers, with values that are not their defaults.
+PARAMETERS = {
+    "isclose": (0.25, 1),
+    "isclose_or_nan": (0.25, 1),
+    "nan_to_num": (5, 7, 9),
+    "leaky_relu": (2.25,),
+    "elu": (1.75,),
+    "selu": (1.25, 2.5),
+    "hardsigmoid": (1.25, 0.5),
+    "hardtanh": (1.5, 3),
+    "softplus": (2, 9),
+}
+
+# Given 0 and -0, these may return either.
+EITHER_ZERO = {"maximum", "minimum", "fmax", "fmin", "clip", "relu", "relu6", "sign"}
+
+# These subtract, so their error is relative to the operands and not to the result.
+CANCELLING = {"logaddexp", "lerp"}
