@@ -13,20 +13,22 @@ typedef enum {
 
 typedef void (*Loop)(int64_t count, void *out, const void *const in[], Form form);
 
+#define DEFINE_LOOP(loop, map, body)                                                               \
+    static void loop(int64_t count, void *out, const void *const in[], Form form) {                \
+        map(body, count, out, in, form);                                                           \
+    }
+
 // Indexed by op, and null where the op has no body for the element type.
 typedef Loop OpLoops[OP_COUNT];
 
+// By the operands' dtype, then by op or, for casts, by the result's dtype.
 typedef struct {
     const Loop *by_dtype[DTYPE_COUNT];
 } LoopFamily;
 
-typedef struct {
-    Loop from_to[DTYPE_COUNT][DTYPE_COUNT];
-} CastLoops;
-
 DECLARE_KERNELS(LoopFamily, integer_loops);
 DECLARE_KERNELS(LoopFamily, float_loops);
-DECLARE_KERNELS(CastLoops, cast_loops);
+DECLARE_KERNELS(LoopFamily, cast_loops);
 extern const LoopFamily complex_loops;
 
 // `dtype` is one that the op has a body for.
@@ -39,7 +41,7 @@ static inline Loop op_loop(Op op, DType dtype) {
 }
 
 static inline Loop cast_loop(DType from, DType to) {
-    return KERNELS(cast_loops)->from_to[from][to];
+    return KERNELS(cast_loops)->by_dtype[from][to];
 }
 
 static inline void cast_items(int64_t count, void *out, DType to, const void *in, DType from) {

@@ -1,0 +1,27 @@
+#include "core/device.h"
+
+#include "base/allocator.h"
+#include "cpu/schedule.h"
+
+static Status allocate(Device *device, size_t bytes, void **memory) {
+    return memory_allocate(bytes, memory);
+}
+
+static void release(Device *device, void *memory, size_t bytes) { memory_release(memory, bytes); }
+
+static Status run(Device *device, const Program *program, const Plan *plan) {
+    Schedule schedule;
+    TRY(schedule_program(&schedule, program, plan));
+    return run_schedule(&schedule);
+}
+
+static Status synchronize(Device *device) { return OK; }
+
+Device host_device = {
+    .kind = "cpu",
+    .name = "cpu",
+    .allocate = allocate,
+    .release = release,
+    .run = run,
+    .synchronize = synchronize,
+};

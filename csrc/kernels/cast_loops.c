@@ -1,0 +1,45 @@
+#include "kernels/float16_vectors.h"
+#include "kernels/loops.h"
+#include "ops/casts.h"
+
+#define DTYPE_OF(dtype, Element, ...) static const DType dtype_of_##Element = dtype;
+FOR_EACH_DTYPE(DTYPE_OF, )
+
+// Does the leading elements of the casts that have instructions of their own.
+ALWAYS_INLINE int64_t cast_vectors(int64_t count, void *out, DType to, const void *in, DType from) {
+    if (from == DTYPE_FLOAT16 && to == DTYPE_FLOAT32) return widen_float16_vectors(count, out, in);
+    if (from == DTYPE_FLOAT32 && to == DTYPE_FLOAT16) return narrow_float16_vectors(count, out, in);
+    return 0;
+}
+
+#define From Bool
+#include "kernels/casts_from.h"
+#define From UInt8
+#include "kernels/casts_from.h"
+#define From Int8
+#include "kernels/casts_from.h"
+#define From Int16
+#include "kernels/casts_from.h"
+#define From Int32
+#include "kernels/casts_from.h"
+#define From Int64
+#include "kernels/casts_from.h"
+#define From Float8E4M3
+#include "kernels/casts_from.h"
+#define From Float8E5M2
+#include "kernels/casts_from.h"
+#define From Float16
+#include "kernels/casts_from.h"
+#define From BFloat16
+#include "kernels/casts_from.h"
+#define From Float32
+#include "kernels/casts_from.h"
+#define From Float64
+#include "kernels/casts_from.h"
+#define From Complex64
+#include "kernels/casts_from.h"
+#define From Complex128
+#include "kernels/casts_from.h"
+
+#define ROW(dtype, Element, ...) [dtype] = casts_from_##Element,
+const LoopFamily THIS_SET(cast_loops) = {{FOR_EACH_DTYPE(ROW, )}};

@@ -1,0 +1,81 @@
+#include "kernels/copy_loops.h"
+
+#include "kernels/transpose.h"
+
+enum { SHORT_ROW = 8 };
+
+ALWAYS_INLINE Block block_from(Block block, int64_t row, int64_t column) {
+    block.data += row * block.row_stride + column * block.column_stride;
+    return block;
+}
+
+ALWAYS_INLINE Block flipped(Block block) {
+    return (Block){block.data, block.column_stride, block.row_stride};
+}
+
+ALWAYS_INLINE void copy_line(int64_t size, int64_t count, char *to, int64_t to_step,
+                             const char *from, int64_t from_step) {
+#pragma GCC unroll 4
+    for (int64_t i = 0; i < count; i++) memcpy(to + i * to_step, from + i * from_step, size);
+}
+
+// The inner loop takes the longer side when rows are short.
+ALWAYS_INLINE void copy_items(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
+    if (columns < SHORT_ROW && rows > columns) {
+        int64_t lines = columns;
+        columns = rows, rows = lines, to = flipped(to), from = flipped(from);
+    }
+    for (int64_t row = 0; row < rows; row++)
+        copy_line(size, columns, block_from(to, row, 0).data, to.column_stride,
+                  block_from(from, row, 0).data, from.column_stride);
+}
+
+ALWAYS_INLINE void fill_rows(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
+    for (int64_t row = 0; row < rows; row++) {
+        char item[16], *line = block_from(to, row, 0).data;
+        memcpy(item, block_from(from, row, 0).data, size);
+        for (int64_t i = 0; i < columns; i++) memcpy(line + i * size, item, size);
+    }
+}
+
+// Goes by patches one cache line wide on both sides, so that no line is needed twice, which
+// keeps strides that are powers of two from evicting lines half used.
+ALWAYS_INLINE void transpose(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
+    int64_t side = SQUARE_BYTES / size, patch = CACHE_LINE / size;
+    int64_t whole_rows = rows - rows % side, whole_columns = columns - columns % side;
+    for (int64_t first = 0; first < whole_columns; first += patch) {
+        int64_t last = smaller(first + patch, whole_columns);
+        for (int64_t row = 0; row < whole_rows; row += side)
+            for (int64_t column = first; column < last; column += side)
+                transpose_square(size, block_from(to, row, column).data, to.row_stride,
+                                 block_from(from, row, column).data, from.column_stride);
+    }
+    copy_items(size, whole_rows, columns - whole_columns, block_from(to, 0, whole_columns),
+               block_from(from, 0, whole_columns));
+    copy_items(size, rows - whole_rows, columns, block_from(to, whole_rows, 0),
+               block_from(from, whole_rows, 0));
+}
+
+ALWAYS_INLINE void copy_block(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
+    bool to_is_dense = to.column_stride == size;
+    if (to.data == from.data) return;
+    if (to_is_dense && from.column_stride == size) {
+        for (int64_t row = 0; row < rows; row++)
+            copy_row(block_from(to, row, 0).data, block_from(from, row, 0).data,
+                     (size_t)(columns * size));
+    } else if (to_is_dense && from.column_stride == 0 && columns >= SHORT_ROW) {
+        fill_rows(size, rows, columns, to, from);
+    } else if (to_is_dense && from.row_stride == size && from.column_stride != 0) {
+        transpose(size, rows, columns, to, from);
+    } else {
+        copy_items(size, rows, columns, to, from);
+    }
+}
+
+#define DEFINE_COPY(size)                                                                          \
+    static void copy_##size(int64_t rows, int64_t columns, const Block *to, const Block *from) {   \
+        copy_block(size, rows, columns, *to, *from);                                               \
+    }
+FOR_EACH_ITEM_SIZE(DEFINE_COPY)
+
+const CopyLoops THIS_SET(copy_loops) = {{copy_1, copy_2, copy_4, copy_8, copy_16}};

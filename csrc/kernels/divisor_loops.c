@@ -1,0 +1,76 @@
+// Division by one number is multiplication by its scaled reciprocal. For n and d below 2^w, with
+// d >= 2, s = ceil(log2(d)) and m = ceil(2^(w + s) / d), which is below 2^(w + 1),
+//
+//     n / d = (n * m) >> (w + s)
+//
+// (Granlund and Montgomery, 1994). A negative n is first complemented, which makes it round down.
+#include "kernels/divisor_loops.h"
+
+typedef unsigned __int128 UInt128;
+
+typedef struct {
+    uint64_t multiplier;
+    int shift; // still to do, once the upper half of the product is taken
+} Reciprocal;
+
+// `bits` is the width of half the product: w + 1.
+ALWAYS_INLINE Reciprocal reciprocal_of(uint64_t divisor, int bits) {
+    int log = 64 - __builtin_clzll(divisor - 1);
+    UInt128 power = (UInt128)1 << (bits - 1 + log);
+    return (Reciprocal){(uint64_t)((power - 1) / divisor) + 1, log - 1};
+}
+
+ALWAYS_INLINE int32_t floor_quotient_32(int32_t n, Reciprocal by) {
+    int32_t sign = n >> 31;
+    uint32_t upper = (uint32_t)((uint64_t)(uint32_t)(n ^ sign) * (uint32_t)by.multiplier >> 32);
+    return (int32_t)(upper >> by.shift) ^ sign;
+}
+
+ALWAYS_INLINE int64_t floor_quotient_64(int64_t n, Reciprocal by) {
+    int64_t sign = n >> 63;
+    uint64_t upper = (uint64_t)((UInt128)(uint64_t)(n ^ sign) * by.multiplier >> 64);
+    return (int64_t)(upper >> by.shift) ^ sign;
+}
+
+// Divisors below 2 are rare, and take the general loop.
+#define DEFINE_DIVISION(op, T, dtype, bits, result)                                                \
+    static void op##_##T(int64_t count, void *out, const void *const in[], Form form) {            \
+        const T *n = in[0], d = *(const T *)in[1];                                                 \
+        if (d < 2) {                                                                               \
+            op_loop(OP_##op, dtype)(count, out, in, form);                                         \
+            return;                                                                                \
+        }                                                                                          \
+        Reciprocal by = reciprocal_of((uint64_t)d, bits);                                          \
+        VECTORIZE for (int64_t i = 0; i < count; i++)((T *)out)[i] = (T)(result);                  \
+    }
+
+#define DEFINE_DIVISIONS(T, dtype, bits)                                                           \
+    DEFINE_DIVISION(floor_divide, T, dtype, bits, floor_quotient_##bits(n[i], by))                 \
+    DEFINE_DIVISION(remainder, T, dtype, bits, n[i] - d * floor_quotient_##bits(n[i], by))
+
+DEFINE_DIVISIONS(uint8_t, DTYPE_UINT8, 32)
+DEFINE_DIVISIONS(int8_t, DTYPE_INT8, 32)
+DEFINE_DIVISIONS(int16_t, DTYPE_INT16, 32)
+DEFINE_DIVISIONS(int32_t, DTYPE_INT32, 32)
+DEFINE_DIVISIONS(int64_t, DTYPE_INT64, 64)
+
+#define DEFINE_HAS_ZERO(T)                                                                         \
+    static bool has_zero_##T(int64_t count, const void *divisors) {                                \
+        T found = 0;                                                                               \
+        for (int64_t i = 0; i < count; i++) found |= ((const T *)divisors)[i] == 0;                \
+        return found;                                                                              \
+    }
+
+DEFINE_HAS_ZERO(uint8_t)
+DEFINE_HAS_ZERO(uint16_t)
+DEFINE_HAS_ZERO(uint32_t)
+DEFINE_HAS_ZERO(uint64_t)
+
+#define BY_DTYPE(op)                                                                               \
+    {[DTYPE_UINT8] = op##_uint8_t, op##_int8_t, op##_int16_t, op##_int32_t, op##_int64_t}
+
+const DivisorLoops THIS_SET(divisor_loops) = {
+    {has_zero_uint8_t, has_zero_uint16_t, has_zero_uint32_t, has_zero_uint64_t},
+    BY_DTYPE(floor_divide),
+    BY_DTYPE(remainder),
+};

@@ -1,0 +1,17 @@
+#include "kernels/loops.h"
+#include "ops/bodies.h"
+
+#define COLUMN(bools, ints, floats, complexes) floats
+
+#define T Float32
+#define Complex Complex64
+#include "kernels/op_loops.h"
+
+#define T Float64
+#define Complex Complex128
+#include "kernels/op_loops.h"
+
+const LoopFamily THIS_SET(float_loops) = {{
+    [DTYPE_FLOAT32] = loops_Float32,
+    [DTYPE_FLOAT64] = loops_Float64,
+}};

@@ -1,0 +1,24 @@
+// The two halves of a gather: indices become checked offsets, and offsets become items. The
+// offsets are a private copy, so indices that change meanwhile cannot lead a read astray.
+#pragma once
+
+#include "kernels/block.h"
+#include "kernels/dispatch.h"
+
+// offsets[i] = index[i] * stride + earlier[i], where `earlier` may be null and a negative index
+// counts from `bound`. Returns false if any index is out of range; such an index counts as 0.
+typedef bool (*IndexLoop)(int64_t count, int64_t *offsets, const void *index,
+                          const int64_t *earlier, int64_t bound, int64_t stride);
+
+// Copies to each position of `to` the item that lies `offsets` items beyond that of `from`. The
+// rows of `to` are dense, and so are those of `offsets`, unless it has one offset per row.
+// `is_far` says that the items are unlikely to be in the core's cache.
+typedef void (*LookupLoop)(int64_t rows, int64_t columns, const Block *to, const Block *from,
+                           const Block *offsets, bool is_far);
+
+typedef struct {
+    IndexLoop from_int32, from_int64;
+    LookupLoop by_size[SIZE_CLASSES];
+} GatherLoops;
+
+DECLARE_KERNELS(GatherLoops, gather_loops);

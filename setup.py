@@ -1,0 +1,113 @@
+"""Builds the extension: in parallel, incrementally, and the kernels once per instruction set."""
+
+from __future__ import annotations
+
+import os
+import platform
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy
+from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
+
+SOURCES = Path("csrc")
+
+FLAGS = [
+    "-std=c11",
+    "-O3",  # gcc vectorises almost nothing at the -O2 that many Pythons pass
+    "-g0",
+    "-ffp-contract=off",  # the same bits with and without FMA
+    "-fno-math-errno",  # these two let sqrt, floor and selects vectorise
+    "-fno-trapping-math",
+    "-fwrapv",
+    "-fvisibility=hidden",
+    "-pthread",
+    "-D_GNU_SOURCE",
+    "-Wall",
+    "-Wextra",
+    "-Wno-missing-field-initializers",
+    "-Wno-unused-parameter",
+]
+
+AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
+AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
+X86_SETS = {"avx512": AVX2 + AVX512, "avx2": AVX2, "baseline": []}
+
+
+class Unit(NamedTuple):
+    """One run of the compiler."""
+
+    source: Path
+    instruction_set: str
+    flags: list[str]
+
+
+def instruction_sets() -> dict[str, list[str]]:
+    target = os.environ.get("ARCHFLAGS") or platform.machine()
+    return X86_SETS if "x86_64" in target else {"baseline": []}
+
+
+def compilation_units(sources: list[str]) -> list[Unit]:
+    """The kernels come first because they take longest."""
+    kernels = [Path(source) for source in sources if Path(source).parent.name == "kernels"]
+    return [
+        Unit(source, name, [*flags, f"-DKERNEL_SET={name}"])
+        for name, flags in instruction_sets().items()
+        for source in kernels
+    ] + [Unit(source, "baseline", []) for source in map(Path, sources) if source not in kernels]
+
+
+def is_current(output: Path, command: str) -> bool:
+    """Whether the output came from this command, and is newer than all that the compiler read."""
+    try:
+        built = output.stat().st_mtime
+        inputs = output.with_suffix(".d").read_text().replace("\\\n", " ").split()[1:]
+        same_command = output.with_suffix(".command").read_text() == command
+        return same_command and all(Path(name).stat().st_mtime < built for name in inputs)
+    except OSError:
+        return False
+
+
+class BuildExtension(build_ext):
+    def build_extension(self, ext: Extension) -> None:
+        # `--parallel` only spreads whole extensions over cores, and there is just one.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            units = compilation_units(ext.sources)
+            objects = list(pool.map(lambda unit: self.compile_unit(ext, unit), units))
+        self.compiler.link_shared_object(
+            objects,
+            self.get_ext_fullpath(ext.name),
+            libraries=ext.libraries,
+            extra_postargs=ext.extra_link_args,
+        )
+
+    def compile_unit(self, ext: Extension, unit: Unit) -> str:
+        folder = Path(self.build_temp, unit.instruction_set)
+        output = folder / unit.source.with_suffix(".o")
+        # CFLAGS go last as well, so that `-O1 -g` for a sanitizer wins over the flags above.
+        flags = [*FLAGS, *unit.flags, *os.environ.get("CFLAGS", "").split()]
+        command = " ".join([*self.compiler.compiler_so, *flags])
+        if self.force or not is_current(output, command):
+            self.compiler.compile(
+                [str(unit.source)],
+                output_dir=str(folder),
+                include_dirs=ext.include_dirs,
+                extra_postargs=[*flags, "-MMD"],
+            )
+            output.with_suffix(".command").write_text(command)
+        return str(output)
+
+
+core = Extension(
+    "paddle_lite_mini._core",
+    sources=sorted(map(str, SOURCES.rglob("*.c"))),
+    depends=sorted(map(str, SOURCES.rglob("*.h"))),
+    include_dirs=[str(SOURCES), numpy.get_include()],
+    libraries=["m", "dl"] if sys.platform == "linux" else [],
+    extra_link_args=["-pthread"],
+)
+
+setup(ext_modules=[core], cmdclass={"build_ext": BuildExtension})
