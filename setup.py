@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import json
 import os
 import platform
+import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -71,11 +73,37 @@ def is_current(output: Path, command: str) -> bool:
         return False
 
 
+def expand_includes(text: str, done: set[str]) -> str:
+    """C text without its comments, and with each header that it includes written out."""
+
+    def header(match: re.Match[str]) -> str:
+        if match[1] in done:
+            return ""
+        contents = (SOURCES / match[1]).read_text(encoding="utf-8")
+        if "#pragma once" in contents:
+            done.add(match[1])
+        return expand_includes(contents.replace("#pragma once", ""), done)
+
+    return re.sub(r'#include "(.+)"', header, re.sub(r"//.*| +(?= )", "", text))
+
+
+def embed_op_bodies(output: Path) -> str:
+    """Write the op bodies as a C string, for GPU drivers to compile after their own prelude."""
+    text = expand_includes('#include "ops/casts.h"\n#include "ops/bodies.h"', {"ops/prelude.h"})
+    lines = "\n".join(json.dumps(line + "\n") for line in text.splitlines() if line.strip())
+    source = f"const char op_bodies_text[] =\n{lines};\n"
+    if not output.exists() or output.read_text() != source:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_text(source)
+    return str(output)
+
+
 class BuildExtension(build_ext):
     def build_extension(self, ext: Extension) -> None:
+        bodies = embed_op_bodies(Path(self.build_temp, "op_bodies_text.c"))
         # `--parallel` only spreads whole extensions over cores, and there is just one.
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            units = compilation_units(ext.sources)
+            units = compilation_units([*ext.sources, bodies])
             objects = list(pool.map(lambda unit: self.compile_unit(ext, unit), units))
         self.compiler.link_shared_object(
             objects,
@@ -86,7 +114,7 @@ class BuildExtension(build_ext):
 
     def compile_unit(self, ext: Extension, unit: Unit) -> str:
         folder = Path(self.build_temp, unit.instruction_set)
-        output = folder / unit.source.with_suffix(".o")
+        output = Path(self.compiler.object_filenames([str(unit.source)], output_dir=str(folder))[0])
         # CFLAGS go last as well, so that `-O1 -g` for a sanitizer wins over the flags above.
         flags = [*FLAGS, *unit.flags, *os.environ.get("CFLAGS", "").split()]
         command = " ".join([*self.compiler.compiler_so, *flags])

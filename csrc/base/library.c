@@ -1,0 +1,46 @@
+#include "base/library.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool loaded, inherited;
+
+static void note_fork(void) { inherited = true; }
+
+bool library_is_inherited(void) { return inherited; }
+
+static Status load_file(const char *file, const Symbol symbols[], int count) {
+    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (!library) return fail(RUNTIME_ERROR, "%s", dlerror());
+    for (const Symbol *symbol = symbols; symbol < symbols + count; symbol++) {
+        void *address = dlsym(library, symbol->name);
+        if (!address) {
+            dlclose(library);
+            return fail(RUNTIME_ERROR, "%s has no function %s", file, symbol->name);
+        }
+        memcpy(symbol->pointer, (const void *)&address, sizeof address);
+    }
+    if (!loaded) pthread_atfork(NULL, NULL, note_fork);
+    loaded = true;
+    return OK;
+}
+
+Status library_load(const char *override, const char *const files[], const Symbol symbols[],
+                    int count) {
+    const char *chosen = getenv(override);
+    if (chosen && *chosen) {
+        if (load_file(chosen, symbols, count) == OK) return OK;
+        return fail(RUNTIME_ERROR, "%s names a library that does not load (%s)", override,
+                    failure_message());
+    }
+    char tried[256] = "";
+    for (const char *const *file = files; *file; file++) {
+        if (load_file(*file, symbols, count) == OK) return OK;
+        size_t length = strlen(tried);
+        (void)snprintf(tried + length, sizeof tried - length, "%s%s", length ? " or " : "", *file);
+    }
+    return fail(RUNTIME_ERROR, "cannot load %s", tried);
+}

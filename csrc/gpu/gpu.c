@@ -1,0 +1,193 @@
+#include "gpu/gpu.h"
+
+#include "base/library.h"
+#include "base/thread_pool.h"
+#include "gpu/arguments.h"
+#include "gpu/generator.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Makes a call that waits, while the interpreter's other threads run.
+#define UNLOCKED(call)                                                                             \
+    ({                                                                                             \
+        void *token_ = begin_long_work();                                                          \
+        Status waited_ = (call);                                                                   \
+        end_long_work(token_);                                                                     \
+        waited_;                                                                                   \
+    })
+
+// Makes a call that may need device memory. If there is none, frees the cache and tries again.
+#define WITH_ROOM(gpu, call)                                                                       \
+    ({                                                                                             \
+        Status first_ = (call);                                                                    \
+        explain_if_full(gpu, first_ == MEMORY_ERROR && make_room(gpu) == OK ? (call) : first_);    \
+    })
+
+Status gpu_check_process(void) {
+    if (!library_is_inherited()) return OK;
+    return fail(RUNTIME_ERROR, "a GPU driver cannot be used after fork; start this process with "
+                               "multiprocessing's 'spawn' method, or fork before using a device");
+}
+
+static Status synchronize(Device *device) {
+    Gpu *gpu = (Gpu *)device;
+    TRY(gpu_check_process());
+    return gpu->session ? UNLOCKED(gpu->runtime->synchronize(gpu->session)) : OK;
+}
+
+// A freed buffer's memory comes back only when the work that uses it is done.
+static Status make_room(Gpu *gpu) {
+    buffer_cache_shrink(&gpu->buffers, 0);
+    return synchronize(&gpu->device);
+}
+
+static Status explain_if_full(const Gpu *gpu, Status status) {
+    if (status != MEMORY_ERROR) return status;
+    return fail(MEMORY_ERROR,
+                "%s is out of memory, with %zu of its %zu bytes in tensors; free some, use smaller "
+                "ones, or move them with cpu()",
+                gpu->device.name, gpu->buffers.stats.used_bytes, gpu->hardware.memory_bytes);
+}
+
+static Status allocate(Device *device, size_t bytes, void **memory) {
+    Gpu *gpu = (Gpu *)device;
+    TRY(gpu_check_process());
+    if (bytes > gpu->hardware.largest_buffer)
+        return fail(MEMORY_ERROR,
+                    "%s holds at most %zu bytes in one tensor, not %zu; split it, or keep it on "
+                    "the CPU",
+                    device->name, gpu->hardware.largest_buffer, bytes);
+    if (!gpu->session) {
+        TRY(gpu->runtime->open(&gpu->hardware, &gpu->session));
+        gpu->buffers.session = gpu->session;
+    }
+    Buffer *buffer;
+    TRY(WITH_ROOM(gpu, buffer_take(&gpu->buffers, bytes, &buffer)));
+    *memory = buffer;
+    return OK;
+}
+
+static void release(Device *device, void *memory, size_t bytes) {
+    if (!library_is_inherited()) buffer_give_back(&((Gpu *)device)->buffers, memory);
+}
+
+static Status upload(Device *device, void *memory, size_t offset, const void *from, size_t bytes) {
+    Gpu *gpu = (Gpu *)device;
+    void *handle = ((Buffer *)memory)->handle;
+    TRY(gpu_check_process());
+    return WITH_ROOM(gpu,
+                     UNLOCKED(gpu->runtime->upload(gpu->session, handle, offset, from, bytes)));
+}
+
+static Status download(Device *device, void *memory, size_t offset, void *to, size_t bytes) {
+    Gpu *gpu = (Gpu *)device;
+    void *handle = ((Buffer *)memory)->handle;
+    TRY(gpu_check_process());
+    return WITH_ROOM(gpu,
+                     UNLOCKED(gpu->runtime->download(gpu->session, handle, offset, to, bytes)));
+}
+
+static Status check_dtypes(const Gpu *gpu, const Program *program) {
+    if (gpu->hardware.has_float64) return OK;
+    for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++) {
+        if (node->kind != NODE_CAST && node->kind != NODE_APPLY) continue;
+        DType taken = program->nodes[node->sources[node->source_count - 1]].dtype;
+        DType dtype = dtype_real_part(taken) == DTYPE_FLOAT64 ? taken : node->dtype;
+        if (dtype_real_part(dtype) == DTYPE_FLOAT64)
+            return fail(TYPE_ERROR,
+                        "%s cannot compute in %s; convert to 32-bit floats with to() before moving "
+                        "there, or compute on the CPU",
+                        gpu->device.name, dtype_name(dtype));
+    }
+    return OK;
+}
+
+static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *schedule,
+                          const Arguments *arguments, void **kernel) {
+    KernelKey key;
+    make_kernel_key(&key, program, schedule);
+    if ((*kernel = kernel_cache_find(&gpu->kernels, &key))) return OK;
+
+    char *source;
+    void *compiled;
+    TRY(check_dtypes(gpu, program));
+    TRY(generate_kernel(gpu->runtime->dialect, gpu->hardware.has_float64, program, schedule,
+                        arguments, &source));
+    Status status = UNLOCKED(gpu->runtime->compile(gpu->session, source, &compiled));
+    free(source);
+    TRY(status);
+
+    // Another thread may have compiled the same kernel meanwhile.
+    *kernel = kernel_cache_find(&gpu->kernels, &key);
+    if (!*kernel && (status = kernel_cache_add(&gpu->kernels, &key, compiled)) == OK)
+        *kernel = compiled;
+    else
+        gpu->runtime->discard(gpu->session, compiled);
+    return status;
+}
+
+static Status launch(Gpu *gpu, const Program *program, const Plan *plan, void *faults) {
+    Schedule schedule;
+    Arguments arguments;
+    void *kernel;
+    choose_schedule(&schedule, program, plan);
+    TRY(list_arguments(&arguments, program, plan, &schedule, faults, gpu->hardware.argument_bytes));
+    TRY(find_kernel(gpu, program, &schedule, &arguments, &kernel));
+    int64_t items = divide_up(plan_positions(plan), schedule.lanes);
+    return WITH_ROOM(gpu, gpu->runtime->launch(gpu->session, kernel, &arguments, items));
+}
+
+static Status launch_and_check(Gpu *gpu, const Program *program, const Plan *plan, Buffer *faults,
+                               bool is_clear) {
+    int32_t flags[FAULT_COUNT] = {0};
+    if (!is_clear) TRY(upload(&gpu->device, faults, 0, flags, sizeof flags));
+    TRY(launch(gpu, program, plan, faults->handle));
+    TRY(download(&gpu->device, faults, 0, flags, sizeof flags));
+    if (flags[FAULT_INDEX]) return fail(INDEX_ERROR, "an index is out of range");
+    if (flags[FAULT_DIVISOR]) return fail(ZERO_DIVISION_ERROR, "integer division by zero");
+    return OK;
+}
+
+static Status run(Device *device, const Program *program, const Plan *plan) {
+    Gpu *gpu = (Gpu *)device;
+    TRY(gpu_check_process());
+    if (!program->can_fail) return launch(gpu, program, plan, NULL);
+
+    // The run has its flags to itself, because other threads queue kernels while it waits.
+    void *faults = gpu->clear_faults;
+    bool is_clear = faults != NULL;
+    gpu->clear_faults = NULL;
+    if (!is_clear) TRY(allocate(device, sizeof(int32_t[FAULT_COUNT]), &faults));
+    Status status = launch_and_check(gpu, program, plan, faults, is_clear);
+    if (status == OK && !gpu->clear_faults)
+        gpu->clear_faults = faults;
+    else
+        buffer_give_back(&gpu->buffers, faults);
+    return status;
+}
+
+void gpu_initialize(Gpu *gpu, const Runtime *runtime, const Hardware *hardware, const char *kind,
+                    int index) {
+    *gpu = (Gpu){
+        .device = {kind, "", index, allocate, release, upload, download, run, synchronize},
+        .runtime = runtime,
+        .hardware = *hardware,
+        .buffers = {runtime, &gpu->hardware, .stats.limit_bytes = hardware->memory_bytes / 4},
+    };
+    (void)snprintf(gpu->device.name, sizeof gpu->device.name, "%s:%d", kind, index);
+}
+
+Status gpu_set_cache_limit(Gpu *gpu, size_t bytes) {
+    TRY(gpu_check_process());
+    gpu->buffers.stats.limit_bytes = bytes;
+    buffer_cache_shrink(&gpu->buffers, bytes);
+    return OK;
+}
+
+Status gpu_empty_cache(Gpu *gpu) {
+    TRY(gpu_check_process());
+    if (gpu->clear_faults) buffer_give_back(&gpu->buffers, gpu->clear_faults);
+    gpu->clear_faults = NULL;
+    return make_room(gpu);
+}

@@ -1,0 +1,14 @@
+// The devices other than the CPU, and their names. Drivers are loaded on the first call.
+//
+// "gpu:N" counts real GPUs only. "opencl:N" counts every OpenCL device, CPU drivers included; where
+// that device is also a "gpu:N", the two names mean one device, which goes by the latter.
+#pragma once
+
+#include "gpu/gpu.h"
+
+// Each fails, saying what was looked for and what to install, if there is no such device.
+Status find_gpu(int64_t index, Device **device);
+Status find_opencl_device(int64_t index, Device **device);
+
+// Every device, possibly none.
+Status list_gpus(Gpu **gpus, int *count);

@@ -1,0 +1,65 @@
+// What one GPU API has to supply: a dialect for the generator, and a few calls to its driver.
+#pragma once
+
+#include "base/dtype.h"
+#include "base/status.h"
+
+// Text that comes before the op bodies and defines, in the API's own language:
+//
+//   BODY, KERNEL, GLOBAL   the qualifiers of a function, of the kernel and of device memory
+//   WORK_ITEM              the number of this thread in the launch
+//   HIGH_PRODUCT(a, b)     the upper half of the product of two UInt32
+//   LIBM_Float32(name), LIBM_Float64(name)   as in ops/prelude.h
+//   widen_half(bits), narrow_to_half(x)      the hardware's float16 conversions
+typedef const char *Dialect;
+
+#define KERNEL_NAME "run"
+
+enum { MAX_ARGUMENTS = 512, GROUP_SIZE = 256 };
+
+typedef struct {
+    const char *type, *name; // declared as `type name<owner>_<axis>`, less any number that is -1
+    int16_t owner, axis;
+    uint8_t size;
+    _Alignas(8) char value[MAX_ITEM_SIZE];
+} Argument;
+
+typedef struct {
+    int count;
+    Argument items[MAX_ARGUMENTS];
+} Arguments;
+
+typedef struct {
+    void *id; // the runtime's own
+    char model[128];
+    bool is_gpu, has_float64;
+    size_t memory_bytes, largest_buffer, argument_bytes;
+} Hardware;
+
+// A session is one in-order queue on one device. Calls marked "waits" are made without the
+// interpreter's lock, so they may overlap any other call; the rest never overlap each other.
+typedef struct {
+    const char *name;
+    Dialect dialect;
+
+    // Fails, saying what it looked for, if it finds nothing.
+    Status (*discover)(Hardware found[], int capacity, int *count);
+    Status (*open)(const Hardware *hardware, void **session);
+
+    // Any call fails with MEMORY_ERROR if the device is full, since drivers may allocate late.
+    Status (*allocate)(void *session, size_t bytes, void **buffer);
+    void (*release)(void *session, void *buffer);
+
+    // Waits. Both are done with the host's memory when they return.
+    Status (*upload)(void *session, void *buffer, size_t offset, const void *from, size_t bytes);
+    Status (*download)(void *session, void *buffer, size_t offset, void *to, size_t bytes);
+
+    Status (*compile)(void *session, const char *source, void **kernel); // waits
+    void (*discard)(void *session, void *kernel);
+
+    // Queues at least `items` threads, in groups of at most GROUP_SIZE.
+    Status (*launch)(void *session, void *kernel, const Arguments *arguments, int64_t items);
+    Status (*synchronize)(void *session); // waits
+} Runtime;
+
+extern const Runtime opencl_runtime;
