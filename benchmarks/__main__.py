@@ -15,9 +15,10 @@ import sys
 from pathlib import Path
 
 from benchmarks import cases, machine, report
-from benchmarks.case import SHAPES, Case
+from benchmarks.case import LARGEST_SIZE, SHAPES, Case
 from benchmarks.libraries import LIBRARIES
 from benchmarks.results import Results, Row
+from benchmarks.timing import SLOW_SECONDS
 from benchmarks.worker import Worker
 
 Groups = dict[str, dict[str, Case]]
@@ -99,13 +100,21 @@ def check(turns: list[tuple[Row, Worker]]) -> list[tuple[Row, Worker]]:
     """
     runnable = []
     for row, worker in turns:
-        outcome = worker.ask("check", (row.group, row.case))
-        row.traffic = outcome.traffic
+        compare = worker.name == "ours" or row.size != LARGEST_SIZE
+        outcome = worker.ask("check", (row.group, row.case), compare)
+        row.traffic = row.traffic or outcome.traffic
         if outcome.problem:
             row.problems[worker.name] = outcome.problem
         if outcome.runs:
             runnable.append((row, worker))
     return runnable
+
+
+def is_out_of_the_race(row: Row, library: str) -> bool:
+    """Whether a peer is so slow, and so far behind another, that noise cannot explain it."""
+    if library == "ours" or library not in row.seconds or row.fastest_peer is None:
+        return False
+    return row.seconds[library] > max(SLOW_SECONDS, 2 * row.seconds[row.fastest_peer])
 
 
 def measure(turns: list[tuple[Row, Worker]], options: argparse.Namespace) -> None:
@@ -120,6 +129,7 @@ def measure(turns: list[tuple[Row, Worker]], options: argparse.Namespace) -> Non
                 row.record(worker.name, seconds)
             else:
                 row.problems[worker.name] = "fails"
+        turns = [(row, worker) for row, worker in turns if not is_out_of_the_race(row, worker.name)]
 
 
 def run(groups: Groups, results: Results, options: argparse.Namespace) -> None:

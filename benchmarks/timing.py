@@ -66,19 +66,22 @@ class Bench:
         self.tensors: dict[int, tuple[Array, Any]] = {}
         self.timers: dict[Key, list[timeit.Timer]] = {}
 
-    def check(self, key: Key) -> Check:
-        """Load a case and compare each spelling's result with NumPy's."""
+    def check(self, key: Key, compare: bool) -> Check:
+        """Load a case and call each spelling, comparing its result with NumPy's if asked."""
         case = self.groups[key[0]][key[1]]
         arrays = dict(case.inputs(self.data))
-        expected = np.asarray(eval(case.calls("numpy")[0], self.reference.names() | arrays))
-        check = Check(traffic=expected.nbytes + sum(array.nbytes for array in arrays.values()))
-        self.timers[key] = []
+        check = Check()
+        if compare:
+            expected = np.asarray(eval(case.calls("numpy")[0], self.reference.names() | arrays))
+            check.traffic = expected.nbytes + sum(array.nbytes for array in arrays.values())
         try:
             names, calls = self._bind(case, arrays)
             for call in calls:
-                actual = self.library.to_numpy(eval(call, names))
-                check.problem = check.problem or difference(actual, expected, case.tolerance)
-                self.timers[key].append(timeit.Timer(call, globals=names))
+                result = eval(call, names)
+                if compare and not check.problem:
+                    actual = self.library.to_numpy(result)
+                    check.problem = difference(actual, expected, case.tolerance)
+            self.timers[key] = [timeit.Timer(call, globals=names) for call in calls]
         except Exception as error:
             check.problem = f"raises {type(error).__name__}"
             check.problem += f": {error}" if self.name == "ours" else ""
