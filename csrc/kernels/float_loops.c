@@ -5,10 +5,14 @@
 
 #define T Float32
 #define Complex Complex64
+#define Lane UInt32
+#include "kernels/quick_map.h"
 #include "kernels/op_loops.h"
 
 #define T Float64
 #define Complex Complex128
+#define Lane UInt64
+#include "kernels/quick_map.h"
 #include "kernels/op_loops.h"
 
 const LoopFamily THIS_SET(float_loops) = {{

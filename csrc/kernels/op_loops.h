@@ -36,17 +36,22 @@
 #include "kernels/map.h"
 #endif
 
-// IF_BODY(route, code) keeps the code only where the route is YES.
+// IF_BODY(route, code) keeps the code only where the route is YES or QUICK.
 #define IF_BODY(route, ...) PASTE(IF_BODY_, route)(__VA_ARGS__)
 #define IF_BODY_YES(...) __VA_ARGS__
+#define IF_BODY_QUICK(...) __VA_ARGS__
 #define IF_BODY_NO(...)
 #define IF_BODY_U8(...)
 #define IF_BODY_F32(...)
 #define IF_BODY_F64(...)
 
+#define DEFINE_YES(loop, map, body) DEFINE_LOOP(loop, map, body)
+#define DEFINE_QUICK(loop, map, body) DEFINE_QUICK_LOOP(loop, map, body)
+
 #define OP(name, arity, result, b, i, f, c, ...)                                                   \
-    IF_BODY(COLUMN(b, i, f, c), DEFINE_LOOP(PASTE(name##_loop_, T),                                \
-                                            PASTE(map##arity##_##result##_, T), PASTE(name##_, T)))
+    IF_BODY(COLUMN(b, i, f, c),                                                                    \
+            PASTE(DEFINE_, COLUMN(b, i, f, c))(                                                    \
+                PASTE(name##_loop_, T), PASTE(map##arity##_##result##_, T), PASTE(name##_, T)))
 #include "ops/table.h"
 #undef OP
 

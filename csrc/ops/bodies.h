@@ -5,7 +5,7 @@
 // The files in bodies/ are included once per element type, which they know as T.
 #pragma once
 
-#include "ops/prelude.h"
+#include "ops/math/coefficients.h"
 
 // An op's name is pasted before it can expand, because `complex`, `isnan` and `exp` may be macros.
 #define JOIN_(a, b) a##b
@@ -38,14 +38,14 @@
 #include "ops/bodies/integer.h"
 
 // BY_WIDTH picks the first of its arguments for 32-bit floats, and the second for 64-bit ones.
-#define BY_WIDTH(narrow, wide) narrow
-#include "ops/bodies/inexact.h"
-#undef BY_WIDTH
-
 #if HAS_FLOAT64
 #define BY_WIDTH(narrow, wide) wide
 #include "ops/bodies/inexact.h"
 #undef BY_WIDTH
 #endif
+
+#define BY_WIDTH(narrow, wide) narrow
+#include "ops/bodies/inexact.h"
+#undef BY_WIDTH
 
 #undef NAME

@@ -10,6 +10,9 @@
 #define IF_FLOAT64(code)
 #endif
 
+// As `x != 0`, gcc would turn a conversion of this into a branch.
+BODY UInt8 zero_or_one(Bool x) { return (UInt8)(x | -x) >> 7; }
+
 // A wide number reaches a narrow float by way of float32. That first step rounds to odd: its last
 // bit records whether anything was lost, so the second step rounds as the exact value would.
 BODY Float32 to_odd_Int32(Int32 x) {
@@ -38,26 +41,34 @@ BODY Float32 to_odd_Float64(Float64 x) {
 #define KEEP(From, To)              CAST(From, To, x)
 #define CONVERT(From, To)           CAST(From, To, (To)x)
 #define TEST(From, To)              CAST(From, To, x != 0)
-#define SATURATE(From, To)          CAST(From, To, x >= (From)MAX_##To ? MAX_##To : x > (From)MIN_##To ? (To)x : x == x ? MIN_##To : 0)
 #define NARROW(From, To)            CAST(From, To, narrow_to_##To((Float32)x))
 #define NARROW_FROM_ODD(From, To)   CAST(From, To, narrow_to_##To(to_odd_##From(x)))
-#define THROUGH_UINT8(From, To)     CAST(From, To, cast_UInt8_to_##To(x != 0))
+#define THROUGH_UINT8(From, To)     CAST(From, To, cast_UInt8_to_##To(zero_or_one(x)))
 #define THROUGH_FLOAT32(From, To)   CAST(From, To, cast_Float32_to_##To(widen_##From(x)))
 #define REAL_FLOAT32(From, To)      CAST(From, To, cast_Float32_to_##To(x.real))
 #define REAL_FLOAT64(From, To)      CAST(From, To, cast_Float64_to_##To(x.real))
 #define TEST_PARTS(From, To)        CAST(From, To, (x.real != 0) | (x.imag != 0))
 #define TO_COMPLEX(From, To, real, imag) BODY To cast_##From##_to_##To(From x) { To z = {real, imag}; return z; }
 
-#define MIN_UInt8 0
 #define MAX_UInt8 0xFF
-#define MIN_Int8 (-MAX_Int8 - 1)
 #define MAX_Int8 0x7F
-#define MIN_Int16 (-MAX_Int16 - 1)
 #define MAX_Int16 0x7FFF
-#define MIN_Int32 (-MAX_Int32 - 1)
 #define MAX_Int32 0x7FFFFFFF
-#define MIN_Int64 (-MAX_Int64 - 1)
 #define MAX_Int64 0x7FFFFFFFFFFFFFFF
+#define PRECISION_Float32 24
+#define PRECISION_Float64 53
+
+// The float may lack the low bits of the largest integer, so those are put in afterwards.
+#define SATURATE(From, To)                                                                         \
+    BODY To cast_##From##_to_##To(From x) {                                                        \
+        To low_bits = (To)((Int64)MAX_##To >> PRECISION_##From);                                   \
+        From highest = OPAQUE((From)(MAX_##To - low_bits));                                        \
+        From lowest = OPAQUE((From)(To)~MAX_##To);                                                 \
+        From bounded = x == x ? x : OPAQUE((From)0);                                               \
+        bounded = bounded < highest ? bounded : highest;                                           \
+        bounded = bounded > lowest ? bounded : lowest;                                             \
+        return (To)bounded | (x > highest ? low_bits : 0);                                         \
+    }
 
 // A real type's casts to everything but the narrow floats.
 #define FROM_REAL(From, to_bool, to_integer, to_float)                                             \

@@ -2,6 +2,7 @@
 // names in its own words, so everything else in this folder is shared with it.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #define BODY static inline __attribute__((always_inline))
@@ -36,6 +37,11 @@ typedef uint8_t Float8E4M3;
 typedef uint8_t Float8E5M2;
 typedef uint16_t Float16;
 typedef uint16_t BFloat16;
+
+// Hides a constant from the compiler. Knowing a clamp's limit, gcc makes the clamp two selects and
+// a comparison, or a branch, instead of one instruction.
+extern const Float32 opaque_one;
+#define OPAQUE(constant) ((constant) * opaque_one)
 
 typedef struct {
     Float32 real, imag;

@@ -85,7 +85,9 @@ BODY T NAME(pow)(T x, T y) {
 BODY T NAME(sinh)(T x) {
     if (PART(abs)(x.real) > 64) {
         REAL side = PART(copysign)(1, x.real);
-        return NAME(times)(NAME(exp)(NAME(times)(x, side)), K(0.5) * side);
+        REAL root = LIBM(exp)(K(0.5) * PART(abs)(x.real)), halved = K(0.5) * root;
+        return NAME(of)(side * LIBM(cos)(x.imag) * halved * root,
+                        x.imag == 0 ? x.imag : LIBM(sin)(x.imag) * halved * root);
     }
     return NAME(of)(LIBM(sinh)(x.real) * LIBM(cos)(x.imag),
                     PART(strong_zero_product)(LIBM(cosh)(x.real), LIBM(sin)(x.imag)));

@@ -39,25 +39,6 @@ BODY T NAME(ceil)(T x) { return LIBM(ceil)(x); }
 BODY T NAME(trunc)(T x) { return LIBM(trunc)(x); }
 BODY T NAME(round)(T x) { return LIBM(rint)(x); }
 
-BODY T NAME(trunc_divide)(T x, T y) { return NAME(trunc)(x / y); }
-
-BODY T NAME(remainder)(T x, T y) {
-    T rest = LIBM(fmod)(x, y);
-    if (rest == 0) return NAME(copysign)(0, y);
-    return (rest < 0) != (y < 0) ? rest + y : rest;
-}
-
-// The floor of the exact quotient, which floor(x / y) misses when x / y rounds up to a whole
-// number.
-BODY T NAME(floor_divide)(T x, T y) {
-    if (y == 0) return x / y;
-    T rest = LIBM(fmod)(x, y);
-    T nearly_whole = (x - rest) / y - (rest != 0 && (rest < 0) != (y < 0) ? 1 : 0);
-    T whole = NAME(floor)(nearly_whole);
-    if (nearly_whole - whole > K(0.5)) whole += 1;
-    return whole == 0 ? NAME(copysign)(0, x / y) : whole;
-}
-
 BODY COMPLEX NAME(complex)(T real, T imag) {
     COMPLEX z = {real, imag};
     return z;

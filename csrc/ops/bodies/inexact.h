@@ -3,14 +3,17 @@
 #define REAL BY_WIDTH(Float32, Float64)
 #define COMPLEX BY_WIDTH(Complex64, Complex128)
 #define BITS BY_WIDTH(UInt32, UInt64)
-#define SIGNED_BITS BY_WIDTH(Int32, Int64)
 #define LIBM(name) BY_WIDTH(LIBM_Float32, LIBM_Float64)(name)
+#define MUL_ADD BY_WIDTH(mul_add_Float32, mul_add_Float64)
 #define K(literal) BY_WIDTH(literal##f, literal) // a constant of type REAL
 
 #define SIGN_BIT ((BITS)1 << BY_WIDTH(31, 63))
 #define MANTISSA_BITS BY_WIDTH(23, 52)
 #define EXPONENT_BIAS BY_WIDTH(127, 1023)
 #define INFINITE BY_WIDTH(from_bits_Float32(0x7F800000), from_bits_Float64((UInt64)0x7FF << 52))
+#define NOT_A_NUMBER BY_WIDTH(from_bits_Float32(0x7FC00000), from_bits_Float64((UInt64)0xFFF << 51))
+#define SMALLEST_NORMAL BY_WIDTH(0x1p-126f, 0x1p-1022)
+#define NEGLIGIBLE BY_WIDTH(0x1p-25f, 0x1p-54) // beside 1
 #define PI K(3.14159265358979323846)
 #define LN_2 K(0.693147180559945309417)
 #define LOG2_E K(1.44269504088896340736)
@@ -18,7 +21,12 @@
 
 #define T REAL
 #include "ops/bodies/floating.h"
-#include "ops/bodies/transcendental.h"
+#include "ops/math/bits.h"
+#include "ops/math/modulo.h"
+#include "ops/math/exponential.h"
+#include "ops/math/logarithm.h"
+#include "ops/math/power.h"
+#include "ops/math/trigonometry.h"
 #include "ops/bodies/activation.h"
 #undef T
 
@@ -32,7 +40,6 @@
 #undef REAL
 #undef COMPLEX
 #undef BITS
-#undef SIGNED_BITS
 #undef LIBM
 #undef K
 #undef SIGN_BIT
@@ -43,3 +50,8 @@
 #undef LN_2
 #undef LOG2_E
 #undef LOG10_E
+#undef MUL_ADD
+#undef NOT_A_NUMBER
+#undef SMALLEST_NORMAL
+#undef NEGLIGIBLE
+#undef ROUNDER
