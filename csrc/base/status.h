@@ -15,6 +15,7 @@ typedef enum {
     BUFFER_ERROR,
     NOT_IMPLEMENTED_ERROR,
     RUNTIME_ERROR,
+    FUSE_ERROR,
     ALREADY_RAISED, // the interpreter holds the exception, and there is no message
 } Status;
 
@@ -22,7 +23,7 @@ typedef enum {
 // value and leaves out the op, which is put in front when the exception is raised.
 #define fail(status, ...) (set_failure_message(__VA_ARGS__), (status))
 
-__attribute__((cold, format(printf, 1, 2))) void set_failure_message(const char *format, ...);
+__attribute__((format(printf, 1, 2))) void set_failure_message(const char *format, ...);
 const char *failure_message(void);
 
 #define TRY(call)                                                                                  \

@@ -3,7 +3,8 @@
 #include "core/promotion.h"
 
 Value number_value(Scalar number) {
-    static const DType usual[KIND_COUNT] = {DTYPE_BOOL, DTYPE_INT64, DTYPE_FLOAT32, DTYPE_COMPLEX64};
+    static const DType usual[KIND_COUNT] = {DTYPE_BOOL, DTYPE_INT64, DTYPE_FLOAT32,
+                                            DTYPE_COMPLEX64};
     return (Value){.strength = NUMBER, .dtype = usual[number.kind], .number = number};
 }
 
@@ -143,4 +144,30 @@ Status program_index(Program *program, const Value *index, int64_t bound, int64_
     node->stride = stride;
     program->can_fail = true;
     return OK;
+}
+
+void program_extract(Program *part, const Program *whole, Value values[], int count,
+                     bool used[MAX_NODES]) {
+    bool needed[MAX_NODES] = {0};
+    for (int i = 0; i < count; i++) needed[values[i].node] = true;
+    for (int i = whole->node_count - 1; i >= 0; i--)
+        for (int k = 0; needed[i] && k < whole->nodes[i].source_count; k++)
+            needed[whole->nodes[i].sources[k]] = true;
+
+    int16_t renumbered[MAX_NODES] = {0};
+    for (int i = 0; i < whole->node_count; i++) {
+        if (!needed[i]) continue;
+        used[i] = true;
+        renumbered[i] = (int16_t)part->node_count;
+        Node *node = &part->nodes[part->node_count++];
+        *node = whole->nodes[i];
+        for (int k = 0; k < node->source_count; k++)
+            node->sources[k] = renumbered[node->sources[k]];
+        part->can_fail |= node_can_fail(node);
+        if (!node_has_view(node)) continue;
+        view_share(&part->views[part->view_count], &whole->views[node->view]);
+        node->view = (uint8_t)part->view_count++;
+    }
+    part->device = whole->device;
+    for (int i = 0; i < count; i++) values[i].node = renumbered[values[i].node];
 }

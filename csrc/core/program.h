@@ -55,6 +55,10 @@ static inline bool node_checks_divisor(const Node *node) {
            dtype_kind(node->dtype) == KIND_INT;
 }
 
+static inline bool node_can_fail(const Node *node) {
+    return node->kind == NODE_INDEX || node_checks_divisor(node);
+}
+
 static inline void program_begin(Program *program) {
     program->device = NULL;
     program->node_count = program->view_count = 0;
@@ -82,6 +86,11 @@ typedef struct {
 } Value;
 
 Value number_value(Scalar number);
+
+// Copies into an empty program just the nodes that `values` depend on, renumbering the values,
+// and sets `used` for each node of `whole` that it copied.
+void program_extract(Program *part, const Program *whole, Value values[], int count,
+                     bool used[MAX_NODES]);
 
 // Each of these appends nodes. `result` may be one of the operands.
 Status program_load(Program *program, const View *view, Value *result);

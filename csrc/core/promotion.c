@@ -30,7 +30,9 @@ Status resolve_op(Op op, DType shared, OpTypes *types) {
     if (route == ROUTE_F32) shared = DTYPE_FLOAT32;
     if (route == ROUTE_F64) shared = DTYPE_FLOAT64;
 
-    DType computed = route == ROUTE_U8 ? DTYPE_UINT8 : dtype_is_half(shared) ? DTYPE_FLOAT32 : shared;
+    DType computed = route == ROUTE_U8       ? DTYPE_UINT8
+                     : dtype_is_half(shared) ? DTYPE_FLOAT32
+                                             : shared;
     *types = (OpTypes){shared, computed, .produced = computed, .result = shared};
     if (info->result == RESULT_BOOL) {
         types->produced = types->result = DTYPE_BOOL;

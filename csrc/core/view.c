@@ -46,7 +46,8 @@ Status view_broadcast(View *view, const Shape *shape) {
     int added = shape->rank - view->shape.rank;
     bool fits = added >= 0;
     for (int axis = 0; fits && axis < view->shape.rank; axis++)
-        fits = view->shape.sizes[axis] == 1 || view->shape.sizes[axis] == shape->sizes[axis + added];
+        fits =
+            view->shape.sizes[axis] == 1 || view->shape.sizes[axis] == shape->sizes[axis + added];
     if (!fits)
         return fail(VALUE_ERROR, "shape %s does not broadcast to %s", shape_text(&view->shape).text,
                     shape_text(shape).text);

@@ -98,7 +98,8 @@ static Step *add_loop(Scheduler *scheduler, StepKind kind, const Node *node) {
     }
     Extent along = loop_direction(scheduler->schedule, extent);
     unsigned vectors = 0;
-    for (int i = 0; i < node->source_count; i++) vectors |= (sources[i]->extent & along ? 1U : 0) << i;
+    for (int i = 0; i < node->source_count; i++)
+        vectors |= (sources[i]->extent & along ? 1U : 0) << i;
 
     Form form = ALL_VECTORS;
     if (kind == STEP_LOOP && node->source_count > 1 && vectors == 1) form = FIRST_VECTOR;
@@ -128,7 +129,8 @@ static Step *add_lookup(Scheduler *scheduler, const Node *node) {
     Schedule *schedule = scheduler->schedule;
     Step *table = add_view(scheduler, STEP_NONE, node);
     Step *offsets = value_of(scheduler, node->sources[0]);
-    Step *step = add_step(scheduler, STEP_LOOKUP, table->item_size, table->extent | offsets->extent);
+    Step *step =
+        add_step(scheduler, STEP_LOOKUP, table->item_size, table->extent | offsets->extent);
     step->along = step->extent & BY_COLUMN;
     step->is_far = lookup_span(schedule->program, node) > NEAR_BYTES;
     add_source(scheduler, step, table);

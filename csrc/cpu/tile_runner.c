@@ -51,8 +51,8 @@ static Status run_loop(const Tile *tile, const Step *step, int64_t rows, int64_t
             step->loop(count, out.data, in, step->form);
         } else if (step->kind == STEP_INDEX) {
             const GatherLoops *loops = KERNELS(gather_loops);
-            IndexLoop loop =
-                tile->steps[step->sources[0]].item_size == 4 ? loops->from_int32 : loops->from_int64;
+            IndexLoop loop = tile->steps[step->sources[0]].item_size == 4 ? loops->from_int32
+                                                                          : loops->from_int64;
             if (!loop(count, (int64_t *)out.data, in[0], in[1], step->index->bound,
                       step->index->stride))
                 status = INDEX_ERROR;

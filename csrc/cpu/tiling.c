@@ -2,12 +2,12 @@
 #include "cpu/schedule.h"
 
 enum {
-    SHORT_ROW = 48,        // shorter rows are not worth a call each
-    SMALL_TILE = 128,      // a tile this small is not worth its overhead
-    TILE_COST = 96 << 10,  // small enough to share among threads evenly
-    SLOT_BYTES = 4 << 10,  // of a value that passes from one loop to the next
+    SHORT_ROW = 48,         // shorter rows are not worth a call each
+    SMALL_TILE = 128,       // a tile this small is not worth its overhead
+    TILE_COST = 96 << 10,   // small enough to share among threads evenly
+    SLOT_BYTES = 4 << 10,   // of a value that passes from one loop to the next
     TRANSPOSED_BYTES = 128, // read from each line of a transposed operand at a time
-    COLUMN_MULTIPLE = 64,  // keeps tiles aligned, and their loops free of scalar tails
+    COLUMN_MULTIPLE = 64,   // keeps tiles aligned, and their loops free of scalar tails
 };
 
 // The axis along which an operand's elements lie closer than along the columns, or 0.

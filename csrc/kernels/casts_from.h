@@ -7,7 +7,8 @@
     static void CAST_LOOP(To)(int64_t count, void *out, const void *const in[], Form form) {       \
         const From *from = in[0];                                                                  \
         int64_t done = cast_vectors(count, out, to, from, PASTE(dtype_of_, From));                 \
-        VECTORIZE for (int64_t i = done; i < count; i++)((To *)out)[i] = CAST(To)(from[i]);        \
+        VECTORIZE                                                                                  \
+        for (int64_t i = done; i < count; i++) ((To *)out)[i] = CAST(To)(from[i]);                 \
     }
 FOR_EACH_DTYPE(DEFINE_CAST_LOOP, )
 

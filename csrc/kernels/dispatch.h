@@ -17,7 +17,8 @@
 #define THIS_SET(table) PASTE(table##_, KERNEL_SET)
 
 #if defined(__x86_64__)
-#define DECLARE_KERNELS(Type, table) extern const Type table##_baseline, table##_avx2, table##_avx512
+#define DECLARE_KERNELS(Type, table)                                                               \
+    extern const Type table##_baseline, table##_avx2, table##_avx512
 #define KERNELS(table)                                                                             \
     (instruction_set == ISA_AVX512 ? &table##_avx512                                               \
      : instruction_set == ISA_AVX2 ? &table##_avx2                                                 \

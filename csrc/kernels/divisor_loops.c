@@ -41,7 +41,8 @@ ALWAYS_INLINE int64_t floor_quotient_64(int64_t n, Reciprocal by) {
             return;                                                                                \
         }                                                                                          \
         Reciprocal by = reciprocal_of((uint64_t)d, bits);                                          \
-        VECTORIZE for (int64_t i = 0; i < count; i++)((T *)out)[i] = (T)(result);                  \
+        VECTORIZE                                                                                  \
+        for (int64_t i = 0; i < count; i++) ((T *)out)[i] = (T)(result);                           \
     }
 
 #define DEFINE_DIVISIONS(T, dtype, bits)                                                           \

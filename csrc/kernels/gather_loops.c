@@ -10,7 +10,8 @@ ALWAYS_INLINE bool resolve(int64_t size, int64_t count, int64_t *offsets, const 
                            const int64_t *earlier, int64_t bound, int64_t stride) {
     // The usual indices need no repair, and sign bits alone tell: AVX2 compares int64 slowly.
     int64_t signs = 0;
-    VECTORIZE for (int64_t i = 0; i < count; i++) {
+    VECTORIZE
+    for (int64_t i = 0; i < count; i++) {
         int64_t position = load_index(size, index, i);
         signs |= position | (bound - 1 - position);
         offsets[i] = position;
@@ -30,7 +31,8 @@ ALWAYS_INLINE bool resolve(int64_t size, int64_t count, int64_t *offsets, const 
         for (int64_t i = 0; i < count; i++) offsets[i] *= stride;
     }
     if (earlier) {
-        VECTORIZE for (int64_t i = 0; i < count; i++) offsets[i] += earlier[i];
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) offsets[i] += earlier[i];
     }
     return !outside;
 }

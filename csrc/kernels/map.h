@@ -5,7 +5,8 @@
 ALWAYS_INLINE void MAP(1)(Out (*body)(First), int64_t count, Out *out, const void *const in[],
                           Form form) {
     const First *a = in[0];
-    VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i]);
+    VECTORIZE
+    for (int64_t i = 0; i < count; i++) out[i] = body(a[i]);
 }
 
 ALWAYS_INLINE void MAP(2)(Out (*body)(First, T), int64_t count, Out *out, const void *const in[],
@@ -13,13 +14,16 @@ ALWAYS_INLINE void MAP(2)(Out (*body)(First, T), int64_t count, Out *out, const 
     const First *a = in[0];
     const T *b = in[1];
     if (form == ALL_VECTORS) {
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b[i]);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b[i]);
     } else if (form == FIRST_VECTOR) {
         T b0 = *b;
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b0);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b0);
     } else {
         First a0 = *a;
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a0, b[i]);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a0, b[i]);
     }
 }
 
@@ -28,10 +32,12 @@ ALWAYS_INLINE void MAP(3)(Out (*body)(First, T, T), int64_t count, Out *out, con
     const First *a = in[0];
     const T *b = in[1], *c = in[2];
     if (form == ALL_VECTORS) {
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b[i], c[i]);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b[i], c[i]);
     } else {
         T b0 = *b, c0 = *c;
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b0, c0);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b0, c0);
     }
 }
 
@@ -40,10 +46,12 @@ ALWAYS_INLINE void MAP(4)(Out (*body)(First, T, T, T), int64_t count, Out *out,
     const First *a = in[0];
     const T *b = in[1], *c = in[2], *d = in[3];
     if (form == ALL_VECTORS) {
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b[i], c[i], d[i]);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b[i], c[i], d[i]);
     } else {
         T b0 = *b, c0 = *c, d0 = *d;
-        VECTORIZE for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b0, c0, d0);
+        VECTORIZE
+        for (int64_t i = 0; i < count; i++) out[i] = body(a[i], b0, c0, d0);
     }
 }
 

@@ -9,8 +9,10 @@ enum { SQUARE_BYTES = 16 };
 typedef uint8_t SquareRow __attribute__((vector_size(SQUARE_BYTES)));
 
 // Byte `i` of the interleaved items of one half of two rows, as an index into both rows.
-#define ZIPPED(size, half, i) ((i) / (size) % 2 * 16 + (half) * 8 + (i) / (size) / 2 * (size) + (i) % (size))
-#define ZIPPED_4(s, h, i) ZIPPED(s, h, i), ZIPPED(s, h, (i) + 1), ZIPPED(s, h, (i) + 2), ZIPPED(s, h, (i) + 3)
+#define ZIPPED(size, half, i)                                                                      \
+    ((i) / (size) % 2 * 16 + (half) * 8 + (i) / (size) / 2 * (size) + (i) % (size))
+#define ZIPPED_4(s, h, i)                                                                          \
+    ZIPPED(s, h, i), ZIPPED(s, h, (i) + 1), ZIPPED(s, h, (i) + 2), ZIPPED(s, h, (i) + 3)
 #define ZIPPED_16(s, h) ZIPPED_4(s, h, 0), ZIPPED_4(s, h, 4), ZIPPED_4(s, h, 8), ZIPPED_4(s, h, 12)
 
 #if defined(__clang__)

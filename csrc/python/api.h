@@ -28,6 +28,14 @@ static inline Status check(int result) { return result < 0 ? ALREADY_RAISED : OK
 
 static inline const char *type_name(PyObject *object) { return Py_TYPE(object)->tp_name; }
 
+// The start of an object's repr, for messages.
+typedef struct {
+    char text[64];
+} ObjectText;
+ObjectText object_text(PyObject *object);
+
+Status add_exceptions(PyObject *module);
+
 // The one place where a status becomes an exception, worded "<operation>: <message>".
 // Returns null, for slots and getters to return in turn.
 PyObject *raise_status(const char *operation, Status status);

@@ -25,6 +25,7 @@ typedef enum {
     REBINDS = 1 << 5,     // with IN_PLACE: the tensor takes the result's view, as in reshape_
     SPREADS = 1 << 6,     // f(x, 2, 3) means f(x, (2, 3))
     FUSABLE = 1 << 7,     // fuse may record the call and repeat it: elementwise ops and pure views
+    TARGETS_SECOND = 1 << 8, // with IN_PLACE: the second argument is the one that changes
 } FunctionFlag;
 
 struct FunctionSpec {
@@ -41,5 +42,20 @@ struct FunctionSpec {
 // `specs` must outlive the module, and ends with an entry whose name is null.
 Status add_functions(PyObject *module, const FunctionSpec specs[]);
 
-// Runs a function on complete arguments and raises if it fails: for operators and getters.
-PyObject *call_spec(const FunctionSpec *spec, PyObject *const args[], PyObject *target);
+// What becomes of a result that is not of its target's shape, dtype and device.
+typedef enum {
+    RETURN_IT,      // x += y
+    KEEP_SHAPE,     // x.add_(y): the target takes the new dtype, and a new shape is an error
+    REPLACE_ALL,    // out=x: the target becomes the result
+    ALWAYS_REPLACE, // x.reshape_(...): it does so even if they are alike
+} Mismatch;
+
+// Runs a function on complete arguments, and raises under `name` if it fails.
+PyObject *invoke(const char *name, const FunctionSpec *spec, PyObject *const args[],
+                 PyObject *target, Mismatch mismatch);
+
+// For operators and getters.
+static inline PyObject *call_spec(const FunctionSpec *spec, PyObject *const args[],
+                                  PyObject *target) {
+    return invoke(spec->name, spec, args, target, RETURN_IT);
+}

@@ -1,0 +1,65 @@
+// The C half of fuse. While a thread is fusing, its casts, gathers and elementwise ops compute
+// nothing: they add to one program, and return deferred tensors that stand for its nodes.
+#pragma once
+
+#include "python/function.h"
+
+#include "core/program.h"
+#include "python/tensor.h"
+
+// What a traced function has asked of its tensors, and may therefore depend on.
+typedef enum { TYPES = 1, SIZES = 2 } Facts; // TYPES: dtype, rank and place
+
+typedef struct {
+    Program program;
+    Storage *storage; // of this fusion's deferred tensors; their offset is a node's number
+    PyObject *tracer; // told of each call while tracing; null when a trace is replayed
+    Facts facts_read;
+    bool is_inside_call; // of a FUSABLE function, which the replay will repeat
+} Fusion;
+
+extern int fusing_threads;
+extern _Thread_local Fusion *thread_fusion;
+
+static inline Fusion *current_fusion(void) {
+    return UNLIKELY(fusing_threads) ? thread_fusion : NULL;
+}
+
+void release_nothing(void *owner);
+
+static inline bool is_deferred(const View *view) {
+    return view->storage->release_owner == release_nothing;
+}
+
+#define refuse_to_fuse(reason) fail(FUSE_ERROR, "this cannot be fused, because " reason)
+
+// Fails unless the view's elements exist, and reading them now cannot leave a trace stale.
+static inline Status check_readable(const View *view) {
+    Fusion *fusion = current_fusion();
+    if (fusion && (!fusion->is_inside_call || is_deferred(view)))
+        return refuse_to_fuse(
+            "it is neither a cast, an elementwise op nor a gather of an argument");
+    if (UNLIKELY(is_deferred(view)))
+        return fail(FUSE_ERROR, "the tensor escaped from a fused function, and has no elements");
+    return OK;
+}
+
+// A tensor's view, for its dtype or shape alone.
+static inline const View *describe_tensor(PyObject *tensor, Facts facts) {
+    Fusion *fusion = current_fusion();
+    if (fusion) fusion->facts_read |= facts;
+    return tensor_view(tensor);
+}
+
+bool is_traced_float(PyObject *object);
+
+// The node for a deferred tensor, or a load of any other.
+Status fusion_operand(Fusion *fusion, const View *view, Value *value);
+
+Status defer(Fusion *fusion, const Value *value, const Shape *shape, PyObject **tensor);
+
+// Computes deferred tensors, in one pass per shape, and makes them ordinary. Skips other objects.
+Status materialize(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
+                   bool used[MAX_NODES]);
+
+Status record_call(Fusion *fusion, const Call *call, Mismatch mismatch);

@@ -1,0 +1,224 @@
+// The forms of gather, as Python functions.
+#include "python/expression.h"
+
+#include "core/copy.h"
+#include "core/evaluate.h"
+#include "core/gather.h"
+#include "python/arguments.h"
+#include "python/module.h"
+
+#include <inttypes.h>
+
+// Indices are small next to what they fetch, so inside fuse, computed ones are simply computed.
+static Status parse_index(PyObject *object, const char *name, const View *x, View *index) {
+    if (PyArray_Check(object)) return parse_tensor_like(object, view_device(x), index);
+    Fusion *fusion = current_fusion();
+    bool used[MAX_NODES];
+    if (fusion) TRY(materialize(fusion, &object, 1, used));
+    return parse_tensor(object, name, index);
+}
+
+static Status look_up(Expression *expression, const Gather *gather, Value *value) {
+    expression->shape = gather->shape;
+    expression->has_tensor = true;
+    return program_gather(expression->program, gather, value);
+}
+
+static Status finish(Expression *expression, const Gather *gather, const Value *value, Call *call) {
+    Status status = expression_finish(expression, value, call);
+    if (status == INDEX_ERROR) TRY(gather_check_indices(gather));
+    return status;
+}
+
+static Status run_gather(const Gather *gather, Call *call) {
+    SCOPED_EXPRESSION(expression);
+    Value value;
+    TRY(look_up(&expression, gather, &value));
+    return finish(&expression, gather, &value, call);
+}
+
+static Status require_rank(const View *view, const char *name, int rank) {
+    if (view->shape.rank == rank) return OK;
+    return fail(VALUE_ERROR, "%s must be %d-dimensional, but has shape %s", name, rank,
+                shape_text(&view->shape).text);
+}
+
+static Status select_along(Call *call, const View *x, const View *index, PyObject *axis_argument) {
+    int axis = 0;
+    TRY(axis_argument == Py_None ? normalize_axis(0, x->shape.rank, &axis)
+                                 : parse_axis(axis_argument, x->shape.rank, &axis));
+    Gather gather;
+    TRY(describe_select(&gather, x, index, axis));
+    return run_gather(&gather, call);
+}
+
+static Status pick_along(Call *call, PyObject *indices, PyObject *axis_argument, bool broadcast) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(index);
+    int axis;
+    Gather gather;
+    TRY(parse_tensor(call->args[0], "the source", &x));
+    TRY(parse_index(indices, "indices", &x, &index));
+    TRY(parse_axis(axis_argument, x.shape.rank, &axis));
+    TRY(describe_along_axis(&gather, &x, &index, axis, broadcast));
+    return run_gather(&gather, call);
+}
+
+static Status gather(Call *call) {
+    // Paddle also takes PyTorch's gather(x, dim, index).
+    if (PyLong_Check(call->args[1]) && is_tensor(call->args[2]))
+        return pick_along(call, call->args[2], call->args[1], false);
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(index);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_index(call->args[1], "index", &x, &index));
+    if (index.shape.rank == 2 && index.shape.sizes[1] == 1) index.shape.rank = 1;
+    if (index.shape.rank > 1)
+        return fail(VALUE_ERROR, "index must have shape [], [N] or [N, 1], not %s",
+                    shape_text(&index.shape).text);
+    return select_along(call, &x, &index, call->args[2]);
+}
+
+static Status index_select(Call *call) {
+    bool is_axis_first = PyLong_Check(call->args[1]) && is_tensor(call->args[2]);
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(index);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_index(call->args[is_axis_first ? 2 : 1], "index", &x, &index));
+    if (index.shape.rank == 0) TRY(view_insert_axis(&index, 0, 1));
+    if (index.shape.rank == 2 && index.shape.sizes[1] == 1) index.shape.rank = 1;
+    TRY(require_rank(&index, "index", 1));
+    return select_along(call, &x, &index, call->args[is_axis_first ? 1 : 2]);
+}
+
+static Status gather_nd(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(index);
+    Gather gather;
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_index(call->args[1], "index", &x, &index));
+    TRY(describe_coordinates(&gather, &x, &index));
+    return run_gather(&gather, call);
+}
+
+static Status take_along_axis(Call *call) {
+    bool broadcast;
+    TRY(parse_flag(call->args[3], &broadcast));
+    return pick_along(call, call->args[1], call->args[2], broadcast);
+}
+
+static Status index_sample(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(index);
+    Gather gather;
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_index(call->args[1], "index", &x, &index));
+    TRY(require_rank(&x, "x", 2));
+    TRY(require_rank(&index, "index", 2));
+    if (index.shape.sizes[0] != x.shape.sizes[0])
+        return fail(VALUE_ERROR, "index, of shape %s, needs a row for each row of x, of shape %s",
+                    shape_text(&index.shape).text, shape_text(&x.shape).text);
+    TRY(describe_along_axis(&gather, &x, &index, 1, false));
+    return run_gather(&gather, call);
+}
+
+// Wraps or clips indices into [0, count).
+static Status bring_in_range(View *index, int64_t count, bool wraps) {
+    SCOPED_PROGRAM(program);
+    Value operands[3] = {[1] = number_value(integer_scalar(wraps ? count : 0)),
+                         number_value(integer_scalar(count - 1))};
+    TRY(program_load(&program, index, &operands[0]));
+    TRY(program_cast(&program, &operands[0], DTYPE_INT64, &operands[0]));
+    TRY(program_apply(&program, wraps ? OP_remainder : OP_clip, operands, &operands[0]));
+    Shape shape = index->shape;
+    view_release(index);
+    return program_evaluate(&program, &shape, operands, 1, index);
+}
+
+static Status take(Call *call) {
+    static const char *const modes[] = {"raise", "wrap", "clip", NULL};
+    enum { RAISE, WRAP };
+    int mode;
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(flat);
+    SCOPED_VIEW(index);
+    TRY(parse_choice(call->args[2], "mode", modes, &mode));
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_index(call->args[1], "index", &x, &index));
+    if (x.shape.rank == 1) {
+        view_share(&flat, &x);
+    } else {
+        TRY(view_contiguous(&flat, &x, view_device(&x), x.dtype));
+        flat.shape = (Shape){1, {view_count(&x)}};
+        flat.strides[0] = 1;
+    }
+
+    Gather gather;
+    TRY(describe_select(&gather, &flat, &index, 0));
+    if (mode != RAISE && view_count(&x) > 0) {
+        TRY(bring_in_range(&index, view_count(&x), mode == WRAP));
+        TRY(describe_select(&gather, &flat, &index, 0));
+    }
+    return run_gather(&gather, call);
+}
+
+static Status blank_padding(Program *program, const GatherIndex *ids, int64_t padding,
+                            Value *rows) {
+    Value test[2], choice[3] = {[2] = *rows};
+    TRY(program_load(program, &ids->view, &test[0]));
+    test[1] = number_value(integer_scalar(ids->bound));
+    TRY(program_apply(program, OP_remainder, test, &test[0]));
+    test[1] = number_value(integer_scalar(padding < 0 ? padding + ids->bound : padding));
+    TRY(program_apply(program, OP_equal, test, &choice[0]));
+
+    // float8 takes no ops, and passes through float32 unchanged.
+    DType dtype = rows->dtype;
+    if (dtype_is_float8(dtype)) TRY(program_cast(program, rows, DTYPE_FLOAT32, &choice[2]));
+    choice[1] = number_value((Scalar){.kind = KIND_BOOL});
+    TRY(program_apply(program, OP_where, choice, rows));
+    return program_cast(program, rows, dtype, rows);
+}
+
+static Status embedding(Call *call) {
+    SCOPED_VIEW(weight);
+    SCOPED_VIEW(ids);
+    Gather gather;
+    if (call->args[3] != Py_None)
+        return fail(NOT_IMPLEMENTED_ERROR, "max_norm is not supported; normalise the weight first");
+    TRY(parse_tensor(call->args[1], "weight", &weight));
+    TRY(parse_index(call->args[0], "x", &weight, &ids));
+    TRY(require_rank(&weight, "weight", 2));
+    TRY(describe_select(&gather, &weight, &ids, 0));
+    if (call->args[2] == Py_None) return run_gather(&gather, call);
+
+    int64_t padding, count = weight.shape.sizes[0];
+    TRY(parse_integer(call->args[2], "padding_idx", &padding));
+    if (padding < -count || padding >= count)
+        return fail(VALUE_ERROR, "padding_idx %" PRId64 " is out of range for %" PRId64 " rows",
+                    padding, count);
+    SCOPED_EXPRESSION(expression);
+    Value rows;
+    TRY(look_up(&expression, &gather, &rows));
+    TRY(blank_padding(expression.program, &gather.indices[0], padding, &rows));
+    return finish(&expression, &gather, &rows, call);
+}
+
+const FunctionSpec gather_functions[] = {
+    {"gather", "x, index, axis=None, name=None, out=None", gather, METHOD | FUSABLE,
+     "The slices of x at index along axis, by default the first. A 0-d index drops the axis."},
+    {"gather_nd", "x, index, name=None", gather_nd, METHOD | FUSABLE,
+     "The elements or slices of x at the coordinates along the last axis of index."},
+    {"index_select", "x, index, axis=0, name=None, *, out=None", index_select, METHOD | FUSABLE,
+     "The slices of x at a 1-d index along axis."},
+    {"index_sample", "x, index", index_sample, METHOD | FUSABLE,
+     "From each row of x, the elements that the same row of index names."},
+    {"take", "x, index, mode='raise', name=None", take, METHOD | FUSABLE,
+     "The elements of the flattened x at index; mode is 'raise', 'wrap' or 'clip'."},
+    {"take_along_axis", "arr, indices, axis, broadcast=True, *, out=None", take_along_axis,
+     METHOD | FUSABLE, "At each position, the element of arr that indices names along axis."},
+    {"embedding",
+     "x, weight, padding_idx=None, max_norm=None, norm_type=2.0, sparse=False, "
+     "scale_grad_by_freq=False, name=None",
+     embedding, FUSABLE, "The rows of weight at the ids in x; zeros for padding_idx."},
+    {0},
+};

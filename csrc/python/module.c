@@ -1,0 +1,49 @@
+#define DEFINE_NUMPY_API
+#include "python/module.h"
+
+#include "python/device_functions.h"
+#include "python/dtype.h"
+#include "python/elementwise.h"
+#include "python/place.h"
+#include "python/tensor.h"
+
+// clang-format off
+static const FunctionSpec *const function_lists[] = {
+    conversion_functions,
+    derived_op_functions,
+    device_functions,
+    extraction_functions,
+    fusion_functions,
+    gather_functions,
+    internal_functions,
+    property_functions,
+    to_tensor_functions,
+};
+// clang-format on
+
+static Status populate(PyObject *module) {
+    TRY(check(_import_array()));
+    TRY(add_exceptions(module));
+    TRY(add_runtime(module));
+    TRY(add_tensor_type(module));
+    TRY(add_dtypes(module));
+    TRY(add_places(module));
+    TRY(add_elementwise_functions(module));
+    for (int list = 0; list < COUNT_OF(function_lists); list++)
+        TRY(add_functions(module, function_lists[list]));
+    return OK;
+}
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "paddle_lite_mini._core",
+    .m_doc = "The C half of paddle_lite_mini.",
+    .m_size = -1,
+};
+
+PyMODINIT_FUNC PyInit__core(void) {
+    SCOPED_OBJECT(module);
+    Status status = own(PyModule_Create(&definition), &module);
+    if (status == OK) status = populate(module);
+    return status == OK ? Py_NewRef(module) : raise_status("paddle_lite_mini", status);
+}

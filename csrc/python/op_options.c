@@ -1,0 +1,224 @@
+// The elementwise functions whose parameters are more than the operands of one op.
+#include "python/elementwise.h"
+
+#include "core/promotion.h"
+#include "python/arguments.h"
+#include "python/module.h"
+
+#include <math.h>
+
+static Op op_of(const Call *call) { return (Op)call->spec->variant; }
+
+static Status finish_with(Expression *expression, Op op, const Value operands[], Call *call) {
+    Value result;
+    TRY(program_apply(expression->program, op, operands, &result));
+    return expression_finish(expression, &result, call);
+}
+
+static Status read_operands(Expression *expression, const Call *call, int count, Value operands[]) {
+    for (int i = 0; i < count; i++)
+        TRY(expression_operand(expression, call->args[i], &operands[i]));
+    return OK;
+}
+
+// Picks one of two ops by the flag at `position`.
+static Status apply_either(Call *call, int position, Op if_true, Op if_false) {
+    bool flag;
+    TRY(parse_flag(call->args[position], &flag));
+    return apply_op(call, flag ? if_true : if_false);
+}
+
+static Status gelu(Call *call) {
+    static const char *const forms[] = {"none", "tanh", NULL};
+    if (!PyUnicode_Check(call->args[1])) return apply_either(call, 1, OP_gelu_tanh, OP_gelu);
+    int is_approximate;
+    TRY(parse_choice(call->args[1], "approximate", forms, &is_approximate));
+    return apply_op(call, is_approximate ? OP_gelu_tanh : OP_gelu);
+}
+
+static Status isclose(Call *call) { return apply_either(call, 4, OP_isclose_or_nan, OP_isclose); }
+
+static Status right_shift(Call *call) {
+    return apply_either(call, 2, OP_bitwise_right_shift, OP_logical_right_shift);
+}
+
+static Status silu(Call *call) {
+    bool in_place;
+    TRY(parse_flag(call->args[1], &in_place));
+    if (!in_place) return apply_op(call, OP_silu);
+    if (current_fusion()) return refuse_to_fuse("of inplace=True");
+    TRY(require_tensor(call->args[0], "x"));
+    call->target = call->args[0];
+    return apply_op(call, OP_silu);
+}
+
+static Status add_scaled(Call *call) {
+    PyObject *alpha = call->args[3];
+    int overflow;
+    if (PyLong_CheckExact(alpha) && PyLong_AsLongAndOverflow(alpha, &overflow) == 1)
+        return apply_op(call, op_of(call));
+    SCOPED_EXPRESSION(expression);
+    Value operands[3];
+    TRY(read_operands(&expression, call, 2, operands));
+    TRY(expression_operand(&expression, alpha, &operands[2]));
+    TRY(program_cast(expression.program, &operands[1], promote_values(operands, 2), &operands[1]));
+    TRY(program_apply(expression.program, OP_multiply, &operands[1], &operands[1]));
+    return finish_with(&expression, op_of(call), operands, call);
+}
+
+static Status divide(Call *call) {
+    static const char *const modes[] = {"floor", "trunc", NULL};
+    if (call->args[3] == Py_None) return apply_op(call, OP_divide);
+    int truncates;
+    TRY(parse_choice(call->args[3], "rounding_mode", modes, &truncates));
+    return apply_op(call, truncates ? OP_trunc_divide : OP_floor_divide);
+}
+
+static Status round_to_decimals(Call *call) {
+    int64_t decimals;
+    TRY(parse_integer(call->args[1], "decimals", &decimals));
+    if (decimals == 0) return apply_op(call, OP_round);
+
+    SCOPED_EXPRESSION(expression);
+    Program *program = expression.program;
+    Value x, scaled[2];
+    TRY(read_operands(&expression, call, 1, &x));
+    if (dtype_kind(x.dtype) <= KIND_INT) return finish_with(&expression, OP_round, &x, call);
+    OpTypes types;
+    TRY(resolve_op(OP_round, x.dtype, &types));
+    scaled[1] = number_value(real_scalar(pow(10, fabs((double)decimals))));
+    TRY(program_cast(program, &x, types.computed, &scaled[0]));
+    TRY(program_apply(program, decimals > 0 ? OP_multiply : OP_divide, scaled, &scaled[0]));
+    TRY(program_apply(program, OP_round, scaled, &scaled[0]));
+    TRY(program_apply(program, decimals > 0 ? OP_divide : OP_multiply, scaled, &scaled[0]));
+    // Where the scaling overflows, x has no such decimals to lose.
+    Value choice[3] = {[2] = x};
+    TRY(program_apply(program, OP_isfinite, scaled, &choice[0]));
+    TRY(program_cast(program, &scaled[0], x.dtype, &choice[1]));
+    return finish_with(&expression, OP_where, choice, call);
+}
+
+static Status where(Call *call) {
+    if ((call->args[1] == Py_None) != (call->args[2] == Py_None))
+        return fail(VALUE_ERROR, "give both x and y, or neither");
+    if (call->args[1] != Py_None) return apply_op(call, OP_where);
+    if (current_fusion()) return refuse_to_fuse("the shape of its result depends on values");
+    return call_package("", "nonzero", (PyObject *[]){call->args[0], Py_True}, 2, &call->result);
+}
+
+// An absent bound is the extreme that changes nothing; infinity, for floats.
+static Status read_bound(Expression *expression, PyObject *bound, DType dtype, int sign,
+                         Value *value) {
+    if (bound != Py_None) return expression_operand(expression, bound, value);
+    Scalar extreme = sign < 0 ? dtype_lowest(dtype) : dtype_highest(dtype);
+    *value = number_value(extreme.kind == KIND_FLOAT ? real_scalar(sign * HUGE_VAL) : extreme);
+    return OK;
+}
+
+static Status clip(Call *call) {
+    SCOPED_EXPRESSION(expression);
+    Value operands[3];
+    TRY(read_operands(&expression, call, 1, operands));
+    TRY(read_bound(&expression, call->args[1], operands[0].dtype, -1, &operands[1]));
+    TRY(read_bound(&expression, call->args[2], operands[0].dtype, 1, &operands[2]));
+    if (operands[1].strength == NUMBER && operands[2].strength == NUMBER) {
+        double low = scalar_as_double(operands[1].number),
+               high = scalar_as_double(operands[2].number);
+        if (low > high && call->args[1] != Py_None && call->args[2] != Py_None)
+            return fail(VALUE_ERROR, "min, %g, is greater than max, %g", low, high);
+    }
+    return finish_with(&expression, OP_clip, operands, call);
+}
+
+// Makes an operand one that leaves the dtype of x as it is.
+static Status subordinate(Program *program, Value *operand, const Value *x) {
+    if (operand->strength == NUMBER && dtype_kind(operand->dtype) <= dtype_kind(x->dtype))
+        return OK;
+    return program_cast(program, operand, x->dtype, operand);
+}
+
+static Status scale(Call *call) {
+    bool bias_after_scale;
+    TRY(parse_flag(call->args[3], &bias_after_scale));
+    SCOPED_EXPRESSION(expression);
+    Program *program = expression.program;
+    Value operands[3], result;
+    TRY(read_operands(&expression, call, 3, operands));
+    // A float16 x with float32 factors is still computed in float32 and rounded once.
+    for (int i = 1; i < 3; i++)
+        if (dtype_kind(operands[i].dtype) > dtype_kind(operands[0].dtype))
+            TRY(subordinate(program, &operands[i], &operands[0]));
+    TRY(program_apply(program, bias_after_scale ? OP_scale : OP_scale_biased, operands, &result));
+    TRY(program_cast(program, &result, operands[0].dtype, &result));
+    TRY(apply_activation(program, call->args[4], &result));
+    return expression_finish(&expression, &result, call);
+}
+
+static Status nan_to_num(Call *call) {
+    SCOPED_EXPRESSION(expression);
+    Value operands[4];
+    TRY(read_operands(&expression, call, 1, operands));
+    Scalar fallbacks[4] = {
+        [1] = integer_scalar(0), dtype_highest(operands[0].dtype), dtype_lowest(operands[0].dtype)};
+    for (int i = 1; i < 4; i++) {
+        operands[i] = number_value(fallbacks[i]);
+        if (call->args[i] != Py_None)
+            TRY(expression_operand(&expression, call->args[i], &operands[i]));
+        TRY(subordinate(expression.program, &operands[i], &operands[0]));
+    }
+    return finish_with(&expression, OP_nan_to_num, operands, call);
+}
+
+Status (*const op_option_handlers[OP_COUNT])(Call *call) = {
+    [OP_add] = add_scaled,  [OP_subtract] = add_scaled,
+    [OP_divide] = divide,   [OP_bitwise_right_shift] = right_shift,
+    [OP_isclose] = isclose, [OP_round] = round_to_decimals,
+    [OP_where] = where,     [OP_clip] = clip,
+    [OP_scale] = scale,     [OP_nan_to_num] = nan_to_num,
+    [OP_gelu] = gelu,       [OP_silu] = silu,
+};
+
+static Status masked_fill(Call *call) {
+    SCOPED_EXPRESSION(expression);
+    Value given[3];
+    TRY(read_operands(&expression, call, 3, given));
+    TRY(program_cast(expression.program, &given[2], given[0].dtype, &given[2]));
+    return finish_with(&expression, OP_where, (Value[]){given[1], given[2], given[0]}, call);
+}
+
+static Status prelu(Call *call) {
+    static const char *const formats[] = {"NC",  "NCL",  "NCHW",  "NCDHW",
+                                          "NLC", "NHWC", "NDHWC", NULL};
+    enum { FIRST_CHANNELS_LAST = 4 };
+    int format;
+    SCOPED_VIEW(weight);
+    TRY(parse_choice(call->args[2], "data_format", formats, &format));
+    TRY(parse_tensor(call->args[1], "weight", &weight));
+    TRY(require_tensor(call->args[0], "x"));
+
+    SCOPED_EXPRESSION(expression);
+    Value operands[2];
+    TRY(read_operands(&expression, call, 1, operands));
+    const Shape *shape = &expression.shape;
+    int channel_axis = format >= FIRST_CHANNELS_LAST ? shape->rank - 1 : 1;
+    if (view_count(&weight) == 1) {
+        weight.shape.rank = 0;
+    } else if (weight.shape.rank != 1 || shape->rank < 2 ||
+               weight.shape.sizes[0] != shape->sizes[channel_axis]) {
+        return fail(VALUE_ERROR, "a weight of shape %s is not one per channel of %s shape %s",
+                    shape_text(&weight.shape).text, formats[format], shape_text(shape).text);
+    } else {
+        while (channel_axis + weight.shape.rank < shape->rank)
+            TRY(view_insert_axis(&weight, weight.shape.rank, 1));
+    }
+    TRY(expression_view(&expression, &weight, &operands[1]));
+    return finish_with(&expression, OP_leaky_relu, operands, call);
+}
+
+const FunctionSpec derived_op_functions[] = {
+    {"masked_fill", "x, mask, value, name=None", masked_fill, METHOD | IN_PLACE | FUSABLE,
+     "x with value wherever mask holds."},
+    {"prelu", "x, weight, data_format='NCHW', name=None", prelu, FUSABLE,
+     "leaky_relu with one slope, or one per channel, from a tensor."},
+    {0},
+};

@@ -1,0 +1,49 @@
+// Assembles the Tensor type from the slots and properties that other files define.
+#include "python/tensor.h"
+
+#include <structmember.h>
+
+// clang-format off
+static const PyType_Slot *const slot_lists[] = {
+    lifetime_slots,
+    operator_slots,
+    extraction_slots,
+};
+
+static const PyGetSetDef *const property_lists[] = {
+    tensor_properties,
+};
+// clang-format on
+
+static PyMemberDef members[] = {
+    {"__dictoffset__", T_PYSSIZET, offsetof(Tensor, dict), READONLY},
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(Tensor, weak_references), READONLY},
+    {0},
+};
+
+static const char doc[] = "Tensor(data=..., dtype=None, place=None, stop_gradient=True)\n--\n\n"
+                          "An array of up to nine dimensions. The arguments are to_tensor's.";
+
+Status add_tensor_type(PyObject *module) {
+    enum { MOST_ENTRIES = 96 }; // more than there are kinds of slot
+    static PyGetSetDef properties[MOST_ENTRIES];
+    int count = 0;
+    for (int list = 0; list < COUNT_OF(property_lists); list++)
+        for (const PyGetSetDef *property = property_lists[list]; property->name; property++)
+            properties[count++] = *property;
+
+    PyType_Slot slots[MOST_ENTRIES] = {
+        {Py_tp_doc, (void *)doc}, {Py_tp_members, members}, {Py_tp_getset, properties}};
+    count = 3;
+    for (int list = 0; list < COUNT_OF(slot_lists); list++)
+        for (const PyType_Slot *slot = slot_lists[list]; slot->slot; slot++) slots[count++] = *slot;
+
+    PyType_Spec spec = {
+        .name = "paddle_lite_mini.Tensor",
+        .basicsize = sizeof(Tensor),
+        .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
+        .slots = slots,
+    };
+    tensor_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    return tensor_type ? check(PyModule_AddType(module, tensor_type)) : ALREADY_RAISED;
+}
