@@ -1,16 +1,20 @@
 # Some names here (bool, complex, abs, dtype ...) hide builtins and each other, hence the prefixes.
 import builtins
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeIs
 
+from . import _creation, _ordering, _products, _random, _scatter, _statistics
+
 _DType: TypeAlias = dtype
 _DTypeLike: TypeAlias = dtype | str | np.dtype[Any] | type
 _PlaceLike: TypeAlias = Place | str
 _Operand: TypeAlias = Tensor | builtins.complex | np.number[Any] | np.bool_ | NDArray[Any]
+_Integer: TypeAlias = int | np.integer[Any] | Tensor
+_Integers: TypeAlias = _Integer | Sequence[_Integer] | NDArray[np.integer[Any]]
 _Index: TypeAlias = Tensor | NDArray[np.integer[Any]]
 
 # Dtypes and places
@@ -429,6 +433,253 @@ def _op_table() -> list[dict[str, Any]]: ...
 def _refuse_in_fuse(name: str) -> None: ...
 
 # The class comes last, so that its methods can be the functions above.
+# Creation, shapes, indexing and reductions
+
+def zeros(
+    shape: _Integers,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def ones(
+    shape: _Integers,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def empty(
+    shape: _Integers,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def full(
+    shape: _Integers,
+    fill_value: _Operand | str,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def zeros_like(
+    x: Tensor,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor: ...
+def ones_like(
+    x: Tensor,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor: ...
+def empty_like(
+    x: Tensor,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor: ...
+def full_like(
+    x: Tensor,
+    fill_value: _Operand | str,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    device: _PlaceLike | None = None,
+    requires_grad: builtins.bool = False,
+    pin_memory: builtins.bool = False,
+) -> Tensor: ...
+def _as_shape(shape: _Integers) -> list[int]: ...
+def reshape(x: Tensor, shape: _Integers, name: str | None = None) -> Tensor: ...
+def reshape_(x: Tensor, shape: _Integers, name: str | None = None) -> Tensor: ...
+def view(x: Tensor, shape_or_dtype: _Integers | _DTypeLike, name: str | None = None) -> Tensor: ...
+def flatten(
+    x: Tensor, start_axis: _Integer = 0, stop_axis: _Integer = -1, name: str | None = None
+) -> Tensor: ...
+def flatten_(
+    x: Tensor, start_axis: _Integer = 0, stop_axis: _Integer = -1, name: str | None = None
+) -> Tensor: ...
+def unflatten(x: Tensor, axis: _Integer, shape: _Integers, name: str | None = None) -> Tensor: ...
+def squeeze(x: Tensor, axis: _Integers | None = None, name: str | None = None) -> Tensor: ...
+def squeeze_(x: Tensor, axis: _Integers | None = None, name: str | None = None) -> Tensor: ...
+def unsqueeze(x: Tensor, axis: _Integers, name: str | None = None) -> Tensor: ...
+def unsqueeze_(x: Tensor, axis: _Integers, name: str | None = None) -> Tensor: ...
+def transpose(
+    x: Tensor,
+    perm: _Integers | None = None,
+    name: str | int | None = None,
+    *,
+    dim0: _Integer | None = None,
+    dim1: _Integer | None = None,
+) -> Tensor: ...
+def transpose_(
+    x: Tensor,
+    perm: _Integers | None = None,
+    name: str | int | None = None,
+    *,
+    dim0: _Integer | None = None,
+    dim1: _Integer | None = None,
+) -> Tensor: ...
+def permute(input: Tensor, dims: _Integers) -> Tensor: ...
+def moveaxis(
+    x: Tensor, source: _Integers, destination: _Integers, name: str | None = None
+) -> Tensor: ...
+def t(input: Tensor, name: str | None = None) -> Tensor: ...
+def t_(input: Tensor, name: str | None = None) -> Tensor: ...
+def as_real(x: Tensor, name: str | None = None) -> Tensor: ...
+def as_complex(x: Tensor, name: str | None = None) -> Tensor: ...
+def concat(
+    x: Sequence[Tensor], axis: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
+) -> Tensor: ...
+def stack(
+    x: Sequence[Tensor], axis: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
+) -> Tensor: ...
+def roll(
+    x: Tensor, shifts: _Integers, axis: _Integers | None = None, name: str | None = None
+) -> Tensor: ...
+def split(
+    x: Tensor, num_or_sections: _Integers, axis: _Integer = 0, name: str | None = None
+) -> list[Tensor]: ...
+def chunk(
+    x: Tensor, chunks: _Integer, axis: _Integer = 0, name: str | None = None
+) -> list[Tensor]: ...
+def unstack(x: Tensor, axis: _Integer = 0, num: _Integer | None = None) -> list[Tensor]: ...
+def unbind(input: Tensor, axis: _Integer = 0) -> list[Tensor]: ...
+def expand(x: Tensor, shape: _Integers, name: str | None = None) -> Tensor: ...
+def broadcast_to(x: Tensor, shape: _Integers, name: str | None = None) -> Tensor: ...
+def expand_as(x: Tensor, y: Tensor, name: str | None = None) -> Tensor: ...
+def flip(x: Tensor, axis: _Integers, name: str | None = None) -> Tensor: ...
+def tile(x: Tensor, repeat_times: _Integers, name: str | None = None) -> Tensor: ...
+def repeat_interleave(
+    x: Tensor,
+    repeats: _Integers,
+    axis: _Integers | None = None,
+    name: str | None = None,
+    *,
+    output_size: _Integer | None = None,
+) -> Tensor: ...
+def slice(input: Tensor, axes: _Integers, starts: _Integers, ends: _Integers) -> Tensor: ...
+def strided_slice(
+    x: Tensor,
+    axes: _Integers,
+    starts: _Integers,
+    ends: _Integers,
+    strides: _Integers,
+    name: str | None = None,
+) -> Tensor: ...
+def nonzero(x: Tensor, as_tuple: builtins.bool = False, *, out: Tensor | None = None) -> Any: ...
+def masked_select(
+    x: Tensor, mask: Tensor, name: str | None = None, *, out: Tensor | None = None
+) -> Tensor: ...
+def sum(
+    x: Tensor,
+    axis: _Integers | None = None,
+    dtype: _DTypeLike | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def mean(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+    *,
+    dtype: _DTypeLike | None = None,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def prod(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    dtype: _DTypeLike | None = None,
+    out: Tensor | None = None,
+    name: str | None = None,
+) -> Tensor: ...
+def max(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+) -> Tensor: ...
+def min(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+) -> Tensor: ...
+def amax(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def amin(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def all(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def any(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def argmax(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    dtype: _DTypeLike | None = "int64",
+    name: str | None = None,
+) -> Tensor: ...
+def argmin(
+    x: Tensor,
+    axis: _Integers | None = None,
+    keepdim: builtins.bool = False,
+    dtype: _DTypeLike | None = "int64",
+    name: str | None = None,
+) -> Tensor: ...
+
 class Tensor:
     name: str
     stop_gradient: builtins.bool
@@ -451,6 +702,8 @@ class Tensor:
     def place(self) -> Place: ...
     @property
     def T(self) -> Tensor: ...
+    @property
+    def mT(self) -> Tensor: ...
     def dim(self) -> int: ...
     def numpy(self) -> NDArray[Any]: ...
     def item(self, *position: int) -> Any: ...
@@ -465,6 +718,17 @@ class Tensor:
     ) -> Tensor: ...
     def cpu(self) -> Tensor: ...
     def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[Tensor]: ...
+    def __getitem__(self, key: object, /) -> Tensor: ...
+    def __setitem__(self, key: object, value: object, /) -> None: ...
+    def __matmul__(self, other: Tensor | NDArray[Any], /) -> Tensor: ...
+    def __rmatmul__(self, other: Tensor | NDArray[Any], /) -> Tensor: ...
+    def fill_(self, value: _Operand) -> Tensor: ...
+    def zero_(self) -> Tensor: ...
+    def copy_(
+        self, other: Tensor, blocking: builtins.bool = True, *, non_blocking: builtins.bool = False
+    ) -> Tensor: ...
+    def set_value(self, value: _Operand) -> None: ...
     def __hash__(self) -> int: ...
     def __bool__(self) -> builtins.bool: ...
     def __int__(self) -> int: ...
@@ -670,3 +934,83 @@ class Tensor:
     nan_to_num_ = nan_to_num_
     sigmoid = sigmoid
     sigmoid_ = sigmoid_
+    reshape = reshape
+    reshape_ = reshape_
+    view = view
+    flatten = flatten
+    flatten_ = flatten_
+    unflatten = unflatten
+    squeeze = squeeze
+    squeeze_ = squeeze_
+    unsqueeze = unsqueeze
+    unsqueeze_ = unsqueeze_
+    transpose = transpose
+    transpose_ = transpose_
+    permute = permute
+    moveaxis = moveaxis
+    t = t
+    t_ = t_
+    as_real = as_real
+    as_complex = as_complex
+    roll = roll
+    split = split
+    chunk = chunk
+    unstack = unstack
+    unbind = unbind
+    expand = expand
+    broadcast_to = broadcast_to
+    expand_as = expand_as
+    flip = flip
+    tile = tile
+    repeat_interleave = repeat_interleave
+    slice = slice
+    strided_slice = strided_slice
+    nonzero = nonzero
+    masked_select = masked_select
+    sum = sum
+    mean = mean
+    prod = prod
+    max = max
+    min = min
+    amax = amax
+    amin = amin
+    all = all
+    any = any
+    argmax = argmax
+    argmin = argmin
+    tril = _creation.tril
+    triu = _creation.triu
+    diag = _creation.diag
+    rank = _creation.rank
+    tril_ = _creation.tril_
+    triu_ = _creation.triu_
+    sort = _ordering.sort
+    argsort = _ordering.argsort
+    topk = _ordering.topk
+    unique = _ordering.unique
+    bincount = _ordering.bincount
+    matmul = _products.matmul
+    mm = _products.mm
+    bmm = _products.bmm
+    dot = _products.dot
+    outer = _products.outer
+    inverse = _products.inverse
+    uniform_ = _random.uniform_
+    normal_ = _random.normal_
+    bernoulli_ = _random.bernoulli_
+    multinomial = _random.multinomial
+    scatter = _scatter.scatter
+    scatter_nd_add = _scatter.scatter_nd_add
+    put_along_axis = _scatter.put_along_axis
+    scatter_ = _scatter.scatter_
+    put_along_axis_ = _scatter.put_along_axis_
+    var = _statistics.var
+    std = _statistics.std
+    logsumexp = _statistics.logsumexp
+    norm = _statistics.norm
+    cumsum = _statistics.cumsum
+    cumprod = _statistics.cumprod
+    allclose = _statistics.allclose
+    equal_all = _statistics.equal_all
+    cumsum_ = _statistics.cumsum_
+    cumprod_ = _statistics.cumprod_

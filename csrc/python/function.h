@@ -23,7 +23,7 @@ typedef struct {
 typedef enum {
     ONLY_METHOD = 1 << 4, // a Tensor method, and no function of the module
     REBINDS = 1 << 5,     // with IN_PLACE: the tensor takes the result's view, as in reshape_
-    SPREADS = 1 << 6,     // f(x, 2, 3) means f(x, (2, 3))
+    SPREADS = 1 << 6,     // f(2, 3) means f((2, 3)), for the last required parameter
     FUSABLE = 1 << 7,     // fuse may record the call and repeat it: elementwise ops and pure views
     TARGETS_SECOND = 1 << 8, // with IN_PLACE: the second argument is the one that changes
 } FunctionFlag;

@@ -4,20 +4,27 @@
 #include "python/device_functions.h"
 #include "python/dtype.h"
 #include "python/elementwise.h"
+#include "python/everyday.h"
 #include "python/place.h"
 #include "python/tensor.h"
 
 // clang-format off
 static const FunctionSpec *const function_lists[] = {
     conversion_functions,
+    creation_functions,
     derived_op_functions,
     device_functions,
     extraction_functions,
     fusion_functions,
     gather_functions,
+    index_functions,
     internal_functions,
+    join_functions,
     property_functions,
+    reduce_functions,
+    repeat_functions,
     to_tensor_functions,
+    view_functions,
 };
 // clang-format on
 

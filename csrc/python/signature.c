@@ -2,8 +2,21 @@
 
 // A keyword that names no parameter is tried again under these other names.
 static const char *const aliases[][2] = {
-    {"input", "x"},  {"input", "arr"}, {"tensors", "x"}, {"x", "input"},    {"other", "y"},
-    {"dim", "axis"}, {"dims", "axis"}, {"dims", "perm"}, {"exponent", "y"}, {"index", "indices"},
+    {"input", "x"},
+    {"input", "arr"},
+    {"tensors", "x"},
+    {"x", "input"},
+    {"other", "y"},
+    {"dim", "axis"},
+    {"dims", "axis"},
+    {"dims", "perm"},
+    {"exponent", "y"},
+    {"index", "indices"},
+    {"size", "shape"},
+    {"size", "shape_or_dtype"},
+    {"dtype", "shape_or_dtype"},
+    {"start_dim", "start_axis"},
+    {"end_dim", "stop_axis"},
 };
 
 static PyObject *parse_default(const char *text, size_t length) {
@@ -23,7 +36,10 @@ static Status add_parameter(Signature *signature, const char *text, size_t lengt
             &signature->names[position]));
     PyUnicode_InternInPlace(&signature->names[position]);
     if (strncmp(text, "out=", 4) == 0) signature->out = position;
-    if (name_length == length) return OK;
+    if (name_length == length) {
+        signature->required_count = signature->count;
+        return OK;
+    }
     return own(parse_default(text + name_length + 1, length - name_length - 1),
                &signature->defaults[position]);
 }
@@ -90,7 +106,8 @@ Status bind_arguments(const Signature *signature, bool spreads, PyObject *const 
                       Py_ssize_t count, PyObject *keywords, PyObject *bound[MAX_PARAMETERS],
                       PyObject **collected) {
     int collector = signature->variadic;
-    if (spreads && count > 2 && PyIndex_Check(args[2])) collector = 1;
+    int required = signature->required_count;
+    if (spreads && count > required && PyIndex_Check(args[required])) collector = required - 1;
     Py_ssize_t direct = collector < 0 ? count : smaller(count, collector);
     if (direct > signature->positional_count)
         return fail(TYPE_ERROR, "it takes at most %d positional arguments, not %zd",

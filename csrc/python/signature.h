@@ -5,7 +5,7 @@
 
 typedef struct {
     int count;
-    int positional_count;
+    int required_count, positional_count;
     int variadic, out;                  // the positions of "*args" and "out", or -1
     PyObject *names[MAX_PARAMETERS];    // interned
     PyObject *defaults[MAX_PARAMETERS]; // null where an argument is required

@@ -1,6 +1,8 @@
 // Assembles the Tensor type from the slots and properties that other files define.
 #include "python/tensor.h"
 
+#include "python/everyday.h"
+
 #include <structmember.h>
 
 // clang-format off
@@ -8,10 +10,13 @@ static const PyType_Slot *const slot_lists[] = {
     lifetime_slots,
     operator_slots,
     extraction_slots,
+    index_slots,
+    product_slots,
 };
 
 static const PyGetSetDef *const property_lists[] = {
     tensor_properties,
+    view_properties,
 };
 // clang-format on
 

@@ -1,0 +1,128 @@
+// New tensors that hold one value, and new values for existing tensors.
+#include "python/everyday.h"
+
+#include "core/copy.h"
+#include "python/arguments.h"
+#include "python/dtype.h"
+#include "python/place.h"
+#include "python/tensor.h"
+
+// The variant of a creating function.
+typedef enum { ZEROS, ONES, UNSET, GIVEN } Content;
+
+// Paddle also takes a number as text, such as "inf".
+static Status parse_fill_value(PyObject *object, Scalar *value) {
+    if (!PyUnicode_Check(object)) return parse_scalar(object, "fill_value", value);
+    SCOPED_OBJECT(number);
+    TRY(own(PyFloat_FromString(object), &number));
+    return parse_scalar(number, "fill_value", value);
+}
+
+// `options` are dtype, name, device and requires_grad; the first and third override the defaults.
+static Status create(Call *call, const Shape *shape, DType dtype, Device *device) {
+    Content content = (Content)call->spec->variant;
+    PyObject *const *options = call->args + (content == GIVEN ? 2 : 1);
+    Scalar value = integer_scalar(content == ONES);
+    bool requires_grad;
+    if (content == GIVEN) TRY(parse_fill_value(call->args[1], &value));
+    TRY(parse_optional_dtype(options[0], &dtype));
+    TRY(parse_place(options[2], &device));
+    TRY(parse_flag(options[3], &requires_grad));
+
+    SCOPED_VIEW(result);
+    TRY(view_allocate(&result, device, dtype, shape));
+    if (content != UNSET) TRY(view_fill(&result, value));
+    TRY(tensor_wrap(&result, &call->result));
+    ((Tensor *)call->result)->stop_gradient = !requires_grad;
+    return OK;
+}
+
+static DType dtype_for_filling(PyObject *value) {
+    if (PyBool_Check(value) || PyArray_IsScalar(value, Bool)) return DTYPE_BOOL;
+    if (PyComplex_Check(value) || PyArray_IsScalar(value, ComplexFloating)) return DTYPE_COMPLEX128;
+    return default_dtype;
+}
+
+static Status create_shaped(Call *call) {
+    Shape shape;
+    TRY(parse_integers(call->args[0], "shape", &shape));
+    DType dtype = call->spec->variant == GIVEN ? dtype_for_filling(call->args[1]) : default_dtype;
+    return create(call, &shape, dtype, default_device);
+}
+
+static Status create_like(Call *call) {
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    return create(call, &x.shape, x.dtype, view_device(&x));
+}
+
+static Status fill(Call *call) {
+    SCOPED_VIEW(x);
+    Scalar value = integer_scalar(0);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    if (call->spec->variant == GIVEN) TRY(parse_scalar(call->args[1], "value", &value));
+    TRY(view_fill(&x, value));
+    call->result = Py_NewRef(call->args[0]);
+    return OK;
+}
+
+static Status copy_into(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(source);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_tensor(call->args[1], "other", &source));
+    if (shapes_equal(&x.shape, &source.shape)) {
+        TRY(view_assign(&x, &source));
+    } else {
+        SCOPED_VIEW(copy);
+        TRY(view_copy(&copy, &source, view_device(&x), x.dtype));
+        tensor_rebind(call->args[0], &copy);
+    }
+    call->result = Py_NewRef(call->args[0]);
+    return OK;
+}
+
+static Status set_value(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(value);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_value_for(call->args[1], &x, &value));
+    if (!shapes_equal(&x.shape, &value.shape))
+        return fail(VALUE_ERROR, "a value of shape %s does not fit a tensor of shape %s",
+                    shape_text(&value.shape).text, shape_text(&x.shape).text);
+    return view_assign(&x, &value);
+}
+
+static Status as_shape(Call *call) {
+    Shape shape;
+    TRY(parse_integers(call->args[0], "shape", &shape));
+    TRY(shape_check(&shape));
+    return integers_to_list(shape.sizes, shape.rank, &call->result);
+}
+
+#define OPTIONS "dtype=None, name=None, *, device=None, requires_grad=False, pin_memory=False"
+
+const FunctionSpec creation_functions[] = {
+    {"zeros", "shape, " OPTIONS ", out=None", create_shaped, SPREADS, "A tensor of zeros.", ZEROS},
+    {"ones", "shape, " OPTIONS ", out=None", create_shaped, SPREADS, "A tensor of ones.", ONES},
+    {"empty", "shape, " OPTIONS ", out=None", create_shaped, SPREADS,
+     "A tensor whose values are not set.", UNSET},
+    {"full", "shape, fill_value, " OPTIONS ", out=None", create_shaped, 0,
+     "A tensor with one value throughout.", GIVEN},
+    {"zeros_like", "x, " OPTIONS, create_like, 0, "Zeros with the shape, dtype and place of x.",
+     ZEROS},
+    {"ones_like", "x, " OPTIONS, create_like, 0, "Ones with the shape, dtype and place of x.",
+     ONES},
+    {"empty_like", "x, " OPTIONS, create_like, 0,
+     "A tensor with the shape, dtype and place of x, whose values are not set.", UNSET},
+    {"full_like", "x, fill_value, " OPTIONS, create_like, 0,
+     "One value throughout, with the shape, dtype and place of x.", GIVEN},
+    {"fill_", "x, value", fill, ONLY_METHOD, "Sets every element to the value.", GIVEN},
+    {"zero_", "x", fill, ONLY_METHOD, "Sets every element to zero.", ZEROS},
+    {"copy_", "x, other, blocking=True, *, non_blocking=False", copy_into, ONLY_METHOD,
+     "Gives x the values and the shape of other. It keeps its dtype and place."},
+    {"set_value", "x, value", set_value, ONLY_METHOD,
+     "Overwrites x with a tensor or array of the same shape."},
+    {"_as_shape", "shape", as_shape},
+    {0},
+};
