@@ -1,0 +1,75 @@
+"""Which device these tests run on, and how much of them runs. docs/gpu.md has the commands."""
+
+import ctypes
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+import paddle_lite_mini as paddle
+
+MARKERS = {
+    "limited": "needs --apple-limits",
+    "long": "compiles many kernels; needs --long",
+    "memory_access": "is part of the sample that runs under oclgrind",
+}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--device", default="opencl:0", help="the device to test")
+    parser.addoption("--long", action="store_true", help="also run each op as its own kernel")
+    parser.addoption("--apple-limits", action="store_true", help="make OpenCL act like Apple's")
+    parser.addoption("--exact-buffers", action="store_true", help="for a memory checker")
+
+
+def pytest_configure(config):
+    for name, meaning in MARKERS.items():
+        config.addinivalue_line("markers", f"{name}: {meaning}")
+    if config.getoption("--apple-limits"):
+        folder = tempfile.TemporaryDirectory()
+        config.add_cleanup(folder.cleanup)
+        library = os.environ["PADDLE_LITE_MINI_OPENCL"] = f"{folder.name}/limited_opencl.so"
+        source = Path(__file__).with_name("limited_opencl.c")
+        command = ["cc", "-shared", "-fPIC", source, "-o", library, "-l:libOpenCL.so.1"]
+        subprocess.run(command, check=True)
+
+
+def pytest_collection_modifyitems(config, items):
+    for marker, option in ("limited", "--apple-limits"), ("long", "--long"):
+        if not config.getoption(option):
+            unwanted = [item for item in items if item.get_closest_marker(marker)]
+            config.hook.pytest_deselected(items=unwanted)
+            items[:] = [item for item in items if not item.get_closest_marker(marker)]
+
+
+@pytest.fixture(scope="session")
+def device(request):
+    """The name that the device under test goes by."""
+    try:
+        name = request.config.getoption("--device")
+        place = paddle.to_tensor(0, place=name).place
+    except ValueError as absent:
+        pytest.skip(str(absent))
+    if request.config.getoption("--exact-buffers"):
+        paddle.device.set_cache_limit(0, place)
+    return str(place).removeprefix("Place(").removesuffix(")")
+
+
+@pytest.fixture(scope="session")
+def info(device):
+    return next(info for info in paddle.device.list_devices() if info.name == device)
+
+
+@pytest.fixture(scope="session")
+def computes_in(info):
+    """Whether the device has arithmetic for all of some dtypes."""
+    return lambda *dtypes: info.has_float64 or not {"float64", "complex128"} & set(dtypes)
+
+
+@pytest.fixture
+def driver_count():
+    """Reads one of the counters in limited_opencl.c."""
+    library = ctypes.CDLL(os.environ["PADDLE_LITE_MINI_OPENCL"])
+    return lambda name: ctypes.c_long.in_dll(library, name).value

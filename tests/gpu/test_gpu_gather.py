@@ -1,0 +1,84 @@
+"""Every gather form on a device, and the faults that a kernel reports."""
+
+import gather_cases
+import numpy as np
+import pytest
+from arrays import LAYOUTS, assert_identical, tensor
+from gather_cases import ITEM_DTYPES, LARGE, SMALL, embedding, gather, gather_nd
+
+import paddle_lite_mini as paddle
+
+# Rows that are read as vectors, rows that cannot be, and single elements.
+VECTORISED = [
+    embedding((11, 64), (5, 13)),
+    embedding((11, 63), (5, 14)),
+    gather_nd((3, 5, 64), (65, 2)),
+    gather((70, 9), (64,), 1),
+    gather_cases.take((9, 7), (4099,)),
+]
+
+
+def check(case, device, dtype="float32", index_dtype="int64", layouts=("contiguous",) * 2):
+    x, index = case.arrays(dtype, index_dtype)
+    assert_identical(case.run(x, index, layouts, device), case.expected(x, index), case)
+
+
+@pytest.mark.parametrize("case", SMALL, ids=str)
+def test_every_form(device, case):
+    check(case, device)
+
+
+@pytest.mark.memory_access
+@pytest.mark.parametrize("case", VECTORISED, ids=str)
+def test_several_positions_per_thread(device, case):
+    check(case, device, index_dtype="int32")
+
+
+@pytest.mark.parametrize("dtype", ITEM_DTYPES)
+def test_every_item_size(device, dtype):
+    check(VECTORISED[0], device, dtype, "int32")
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout(device, layout):
+    check(gather((5, 6, 7), (9,), 1), device, layouts=(layout, layout))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("case", LARGE + VECTORISED, ids=str)
+def test_large_forms_in_every_layout(device, case):
+    for dtype in ITEM_DTYPES:
+        check(case, device, dtype)
+    for layout in LAYOUTS:
+        check(case, device, "float32", "int32", (layout, layout))
+
+
+@pytest.mark.memory_access
+@pytest.mark.parametrize("bad", [11, -12, 2**31 - 1, -(2**31)])
+@pytest.mark.parametrize("case", VECTORISED[:2], ids=str)
+def test_a_bad_index_raises_and_the_device_carries_on(device, case, bad):
+    x, index = case.arrays(index_dtype="int32")
+    index[4, 12] = bad
+    with pytest.raises(IndexError, match=rf"{bad} at position \[4, 12\].* 11"):
+        case.run(x, index, place=device)
+    check(case, device, index_dtype="int32")
+
+
+@pytest.mark.memory_access
+@pytest.mark.parametrize("bad", [2**32, 2**63 - 1, -(2**63)])
+def test_an_index_is_checked_at_full_width(device, bad):
+    x, index = (paddle.to_tensor(data, place=device) for data in ([1.0, 2.0], [0, bad]))
+    with pytest.raises(IndexError, match=str(bad)):
+        paddle.gather(x, index)
+
+
+@pytest.mark.memory_access
+@pytest.mark.parametrize("position", [0, 4095, 4098])
+def test_a_zero_divisor_raises_and_changes_nothing(device, position):
+    array, divisors = np.arange(4099, dtype="int32"), np.full(4099, 3, "int32")
+    x = tensor(array, place=device)
+    assert_identical(x // tensor(divisors, place=device), array // 3)
+    divisors[position] = 0
+    with pytest.raises(ZeroDivisionError):
+        x //= tensor(divisors, place=device)
+    assert_identical(x, array)
