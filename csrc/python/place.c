@@ -1,132 +1,186 @@
 #include "python/place.h"
 
-#include "python/arguments.h"
-#include "python/function.h"
+#include "gpu/registry.h"
 
-typedef struct {
-    PyObject_HEAD
-    Device *device;
-} Place;
+#include <strings.h>
 
 Device *default_device = &host_device;
 
-static PyTypeObject *place_type, *cpu_place_type, *gpu_place_type;
+typedef enum { PLACE_CPU, PLACE_GPU, PLACE_OPENCL, PLACE_KIND_COUNT } PlaceKind;
 
-bool is_place(PyObject *object) { return PyObject_TypeCheck(object, place_type); }
+// A place is only a name, so that one can be made and compared where the device is absent.
+typedef struct {
+    PlaceKind kind;
+    int index;
+} Address;
 
-static Device *device_of(PyObject *place) { return ((Place *)place)->device; }
+typedef struct {
+    PyObject_HEAD
+    Address address;
+} Place;
 
-static Status find_device(const char *name, Device **device) {
-    if (strcmp(name, "cpu") != 0) return fail(VALUE_ERROR, "there is no device '%.40s'", name);
-    *device = &host_device;
-    return OK;
+static const char *const kind_names[PLACE_KIND_COUNT] = {"cpu", "gpu", "opencl"};
+
+// CPUPlace, CUDAPlace, and their base class Place, which also serves for OpenCL.
+static PyTypeObject *types[PLACE_KIND_COUNT];
+
+bool is_place(PyObject *object) { return PyObject_TypeCheck(object, types[PLACE_OPENCL]); }
+
+static Address address_of(PyObject *place) { return ((Place *)place)->address; }
+
+static bool read_kind(const char *text, size_t length, PlaceKind *kind) {
+    for (*kind = 0; *kind < PLACE_KIND_COUNT; ++*kind)
+        if (length == strlen(kind_names[*kind]) && !strncasecmp(text, kind_names[*kind], length))
+            return true;
+    *kind = PLACE_GPU;
+    return length == strlen("cuda") && !strncasecmp(text, "cuda", length);
 }
 
-static Status new_place(PyTypeObject *type, Device *device, PyObject **place) {
-    TRY(own(type->tp_alloc(type, 0), place));
-    ((Place *)*place)->device = device;
-    return OK;
+static bool read_address(const char *text, size_t length, Address *address) {
+    size_t kind_length = strcspn(text, ":");
+    address->index = 0;
+    if (!read_kind(text, kind_length, &address->kind)) return false;
+    if (kind_length == length) return true;
+    const char *number = text + kind_length + 1;
+    size_t digits = length - kind_length - 1;
+    if (digits == 0 || digits > 9 || strspn(number, "0123456789") != digits) return false;
+    address->index = (int)strtol(number, NULL, 10);
+    return address->kind != PLACE_CPU || address->index == 0;
 }
 
-Status place_object(Device *device, PyObject **place) {
-    return new_place(device == &host_device ? cpu_place_type : place_type, device, place);
+static Status parse_address(PyObject *object, Address *address) {
+    if (is_place(object)) {
+        *address = address_of(object);
+        return OK;
+    }
+    if (!PyUnicode_Check(object))
+        return fail(TYPE_ERROR, "a device is a Place or a string such as 'gpu:0', not %s",
+                    type_name(object));
+    Py_ssize_t length;
+    const char *text = PyUnicode_AsUTF8AndSize(object, &length);
+    if (!text) return ALREADY_RAISED;
+    if (read_address(text, (size_t)length, address)) return OK;
+    return fail(VALUE_ERROR, "'%s' is not a device; use 'cpu', 'gpu', 'gpu:N' or 'opencl:N'", text);
 }
 
 Status parse_place(PyObject *object, Device **device) {
     if (object == Py_None) return OK;
-    if (is_place(object)) {
-        *device = device_of(object);
-        return OK;
-    }
-    if (!PyUnicode_Check(object))
-        return fail(TYPE_ERROR, "a device is a Place or a string, not %s", type_name(object));
-    const char *name = PyUnicode_AsUTF8(object);
-    return name ? find_device(name, device) : ALREADY_RAISED;
+    Address address;
+    TRY(parse_address(object, &address));
+    if (address.kind == PLACE_GPU) return find_gpu(address.index, device);
+    if (address.kind == PLACE_OPENCL) return find_opencl_device(address.index, device);
+    *device = &host_device;
+    return OK;
+}
+
+static PyObject *create_place(PyTypeObject *type, Address address) {
+    PyObject *place = type->tp_alloc(type, 0);
+    if (place) ((Place *)place)->address = address;
+    return place;
+}
+
+Status place_object(Device *device, PyObject **place) {
+    Address address = {.index = device->index};
+    read_kind(device->kind, strlen(device->kind), &address.kind);
+    return own(create_place(types[address.kind], address), place);
+}
+
+static PyObject *new_place(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    static char *names[] = {"device", NULL};
+    PyObject *device;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:Place", names, &device)) return NULL;
+    Address address;
+    Status status = parse_address(device, &address);
+    return status == OK ? create_place(type, address) : raise_status("Place", status);
 }
 
 static PyObject *new_cpu_place(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     static char *names[] = {NULL};
-    PyObject *place;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, ":CPUPlace", names)) return NULL;
-    return new_place(type, &host_device, &place) == OK ? place : NULL;
+    return create_place(type, (Address){PLACE_CPU, 0});
 }
 
-static PyObject *new_gpu_place(PyTypeObject *type, PyObject *args, PyObject *keywords) {
-    static char *names[] = {"id", NULL};
+static PyObject *new_cuda_place(PyTypeObject *type, PyObject *args, PyObject *keywords) {
+    static char *names[] = {"device_id", NULL};
     int index = 0;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|i:CUDAPlace", names, &index)) return NULL;
-    char name[24];
-    (void)snprintf(name, sizeof name, "gpu:%d", index);
-    Device *device;
-    PyObject *place;
-    Status status = find_device(name, &device);
-    if (status == OK) status = new_place(type, device, &place);
-    return status == OK ? place : raise_status("CUDAPlace", status);
+    if (index >= 0) return create_place(type, (Address){PLACE_GPU, index});
+    return raise_status("CUDAPlace", fail(VALUE_ERROR, "the device id %d is negative", index));
 }
 
-static PyObject *represent(PyObject *self) {
-    return PyUnicode_FromFormat("Place(%s)", device_of(self)->name);
+static PyObject *place_name(PyObject *self) {
+    Address address = address_of(self);
+    if (address.kind == PLACE_CPU) return PyUnicode_FromString("cpu");
+    return PyUnicode_FromFormat("%s:%d", kind_names[address.kind], address.index);
 }
 
-static PyObject *compare(PyObject *self, PyObject *other, int comparison) {
+static PyObject *place_repr(PyObject *self) {
+    SCOPED_OBJECT(name);
+    name = place_name(self);
+    return name ? PyUnicode_FromFormat("Place(%U)", name) : NULL;
+}
+
+static Py_hash_t place_hash(PyObject *self) {
+    return (Py_hash_t)address_of(self).index * PLACE_KIND_COUNT + address_of(self).kind;
+}
+
+static PyObject *place_compare(PyObject *self, PyObject *other, int comparison) {
     if (!is_place(other) || (comparison != Py_EQ && comparison != Py_NE)) Py_RETURN_NOTIMPLEMENTED;
-    return PyBool_FromLong((device_of(self) == device_of(other)) == (comparison == Py_EQ));
+    return PyBool_FromLong((place_hash(self) == place_hash(other)) == (comparison == Py_EQ));
 }
-
-static Py_hash_t hash(PyObject *self) { return (Py_hash_t)((uintptr_t)device_of(self) >> 4); }
 
 static PyObject *is_cpu_place(PyObject *self, PyObject *unused) {
-    return PyBool_FromLong(device_of(self) == &host_device);
+    return PyBool_FromLong(address_of(self).kind == PLACE_CPU);
 }
 
 static PyObject *is_gpu_place(PyObject *self, PyObject *unused) {
-    return PyBool_FromLong(strcmp(device_of(self)->kind, "gpu") == 0);
+    return PyBool_FromLong(address_of(self).kind == PLACE_GPU);
+}
+
+static PyObject *device_id(PyObject *self, PyObject *unused) {
+    return PyLong_FromLong(address_of(self).index);
+}
+
+static PyObject *place_reduce(PyObject *self, PyObject *unused) {
+    Address address = address_of(self);
+    PyTypeObject *type = types[address.kind];
+    if (address.kind == PLACE_CPU) return Py_BuildValue("O()", type);
+    if (address.kind == PLACE_GPU) return Py_BuildValue("O(i)", type, address.index);
+    return Py_BuildValue("O(N)", type, place_name(self));
 }
 
 static PyMethodDef methods[] = {
-    {"is_cpu_place", is_cpu_place, METH_NOARGS, "is_cpu_place($self)\n--\n\nWhether it is the CPU."},
-    {"is_gpu_place", is_gpu_place, METH_NOARGS, "is_gpu_place($self)\n--\n\nWhether it is a GPU."},
+    {"is_cpu_place", is_cpu_place, METH_NOARGS, "Whether this is the CPU."},
+    {"is_gpu_place", is_gpu_place, METH_NOARGS, "Whether this is a real GPU."},
+    {"get_device_id", device_id, METH_NOARGS, "The N in 'gpu:N'."},
+    {"gpu_device_id", device_id, METH_NOARGS, "The N in 'gpu:N'."},
+    {"__reduce__", place_reduce, METH_NOARGS, NULL},
     {0},
 };
 
-static PyType_Slot place_slots[] = {
-    {Py_tp_doc, "A device."}, {Py_tp_repr, represent},  {Py_tp_richcompare, compare},
-    {Py_tp_hash, hash},       {Py_tp_methods, methods}, {0},
-};
-
-static PyType_Slot cpu_place_slots[] = {
-    {Py_tp_doc, "CPUPlace()\n--\n\nThe CPU."}, {Py_tp_new, new_cpu_place}, {0}};
-
-static PyType_Slot gpu_place_slots[] = {
-    {Py_tp_doc, "CUDAPlace(id=0)\n--\n\nA GPU, of any make."}, {Py_tp_new, new_gpu_place}, {0}};
-
-static Status add_type(PyObject *module, const char *name, PyType_Slot slots[], PyTypeObject **type) {
-    bool is_base = type == &place_type;
-    unsigned flags = is_base ? Py_TPFLAGS_BASETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION : 0;
-    PyType_Spec spec = {name, sizeof(Place), 0, Py_TPFLAGS_DEFAULT | flags, slots};
-    *type = (PyTypeObject *)PyType_FromSpecWithBases(&spec, is_base ? NULL : (PyObject *)place_type);
-    return *type ? check(PyModule_AddType(module, *type)) : ALREADY_RAISED;
+static Status add_type(PyObject *module, PlaceKind kind, const char *name, newfunc create,
+                       const char *doc) {
+    PyType_Slot slots[] = {
+        {Py_tp_new, create},
+        {Py_tp_doc, (void *)doc},
+        {Py_tp_repr, place_repr},
+        {Py_tp_hash, place_hash},
+        {Py_tp_richcompare, place_compare},
+        {Py_tp_methods, methods},
+        {0},
+    };
+    PyType_Spec spec = {name, sizeof(Place), 0, Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE, slots};
+    PyObject *type, *base = kind == PLACE_OPENCL ? NULL : (PyObject *)types[PLACE_OPENCL];
+    TRY(own(PyType_FromSpecWithBases(&spec, base), &type));
+    types[kind] = (PyTypeObject *)type;
+    return check(PyModule_AddType(module, types[kind]));
 }
-
-static Status as_place(Call *call) {
-    Device *device = default_device;
-    TRY(parse_place(call->args[0], &device));
-    return place_object(device, &call->result);
-}
-
-static Status get_default_place(Call *call) { return place_object(default_device, &call->result); }
-static Status set_default_place(Call *call) { return parse_place(call->args[0], &default_device); }
-
-static const FunctionSpec functions[] = {
-    {"_as_place", "x", as_place},
-    {"_get_default_place", "", get_default_place},
-    {"_set_default_place", "place", set_default_place},
-    {0},
-};
 
 Status add_places(PyObject *module) {
-    TRY(add_type(module, "paddle_lite_mini.Place", place_slots, &place_type));
-    TRY(add_type(module, "paddle_lite_mini.CPUPlace", cpu_place_slots, &cpu_place_type));
-    TRY(add_type(module, "paddle_lite_mini.CUDAPlace", gpu_place_slots, &gpu_place_type));
-    return add_functions(module, functions);
+    TRY(add_type(module, PLACE_OPENCL, "paddle_lite_mini.Place", new_place,
+                 "Place(device)\n--\n\nThe name of a device, such as 'cpu' or 'opencl:0'."));
+    TRY(add_type(module, PLACE_CPU, "paddle_lite_mini.CPUPlace", new_cpu_place,
+                 "CPUPlace()\n--\n\nThe CPU."));
+    return add_type(module, PLACE_GPU, "paddle_lite_mini.CUDAPlace", new_cuda_place,
+                    "CUDAPlace(device_id=0)\n--\n\nA real GPU, of any make.");
 }
