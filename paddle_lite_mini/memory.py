@@ -1,4 +1,4 @@
-"""The cache of freed CPU memory, which spares new tensors their page faults."""
+"""Each device's cache of freed memory, which spares new tensors page faults and driver calls."""
 
 from ._core import cache_stats, empty_cache, set_cache_limit
 

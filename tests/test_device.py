@@ -40,8 +40,6 @@ def test_other_bad_arguments():
             paddle.set_device(wrong)
     with pytest.raises(ValueError, match="negative"):
         paddle.CUDAPlace(-1)
-    with pytest.raises(ValueError, match="other than the CPU"):
-        paddle.device.empty_cache()
 
 
 def test_the_cpu_never_has_work_pending():

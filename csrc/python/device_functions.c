@@ -52,24 +52,22 @@ static Status describe_devices(Call *call) {
     return own(Py_NewRef(list), &call->result);
 }
 
+// Gives null for the CPU.
 static Status parse_gpu(PyObject *object, Gpu **gpu) {
-    Device *device;
-    TRY(parse_device(object, &device));
-    if (device == &host_device)
-        return fail(VALUE_ERROR, "name a device other than the CPU, whose cache is managed by "
-                                 "paddle_lite_mini.memory");
-    *gpu = (Gpu *)device;
+    Device *device = &host_device;
+    TRY(parse_place(object, &device));
+    *gpu = device == &host_device ? NULL : (Gpu *)device;
     return OK;
 }
 
 static Status cache_stats(Call *call) {
     Gpu *gpu;
     TRY(parse_gpu(call->args[0], &gpu));
-    const CacheStats *stats = &gpu->buffers.stats;
-    return own(Py_BuildValue("nnnLLL", (Py_ssize_t)stats->used_bytes,
-                             (Py_ssize_t)stats->cached_bytes, (Py_ssize_t)stats->limit_bytes,
-                             (long long)stats->hits, (long long)stats->misses,
-                             (long long)gpu->kernels.count),
+    CacheStats stats = gpu ? gpu->buffers.stats : memory_cache_stats();
+    return own(Py_BuildValue("{sn sn sn sK sK}", "used_bytes", (Py_ssize_t)stats.used_bytes,
+                             "cached_bytes", (Py_ssize_t)stats.cached_bytes, "limit_bytes",
+                             (Py_ssize_t)stats.limit_bytes, "hits", (unsigned long long)stats.hits,
+                             "misses", (unsigned long long)stats.misses),
                &call->result);
 }
 
@@ -77,27 +75,41 @@ static Status set_cache_limit(Call *call) {
     Gpu *gpu;
     int64_t bytes;
     TRY(parse_integer(call->args[0], "limit_bytes", &bytes));
-    if (bytes < 0) return fail(VALUE_ERROR, "the limit %lld is negative", (long long)bytes);
+    if (bytes < 0) return fail(VALUE_ERROR, "the limit, %lld, is negative", (long long)bytes);
     TRY(parse_gpu(call->args[1], &gpu));
-    return gpu_set_cache_limit(gpu, (size_t)bytes);
+    if (gpu) return gpu_set_cache_limit(gpu, (size_t)bytes);
+    memory_set_cache_limit((size_t)bytes);
+    return OK;
 }
 
 static Status empty_cache(Call *call) {
     Gpu *gpu;
     TRY(parse_gpu(call->args[0], &gpu));
-    return gpu_empty_cache(gpu);
+    if (gpu) return gpu_empty_cache(gpu);
+    memory_empty_cache();
+    return OK;
+}
+
+static Status kernel_count(Call *call) {
+    Gpu *gpu;
+    TRY(parse_gpu(call->args[0], &gpu));
+    return own(PyLong_FromLongLong(gpu ? gpu->kernels.count : 0), &call->result);
 }
 
 const FunctionSpec device_functions[] = {
     {"get_device", "", get_device, 0, "The name of the device on which new tensors are made."},
     {"set_device", "device", set_device, 0,
-     "Make new tensors on this device from now on, and return its place."},
+     "Makes new tensors on this device from now on, and returns its place."},
     {"synchronize", "device=None", synchronize, 0,
-     "Wait until a device, by default the current one, has done all its queued work."},
+     "Waits until a device, by default the current one, has done all its queued work."},
     {"_as_place", "x", as_place, 0, "The place of a device that exists; None is the current one."},
     {"_describe_devices", "", describe_devices, 0, "The fields of device.DeviceInfo, for each."},
-    {"_device_cache_stats", "device", cache_stats, 0, "The fields of device.CacheStats."},
-    {"_set_device_cache_limit", "limit_bytes, device", set_cache_limit, 0, "See device.py."},
-    {"_empty_device_cache", "device", empty_cache, 0, "See device.py."},
+    {"_kernel_count", "device", kernel_count, 0, "How many kernels a device has compiled."},
+    {"cache_stats", "device='cpu'", cache_stats, 0,
+     "A device's used_bytes, cached_bytes and limit_bytes, and its cache's hits and misses."},
+    {"set_cache_limit", "limit_bytes, device='cpu'", set_cache_limit, 0,
+     "Sets how much freed memory is kept for reuse on a device."},
+    {"empty_cache", "device='cpu'", empty_cache, 0,
+     "Gives the freed memory that was kept on a device back to the system."},
     {0},
 };

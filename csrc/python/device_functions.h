@@ -1,4 +1,4 @@
-// What paddle_lite_mini.device is built on.
+// What paddle_lite_mini.device and paddle_lite_mini.memory are built on.
 #pragma once
 
 #include "python/function.h"

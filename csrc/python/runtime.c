@@ -1,7 +1,6 @@
 // The controls for threads, the instruction set and the memory cache.
 #include "python/module.h"
 
-#include "base/allocator.h"
 #include "base/machine.h"
 #include "base/thread_pool.h"
 #include "python/arguments.h"
@@ -28,38 +27,11 @@ static Status get_instruction_set(Call *call) {
     return own(PyUnicode_FromString(instruction_set_name(instruction_set)), &call->result);
 }
 
-static Status cache_stats(Call *call) {
-    CacheStats stats = memory_cache_stats();
-    return own(Py_BuildValue("{sn sn sn sK sK}", "used_bytes", (Py_ssize_t)stats.used_bytes,
-                             "cached_bytes", (Py_ssize_t)stats.cached_bytes, "limit_bytes",
-                             (Py_ssize_t)stats.limit_bytes, "hits", (unsigned long long)stats.hits,
-                             "misses", (unsigned long long)stats.misses),
-               &call->result);
-}
-
-static Status set_cache_limit(Call *call) {
-    int64_t bytes;
-    TRY(parse_integer(call->args[0], "limit_bytes", &bytes));
-    if (bytes < 0) return fail(VALUE_ERROR, "the limit, %lld, is negative", (long long)bytes);
-    memory_set_cache_limit((size_t)bytes);
-    return OK;
-}
-
-static Status empty_cache(Call *call) {
-    memory_empty_cache();
-    return OK;
-}
-
 static const FunctionSpec functions[] = {
     {"set_num_threads", "count", set_num_threads, 0, "Sets how many threads long work may use."},
     {"get_num_threads", "", get_num_threads, 0, "How many threads long work may use."},
     {"get_instruction_set", "", get_instruction_set, 0,
      "The loops in use: 'avx512', 'avx2' or 'baseline', which on ARM means NEON."},
-    {"cache_stats", "", cache_stats, 0,
-     "The CPU memory cache's used_bytes, cached_bytes, limit_bytes, hits and misses."},
-    {"set_cache_limit", "limit_bytes", set_cache_limit, 0,
-     "Sets how much freed CPU memory is kept for reuse."},
-    {"empty_cache", "", empty_cache, 0, "Gives the freed CPU memory that was kept to the system."},
     {0},
 };
 

@@ -53,7 +53,7 @@ def device(request):
     except ValueError as absent:
         pytest.skip(str(absent))
     if request.config.getoption("--exact-buffers"):
-        paddle.device.set_cache_limit(0, place)
+        paddle.memory.set_cache_limit(0, place)
     return str(place).removeprefix("Place(").removesuffix(")")
 
 

@@ -10,7 +10,8 @@ from arrays import DTYPES, assert_identical, sample, tensor
 from processes import run_code
 
 import paddle_lite_mini as paddle
-from paddle_lite_mini.device import cache_stats, empty_cache, set_cache_limit
+from paddle_lite_mini import _core
+from paddle_lite_mini.memory import cache_stats, empty_cache, set_cache_limit
 
 
 @pytest.fixture
@@ -22,7 +23,7 @@ def as_default(device):
 
 @pytest.fixture
 def restored_limit(device):
-    limit = cache_stats(device).limit_bytes
+    limit = cache_stats(device)["limit_bytes"]
     yield
     set_cache_limit(limit, device)
 
@@ -110,11 +111,11 @@ def test_a_layer_runs_on_the_device(device):
 
 def test_other_shapes_and_numbers_reuse_a_kernel(device):
     tensor(sample("float32", 5), place=device) * 2
-    kernels = cache_stats(device).kernels
+    kernels = _core._kernel_count(device)
     for length in range(2, 40):
         array = sample("float32", (length, 3))
         assert_identical(tensor(array, place=device) * length, array * length)
-    assert cache_stats(device).kernels == kernels
+    assert _core._kernel_count(device) == kernels
 
 
 def test_buffers_are_reused_under_a_cap(device, restored_limit):
@@ -123,14 +124,15 @@ def test_buffers_are_reused_under_a_cap(device, restored_limit):
     set_cache_limit(3 * size, device)
     before = cache_stats(device)
     tensors = [tensor(array, place=device) for _ in range(5)]
-    assert cache_stats(device).used_bytes == before.used_bytes + 5 * size
+    assert cache_stats(device)["used_bytes"] == before["used_bytes"] + 5 * size
     del tensors
-    assert cache_stats(device).cached_bytes == 3 * size
+    assert cache_stats(device)["cached_bytes"] == 3 * size
     tensor(array[:-100], place=device)
     after = cache_stats(device)
-    assert (after.hits, after.misses) == (before.hits + 1, before.misses + 5)
+    assert (after["hits"], after["misses"]) == (before["hits"] + 1, before["misses"] + 5)
     empty_cache(device)
-    assert cache_stats(device)[:2] == (before.used_bytes, 0)
+    after = cache_stats(device)
+    assert (after["used_bytes"], after["cached_bytes"]) == (before["used_bytes"], 0)
 
 
 def test_a_tensor_too_large_for_the_device(device, info):

@@ -5,7 +5,7 @@ import pytest
 from arrays import assert_identical, sample, tensor
 
 import paddle_lite_mini as paddle
-from paddle_lite_mini.device import cache_stats, empty_cache
+from paddle_lite_mini.memory import cache_stats, empty_cache
 
 pytestmark = pytest.mark.limited
 
@@ -41,20 +41,20 @@ def test_the_cache_gives_way_when_the_driver_is_full(device, info):
     empty_cache(device)
     held = [tensor(largest(info), place=device) for _ in range(5)]
     del held[3:]
-    assert cache_stats(device).cached_bytes == 2 * info.largest_tensor_bytes
+    assert cache_stats(device)["cached_bytes"] == 2 * info.largest_tensor_bytes
     held += [tensor(largest(info)[: 12 << 20], place=device) for _ in range(3)]
-    assert cache_stats(device).cached_bytes == 0
+    assert cache_stats(device)["cached_bytes"] == 0
 
 
 def test_a_failed_move_leaves_a_layer_as_it_was(device, info):
     rows = info.largest_tensor_bytes // 4 + 1
     layer = paddle.nn.Sequential(paddle.nn.Embedding(3, 2), paddle.nn.Embedding(rows, 1))
-    before, used = layer[0].weight.numpy(), cache_stats(device).used_bytes
+    before, used = layer[0].weight.numpy(), cache_stats(device)["used_bytes"]
     with pytest.raises(MemoryError):
         layer.to(device)
     assert [p.place for p in layer.parameters()] == [paddle.CPUPlace()] * 2
     assert_identical(layer[0].weight, before)
-    assert cache_stats(device).used_bytes == used
+    assert cache_stats(device)["used_bytes"] == used
 
 
 def test_too_many_arguments_for_one_kernel(device):
