@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeIs
 
-from . import _creation, _ordering, _products, _random, _scatter, _statistics
+from ._ordering import TopK
 
 _DType: TypeAlias = dtype
 _DTypeLike: TypeAlias = dtype | str | np.dtype[Any] | type
@@ -976,39 +976,164 @@ class Tensor:
     any = any
     argmax = argmax
     argmin = argmin
-    tril = _creation.tril
-    triu = _creation.triu
-    diag = _creation.diag
-    rank = _creation.rank
-    tril_ = _creation.tril_
-    triu_ = _creation.triu_
-    sort = _ordering.sort
-    argsort = _ordering.argsort
-    topk = _ordering.topk
-    unique = _ordering.unique
-    bincount = _ordering.bincount
-    matmul = _products.matmul
-    mm = _products.mm
-    bmm = _products.bmm
-    dot = _products.dot
-    outer = _products.outer
-    inverse = _products.inverse
-    uniform_ = _random.uniform_
-    normal_ = _random.normal_
-    bernoulli_ = _random.bernoulli_
-    multinomial = _random.multinomial
-    scatter = _scatter.scatter
-    scatter_nd_add = _scatter.scatter_nd_add
-    put_along_axis = _scatter.put_along_axis
-    scatter_ = _scatter.scatter_
-    put_along_axis_ = _scatter.put_along_axis_
-    var = _statistics.var
-    std = _statistics.std
-    logsumexp = _statistics.logsumexp
-    norm = _statistics.norm
-    cumsum = _statistics.cumsum
-    cumprod = _statistics.cumprod
-    allclose = _statistics.allclose
-    equal_all = _statistics.equal_all
-    cumsum_ = _statistics.cumsum_
-    cumprod_ = _statistics.cumprod_
+
+    # These are written in Python, which installs them as methods.
+    def tril(
+        self, diagonal: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
+    ) -> Tensor: ...
+    def triu(
+        self, diagonal: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
+    ) -> Tensor: ...
+    def diag(
+        self, offset: _Integer = 0, padding_value: float = 0, name: str | None = None
+    ) -> Tensor: ...
+    def rank(self) -> Tensor: ...
+    def tril_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def triu_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def sort(
+        self,
+        axis: _Integer = -1,
+        descending: builtins.bool = False,
+        stable: builtins.bool = False,
+        name: str | None = None,
+    ) -> Tensor: ...
+    def argsort(
+        self,
+        axis: _Integer = -1,
+        descending: builtins.bool = False,
+        stable: builtins.bool = False,
+        name: str | None = None,
+    ) -> Tensor: ...
+    def topk(
+        self,
+        k: _Integer,
+        axis: _Integer | None = None,
+        largest: builtins.bool = True,
+        sorted: builtins.bool = True,
+        name: str | None = None,
+        *,
+        out: tuple[Tensor, Tensor] | None = None,
+    ) -> TopK: ...
+    def unique(
+        self,
+        return_index: builtins.bool = False,
+        return_inverse: builtins.bool = False,
+        return_counts: builtins.bool = False,
+        axis: _Integer | None = None,
+        dtype: _DTypeLike = "int64",
+        sorted: builtins.bool = True,
+        name: str | None = None,
+    ) -> Any: ...
+    def bincount(
+        self, weights: Tensor | None = None, minlength: _Integer = 0, name: str | None = None
+    ) -> Tensor: ...
+    def matmul(
+        self,
+        y: Tensor,
+        transpose_x: builtins.bool = False,
+        transpose_y: builtins.bool = False,
+        name: str | None = None,
+        *,
+        out: Tensor | None = None,
+    ) -> Tensor: ...
+    def mm(self, mat2: Tensor, name: str | None = None) -> Tensor: ...
+    def bmm(self, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
+    def dot(self, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
+    def outer(self, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
+    def inverse(self, name: str | None = None) -> Tensor: ...
+    def uniform_(
+        self, min: float = 0, max: float = 1.0, seed: int = 0, name: str | None = None
+    ) -> Tensor: ...
+    def normal_(
+        self, mean: builtins.complex = 0.0, std: float = 1.0, name: str | None = None
+    ) -> Tensor: ...
+    def bernoulli_(self, p: float | Tensor = 0.5, name: str | None = None) -> Tensor: ...
+    def multinomial(
+        self,
+        num_samples: _Integer = 1,
+        replacement: builtins.bool = False,
+        name: str | None = None,
+        *,
+        out: Tensor | None = None,
+    ) -> Tensor: ...
+    def scatter(
+        self,
+        index: Tensor,
+        updates: Tensor,
+        overwrite: builtins.bool = True,
+        name: str | None = None,
+        out: Tensor | None = None,
+    ) -> Tensor: ...
+    def scatter_nd_add(self, index: Tensor, updates: Tensor, name: str | None = None) -> Tensor: ...
+    def put_along_axis(
+        self,
+        indices: Tensor,
+        values: Tensor | builtins.complex,
+        axis: _Integer,
+        reduce: str = "assign",
+        include_self: builtins.bool = True,
+        broadcast: builtins.bool = True,
+    ) -> Tensor: ...
+    def scatter_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def put_along_axis_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def var(
+        self,
+        axis: _Integers | None = None,
+        unbiased: builtins.bool | None = None,
+        keepdim: builtins.bool = False,
+        name: str | None = None,
+        *,
+        correction: float = 1,
+        out: Tensor | None = None,
+    ) -> Tensor: ...
+    def std(
+        self,
+        axis: _Integers | None = None,
+        unbiased: builtins.bool = True,
+        keepdim: builtins.bool = False,
+        name: str | None = None,
+    ) -> Tensor: ...
+    def logsumexp(
+        self,
+        axis: _Integers | None = None,
+        keepdim: builtins.bool = False,
+        name: str | None = None,
+        *,
+        out: Tensor | None = None,
+    ) -> Tensor: ...
+    def norm(
+        self,
+        p: float | str | None = None,
+        axis: _Integers | None = None,
+        keepdim: builtins.bool = False,
+        out: Tensor | None = None,
+        dtype: _DTypeLike | None = None,
+        name: str | None = None,
+    ) -> Tensor: ...
+    def cumsum(
+        self,
+        axis: _Integer | None = None,
+        dtype: _DTypeLike | None = None,
+        name: str | None = None,
+        *,
+        out: Tensor | None = None,
+    ) -> Tensor: ...
+    def cumprod(
+        self,
+        dim: _Integer | None = None,
+        *,
+        dtype: _DTypeLike | None = None,
+        out: Tensor | None = None,
+        name: str | None = None,
+    ) -> Tensor: ...
+    def allclose(
+        self,
+        y: Tensor,
+        rtol: float = 1e-05,
+        atol: float = 1e-08,
+        equal_nan: builtins.bool = False,
+        name: str | None = None,
+    ) -> Tensor: ...
+    def equal_all(self, y: Tensor, name: str | None = None) -> Tensor: ...
+    def cumsum_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def cumprod_(self, *args: Any, **kwargs: Any) -> Tensor: ...

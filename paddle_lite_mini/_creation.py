@@ -14,6 +14,7 @@ from ._methods import method
 from ._operation import (
     HALVES,
     INTEGERS,
+    Array,
     DTypeLike,
     Integer,
     PlaceLike,
@@ -65,11 +66,11 @@ def arange(
     first, last, stride = map(int, bounds) if dtype in INTEGERS else map(float, bounds)
     count = _range_length(first, last, stride, _core.int64 if whole else dtype)
     _core._as_shape(count)
-    values = np.arange(count, dtype=np.int64 if dtype in INTEGERS else np.float64)
+    values: Array = np.arange(count, dtype=np.int64 if dtype in INTEGERS else np.float64)
     if stride != 1:
-        values *= stride  # type: ignore[arg-type]
+        values *= stride
     if first != 0:
-        values += first  # type: ignore[arg-type]
+        values += first
     return created(values, dtype, out, device, requires_grad)
 
 
