@@ -320,6 +320,7 @@ __version__ = "0.1.0"
 # These load on first use, which keeps the import quick. The imports tell type checkers of them.
 if _TYPE_CHECKING:
     from . import device as device, linalg as linalg, memory as memory, tensor as tensor
+    from ._fuse import fuse as fuse
 else:
     __getattr__, __dir__ = _loading.on_first_use(
         globals(),
@@ -329,5 +330,7 @@ else:
             "memory",
             "tensor",
         ],
-        names={},
+        names={
+            "fuse": "_fuse",
+        },
     )

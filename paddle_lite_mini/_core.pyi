@@ -1,6 +1,6 @@
 # Some names here (bool, complex, abs, dtype ...) hide builtins and each other, hence the prefixes.
 import builtins
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias, final
 
 import numpy as np
@@ -408,6 +408,8 @@ mod = remainder
 mod_ = remainder_
 swish = silu
 
+class FuseError(RuntimeError): ...
+
 # Runtime controls
 
 def get_num_threads() -> int: ...
@@ -429,6 +431,8 @@ def _elementwise(op_name: str, x: Tensor, y: Tensor, axis: int, act: str | None)
 def _apply(name: str, *operands: _Operand) -> Tensor: ...
 def _op_table() -> list[dict[str, Any]]: ...
 def _refuse_in_fuse(name: str) -> None: ...
+def _is_fusing() -> builtins.bool: ...
+def _fusing(body: Callable[[], Any], tracer: Callable[..., object] | None = None) -> Any: ...
 
 # The class comes last, so that its methods can be the functions above.
 # Creation, shapes, indexing and reductions

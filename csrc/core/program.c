@@ -12,7 +12,7 @@ Value number_value(Scalar number) {
 static Status append(Program *program, NodeKind kind, DType dtype, Strength strength, Value *result,
                      Node **node) {
     if (program->node_count == MAX_NODES)
-        return fail(VALUE_ERROR, "one pass holds at most %d steps", MAX_NODES);
+        return fail(FUSE_ERROR, "one pass holds at most %d steps", MAX_NODES);
     result->strength = strength;
     result->dtype = dtype;
     result->node = program->node_count++;
@@ -30,7 +30,7 @@ static Status add_view(Program *program, const View *view, uint8_t *slot) {
         return fail(VALUE_ERROR, "the tensors are on %s and %s; move one with copy_to()",
                     program->device->name, view_device(view)->name);
     if (program->view_count == MAX_VIEWS)
-        return fail(VALUE_ERROR, "one pass reads and writes at most %d tensors", MAX_VIEWS);
+        return fail(FUSE_ERROR, "one pass reads and writes at most %d tensors", MAX_VIEWS);
     program->device = view_device(view);
     *slot = (uint8_t)program->view_count;
     view_share(&program->views[program->view_count++], view);

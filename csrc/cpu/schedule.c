@@ -202,7 +202,7 @@ Status schedule_program(Schedule *schedule, const Program *program, const Plan *
         if (node_has_view(node) && step->extent & BY_COLUMN) schedule->cost += step->item_size;
         scheduler.step_of[i] = number_of(&scheduler, step);
     }
-    if (scheduler.is_full) return fail(VALUE_ERROR, "one pass holds at most %d steps", MAX_STEPS);
+    if (scheduler.is_full) return fail(FUSE_ERROR, "one pass holds at most %d steps", MAX_STEPS);
     choose_tile_size(schedule);
     return OK;
 }

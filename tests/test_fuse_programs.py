@@ -1,0 +1,107 @@
+"""Random programs give the same bits, or the same error, fused and eagerly."""
+
+import random
+
+import numpy as np
+import pytest
+from arrays import ARITHMETIC_DTYPES, LAYOUTS, assert_identical, sample, tensor
+
+import paddle_lite_mini as paddle
+from paddle_lite_mini import _core
+
+pytestmark = pytest.mark.kernels
+
+OPS = _core._op_table()
+NUMBERS = [2, -3, 0, 1, 0.5, -1.25, 300, True]
+SHAPES = [
+    (),
+    (0, 3),
+    (7,),
+    (5, 3),
+    (700, 3),
+    (3, 70),
+    (2, 5, 130),
+    (40, 1100),
+    (3, 4, 2, 5),
+    (70, 90),
+]
+
+
+def random_input(chance, shape):
+    """A tensor of any dtype and layout that broadcasts to `shape`."""
+    own = tuple(1 if chance.random() < 0.25 else size for size in shape[chance.choice([0, 0, 1]) :])
+    dtype = chance.choice([*ARITHMETIC_DTYPES, "float32", "float32", "int32"])
+    return tensor(sample(dtype, own, chance.randrange(100)), chance.choice(list(LAYOUTS)))
+
+
+def random_step(chance, count):
+    """A function of the values so far, of which there are `count`."""
+    first = chance.randrange(max(0, count - 3), count)
+    if chance.random() < 0.15:
+        dtype = chance.choice(ARITHMETIC_DTYPES)
+        return lambda values: values[first].cast(dtype)
+    op = chance.choice(OPS[:8] if chance.random() < 0.4 else OPS)
+    picks = [(first, None)] + [
+        (chance.randrange(count), chance.choice(NUMBERS) if chance.random() < 0.3 else None)
+        for _ in range(op["arity"] - 1)
+    ]
+    chance.shuffle(picks)
+    return lambda values: _core._apply(
+        op["name"], *[values[at] if number is None else number for at, number in picks]
+    )
+
+
+def outcome(function, *args):
+    try:
+        return function(*args)
+    except (TypeError, ValueError, IndexError, ZeroDivisionError) as error:
+        return type(error), str(error)
+
+
+def random_program(chance, shape):
+    inputs = [random_input(chance, shape) for _ in range(chance.randint(1, 4))]
+    steps = []
+    if shape and chance.random() < 0.4:
+        axis = chance.randrange(len(shape))
+        table = tensor(sample("float32", (*shape[:axis], 9, *shape[axis + 1 :])))
+        bound = 9 if chance.random() < 0.9 else 11
+        index = tensor(np.array([chance.randrange(-9, bound) for _ in range(shape[axis])], "int64"))
+        steps.append(lambda values: paddle.gather(table, index, axis))
+
+    def run(*args):
+        values = list(args)
+        for step in steps:
+            values.append(step(values))
+        return values
+
+    # Most steps that fail are dropped, or few programs would get far.
+    for _ in range(chance.randint(1, 12)):
+        values = outcome(run, *inputs)
+        if isinstance(values, tuple):
+            break
+        step = random_step(chance, len(values))
+        if paddle.is_tensor(outcome(step, values)) or chance.random() < 0.1:
+            steps.append(step)
+    count = len(inputs) + len(steps)
+    kept = [count - 1, *chance.sample(range(count), min(count, chance.randint(0, 2)))]
+
+    def program(*args):
+        values = run(*args)
+        return [values[at] for at in kept]
+
+    return program, inputs
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_random_programs(shape, three_threads):
+    computed = 0
+    for seed in range(60):
+        program, inputs = random_program(random.Random(f"{shape} {seed}"), shape)
+        eager, fused = outcome(program, *inputs), outcome(paddle.fuse(program), *inputs)
+        if isinstance(eager, tuple):
+            assert fused == eager, f"seed {seed}"
+            continue
+        computed += 1
+        for actual, expected in zip(fused, eager, strict=True):
+            assert_identical(actual, expected, f"seed {seed}")
+    assert computed >= 30
