@@ -5,15 +5,19 @@
 #include "python/dtype.h"
 #include "python/elementwise.h"
 #include "python/everyday.h"
+#include "python/exchange.h"
 #include "python/place.h"
 #include "python/tensor.h"
 
 // clang-format off
 static const FunctionSpec *const function_lists[] = {
+    buffer_functions,
     conversion_functions,
     creation_functions,
     derived_op_functions,
     device_functions,
+    dlpack_export_functions,
+    dlpack_import_functions,
     extraction_functions,
     fusion_functions,
     gather_functions,

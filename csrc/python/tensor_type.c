@@ -5,8 +5,11 @@
 
 #include <structmember.h>
 
+#include "python/exchange.h"
+
 // clang-format off
 static const PyType_Slot *const slot_lists[] = {
+    buffer_slots,
     lifetime_slots,
     operator_slots,
     extraction_slots,

@@ -1,0 +1,36 @@
+"""A tensor's elements as NumPy sees them, whatever its place and dtype."""
+
+from typing import Any
+
+import numpy as np
+
+from ._core import CPUPlace, Tensor, _borrow_array, dtype
+
+Array = np.ndarray[Any, np.dtype[Any]]
+
+#: The dtypes that NumPy lacks, and the integers that hold their bits.
+BIT_CONTAINERS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
+
+
+def dtype_name(value: dtype) -> str:
+    """The name without its `paddle.` prefix, such as "float32"."""
+    return value.name.lower()
+
+
+def host_bits(tensor: Tensor) -> Array:
+    """The stored elements: a view of a CPU tensor, a copy of any other."""
+    if not tensor.place.is_cpu_place():
+        tensor = tensor.copy_to(CPUPlace())
+    return _borrow_array(tensor)
+
+
+def host_values(tensor: Tensor) -> Array:
+    """Like `host_bits`, but the dtypes that NumPy lacks are widened, exactly, to float32."""
+    if dtype_name(tensor.dtype) in BIT_CONTAINERS:
+        tensor = tensor.copy_to(CPUPlace()).cast("float32")
+    return host_bits(tensor)
+
+
+def flat_bytes(array: Array) -> Array:
+    """The elements' bytes in row-major order; a view if `array` is contiguous."""
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)

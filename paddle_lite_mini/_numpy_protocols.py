@@ -1,0 +1,77 @@
+"""What NumPy and Pillow look for on a tensor, beyond the buffer protocol and `__array__`."""
+
+from typing import Any
+
+import numpy as np
+
+from ._core import Tensor, _borrow_array
+from ._host import BIT_CONTAINERS, dtype_name, host_bits
+from ._methods import method
+
+#: `array + tensor` reaches the tensor as a call of `numpy.add`, and so on.
+_REFLECTED_OPERATORS = {
+    np.add: "__radd__",
+    np.subtract: "__rsub__",
+    np.multiply: "__rmul__",
+    np.divide: "__rtruediv__",
+    np.floor_divide: "__rfloordiv__",
+    np.remainder: "__rmod__",
+    np.power: "__rpow__",
+    np.matmul: "__rmatmul__",
+    np.bitwise_and: "__rand__",
+    np.bitwise_or: "__ror__",
+    np.bitwise_xor: "__rxor__",
+    np.left_shift: "__rlshift__",
+    np.right_shift: "__rrshift__",
+    np.equal: "__eq__",
+    np.not_equal: "__ne__",
+    np.less: "__gt__",
+    np.less_equal: "__ge__",
+    np.greater: "__lt__",
+    np.greater_equal: "__le__",
+}
+
+
+def _as_arrays(value: Any) -> Any:
+    """`value` with each tensor in it replaced by an array over the same memory."""
+    if isinstance(value, Tensor):
+        return np.asarray(value)
+    if type(value) in (list, tuple):
+        return type(value)(map(_as_arrays, value))
+    if type(value) is dict:
+        return {key: _as_arrays(item) for key, item in value.items()}
+    return value
+
+
+@method
+def __array_ufunc__(self: Tensor, ufunc: np.ufunc, how: str, *inputs: Any, **options: Any) -> Any:
+    """An operator with an array on its left gives a tensor; any other ufunc call is NumPy's.
+
+    `__array_priority__` would do the first, but would also turn `array += tensor` into a tensor
+    and leave the array unchanged.
+    """
+    is_operator = how == "__call__" and not options and ufunc in _REFLECTED_OPERATORS
+    if is_operator and isinstance(inputs[0], np.ndarray | np.generic):
+        return getattr(self, _REFLECTED_OPERATORS[ufunc])(inputs[0])
+    return getattr(ufunc, how)(*_as_arrays(inputs), **_as_arrays(options))
+
+
+@method
+def tobytes(self: Tensor) -> bytes:
+    """The bytes of the elements, in row-major order."""
+    return host_bits(self).tobytes()
+
+
+def _array_interface(self: Tensor) -> dict[str, Any]:
+    """The tensor's memory as NumPy's array interface describes it, which Pillow reads."""
+    if not self.place.is_cpu_place() or dtype_name(self.dtype) in BIT_CONTAINERS:
+        # NumPy then goes on to `__array__`.
+        raise AttributeError(
+            f"a {dtype_name(self.dtype)} tensor on {self.place} has no __array_interface__; "
+            "cast it, or call cpu()"
+        )
+    array = _borrow_array(self)
+    return {**array.__array_interface__, "__ref": array}  # The address is valid while that lives.
+
+
+setattr(Tensor, "__array_interface__", property(_array_interface))  # noqa: B010
