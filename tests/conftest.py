@@ -35,3 +35,10 @@ def three_threads():
     paddle.set_num_threads(3)
     yield
     paddle.set_num_threads(before)
+
+
+@pytest.fixture
+def print_options():
+    """Lets a test change how tensors print."""
+    yield
+    paddle.set_printoptions(precision=8, threshold=1000, edgeitems=3, sci_mode=False, linewidth=80)
