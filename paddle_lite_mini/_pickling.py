@@ -1,0 +1,92 @@
+"""Pickling and copying of tensors, dtypes and places.
+
+Pickles name this module and its `_v1` functions, so those can never move or change their
+arguments. A new layout gets a `_v2` function beside them.
+"""
+
+import copyreg
+import pickle
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._core import Tensor
+from ._host import BIT_CONTAINERS, dtype_name, flat_bytes, host_bits
+from ._methods import method
+
+
+def dtype_v1(name: str) -> _core.dtype:
+    return _core._as_dtype(name)
+
+
+def place_v1(name: str) -> _core.Place:
+    return _core._as_place(name)
+
+
+def tensor_v1(
+    kind: type[Tensor],
+    data: Any,
+    dtype: str,
+    shape: tuple[int, ...],
+    place: str,
+    stop_gradient: bool,
+    name: str,
+) -> Tensor:
+    """`data` holds the elements little-endian and row-major. Writable memory is not copied."""
+    container = np.dtype(BIT_CONTAINERS.get(dtype, dtype))
+    elements = np.frombuffer(data, container.newbyteorder("<")).reshape(shape)
+    elements = np.require(elements, container, ["ALIGNED", "WRITEABLE"])
+    tensor = _instance(kind, _core._adopt_array(elements, dtype).to(place), stop_gradient)
+    tensor.name = name
+    return tensor
+
+
+def _instance(kind: type[Tensor], values: Tensor, stop_gradient: bool) -> Tensor:
+    """A tensor of any subclass, made without calling that class's constructor."""
+    tensor = Tensor.__new__(kind)
+    _core._rebind(tensor, values)
+    tensor.stop_gradient = stop_gradient
+    return tensor
+
+
+def _place_name(place: _core.Place) -> str:
+    return str(place).removeprefix("Place(").removesuffix(")")
+
+
+@method
+def __reduce_ex__(self: Tensor, protocol: int) -> tuple[Any, ...]:
+    snapshot = self.detach()  # Another thread may convert `self` in place.
+    bits = host_bits(snapshot)
+    elements = flat_bytes(bits.astype(bits.dtype.newbyteorder("<"), copy=False))
+    data = pickle.PickleBuffer(elements.data) if protocol >= 5 else elements.tobytes()
+    layout = (dtype_name(snapshot.dtype), bits.shape, _place_name(snapshot.place))
+    arguments = (type(self), data, *layout, self.stop_gradient, self.name)
+    return tensor_v1, arguments, vars(self) or None
+
+
+@method
+def __copy__(self: Tensor) -> Tensor:
+    """A tensor with memory of its own, and the same attributes."""
+    twin = _instance(type(self), self.clone(), self.stop_gradient)
+    vars(twin).update(vars(self))
+    return twin
+
+
+@method
+def __deepcopy__(self: Tensor, memo: dict[int, Any]) -> Tensor:
+    """A tensor with memory of its own, and copies of the attributes."""
+    from copy import deepcopy
+
+    twin = memo[id(self)] = _instance(type(self), self.clone(), self.stop_gradient)
+    vars(twin).update(deepcopy(vars(self), memo))
+    return twin
+
+
+def _reduce_place(place: _core.Place) -> tuple[Any, ...]:
+    return place_v1, (_place_name(place),)
+
+
+copyreg.pickle(_core.dtype, lambda value: (dtype_v1, (dtype_name(value),)))
+for _kind in (_core.Place, _core.CPUPlace, _core.CUDAPlace):
+    copyreg.pickle(_kind, _reduce_place)
