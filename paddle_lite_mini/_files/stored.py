@@ -1,0 +1,123 @@
+"""Values that a file has described but that have not been read from it yet."""
+
+import math
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._host import BIT_CONTAINERS, Array, flat_bytes
+from .source import Extent, ExtentReader, Source
+
+_BLOCK_BYTES = 16 << 20
+_TENSOR_DTYPES = {
+    *("bool", "uint8", "int8", "int16", "int32", "int64"),
+    *("float16", "float32", "float64", "complex64", "complex128"),
+}
+
+
+@dataclass(eq=False)
+class StoredBytes:
+    """A bytes, bytearray or str value. Most turn out to be the data of an array."""
+
+    extent: Extent
+    kind: type[bytes | bytearray | str]
+    _value: Any = None
+
+    def read(self, source: Source) -> Any:
+        if self._value is None:
+            if self.kind is str:
+                text = source.fetch(self.extent._replace(escaped=False))
+                codec = "utf-8" if self.extent.escaped else "latin-1"
+                self._value = text.decode(codec, "surrogatepass")
+            else:
+                self._value = self.kind(source.fetch(self.extent))
+        return self._value
+
+
+@dataclass(eq=False)
+class StoredArray:
+    """An array's description and where its elements lie."""
+
+    dtype: np.dtype[Any]
+    shape: tuple[int, ...]
+    #: The axes from slowest to fastest in the file.
+    axis_order: tuple[int, ...]
+    #: The data, as pairs of an element count and an extent. More than one means row-major order.
+    parts: list[tuple[int, Extent]] = field(default_factory=list)
+    #: The tensor dtype, if `dtype` only holds its bits.
+    bits_of: str | None = None
+
+    def __post_init__(self) -> None:
+        for count, extent in self.parts:
+            if not extent.can_hold(count * self.dtype.itemsize):
+                raise ValueError(
+                    f"an array of shape {list(self.shape)} and dtype {self.dtype.name} "
+                    f"cannot be made of {extent.size:,} bytes"
+                )
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def tensor_dtype(self) -> str | None:
+        """None if no tensor can hold these elements."""
+        return self.bits_of or (self.dtype.name if self.dtype.name in _TENSOR_DTYPES else None)
+
+    def to_array(self, source: Source) -> Array:
+        source.spend(self.size * self.dtype.itemsize)
+        array = np.empty(self.shape, self.dtype.newbyteorder("="))
+        self._fill(array, source)
+        return array
+
+    def to_tensor(self, source: Source, return_numpy: bool) -> _core.Tensor | Array:
+        """A tensor on the current device, or an array if that is asked for or is all there is."""
+        name = self.tensor_dtype
+        if name is None or (return_numpy and name not in BIT_CONTAINERS):
+            return self.to_array(source)
+        source.spend(self.size * self.dtype.itemsize)
+        tensor = _core._empty(self.shape, name, _core.CPUPlace())
+        self._fill(_core._borrow_array(tensor).view(self.dtype.newbyteorder("=")), source)
+        return tensor.numpy() if return_numpy else tensor.to(_core.get_device())
+
+    def _fill(self, array: Array, source: Source) -> None:
+        if len(self.parts) == 1:
+            targets = [np.atleast_1d(array.transpose(self.axis_order))]
+        else:
+            targets = np.split(array.reshape(-1), np.cumsum([n for n, _ in self.parts[:-1]]))
+        for target, (_, extent) in zip(targets, self.parts, strict=True):
+            reader = ExtentReader(source, extent)
+            if target.size:
+                _read_elements(reader, self.dtype, target)
+            if reader.remaining:
+                raise ValueError("an array has more data than its shape needs")
+        if array.dtype.kind == "b":
+            np.minimum(flat_bytes(array), 1, out=flat_bytes(array))
+        if array.dtype.kind == "U":
+            check_characters(array)
+
+
+def _read_elements(reader: ExtentReader, dtype: np.dtype[Any], target: Array) -> None:
+    """Read straight into `target`, or block by block if its axis or byte order differs."""
+    if target.flags.c_contiguous and dtype.isnative:
+        reader.fill(flat_bytes(target).data)
+        return
+    rows_per_block = _BLOCK_BYTES // (target.nbytes // len(target))
+    if not rows_per_block and target.ndim > 1:
+        for row in target:
+            _read_elements(reader, dtype, row)
+        return
+    for start in range(0, len(target), rows_per_block or 1):
+        rows = target[start : start + (rows_per_block or 1)]
+        block = np.empty(rows.shape, dtype)
+        reader.fill(flat_bytes(block).data)
+        rows[...] = block
+
+
+def check_characters(text: Array) -> None:
+    """NumPy would build a broken `str` from a code point that Unicode does not have."""
+    if text.size and flat_bytes(text).view(np.uint32).max() > sys.maxunicode:
+        raise ValueError("a text array holds a character outside Unicode")

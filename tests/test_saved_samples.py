@@ -1,0 +1,39 @@
+"""Files that were once saved must open for ever. Add samples to saved/; never change one.
+
+"v1" files were written by release 0.1.0, and "paddle-3.3" files by PaddlePaddle 3.3.1.
+"""
+
+import pickle
+from pathlib import Path
+
+import pytest
+from arrays import DTYPES, FLOAT8S, dtype_name
+
+import paddle_lite_mini as paddle
+
+SAVED = Path(__file__).parent / "saved"
+
+
+def assert_is_the_sample(tensors, without=()):
+    """One tensor of each dtype, under the dtype's name."""
+    assert sorted(tensors) == sorted(dtype for dtype in DTYPES if dtype not in without)
+    for dtype, t in tensors.items():
+        expected = [[0, 1, 1], [1, 1, 1]] if dtype == "bool" else [[0, 1, 2], [3, 4, 5]]
+        assert (dtype_name(t), t.tolist()) == (dtype, expected)
+
+
+@pytest.mark.parametrize(("writer", "without"), [("v1", ()), ("paddle-3.3", FLOAT8S)])
+def test_checkpoints(writer, without):
+    assert_is_the_sample(paddle.load(SAVED / f"{writer}-state.pdparams"), without)
+    checkpoint = paddle.load(SAVED / f"{writer}-nested-protocol2.pdparams")
+    assert_is_the_sample(checkpoint["model"], without)
+    assert (checkpoint["epoch"], checkpoint["losses"].tolist()) == (3, [0.5, 0.25])
+
+
+@pytest.mark.parametrize("protocol", [2, 5])
+def test_pickles(protocol):
+    saved = pickle.loads((SAVED / f"v1-protocol{protocol}.pickle").read_bytes())
+    assert_is_the_sample(saved["tensors"])
+    assert saved["dtype"] is paddle.bfloat16 and saved["place"] == paddle.CPUPlace()
+    marked = saved["marked"]
+    assert (marked.item(), marked.name, marked.stop_gradient, marked.note) == (1, "w", False, "x")
