@@ -6,6 +6,7 @@ from . import _loading
 
 _loading.require_extension()
 
+from . import _numpy_protocols, _pickling  # noqa: F401 (they give Tensor its methods)
 from ._core import (
     CPUPlace as CPUPlace,
     CUDAPlace as CUDAPlace,
@@ -102,6 +103,7 @@ from ._core import (
     floor_mod as floor_mod,
     fmax as fmax,
     fmin as fmin,
+    from_dlpack as from_dlpack,
     full as full,
     full_like as full_like,
     gather as gather,
@@ -229,6 +231,7 @@ from ._core import (
     tanh as tanh,
     tanh_ as tanh_,
     tile as tile,
+    to_dlpack as to_dlpack,
     to_tensor as to_tensor,
     tolist as tolist,
     transpose as transpose,
@@ -270,6 +273,7 @@ from ._ordering import (
     topk as topk,
     unique as unique,
 )
+from ._printing import set_printoptions as set_printoptions
 from ._products import (
     bmm as bmm,
     dot as dot,
@@ -319,7 +323,14 @@ __version__ = "0.1.0"
 
 # These load on first use, which keeps the import quick. The imports tell type checkers of them.
 if _TYPE_CHECKING:
-    from . import device as device, linalg as linalg, memory as memory, tensor as tensor
+    from . import (
+        device as device,
+        linalg as linalg,
+        memory as memory,
+        tensor as tensor,
+        testing as testing,
+    )
+    from ._files import load as load, save as save
     from ._fuse import fuse as fuse
 else:
     __getattr__, __dir__ = _loading.on_first_use(
@@ -329,8 +340,11 @@ else:
             "linalg",
             "memory",
             "tensor",
+            "testing",
         ],
         names={
             "fuse": "_fuse",
+            "load": "_files",
+            "save": "_files",
         },
     )

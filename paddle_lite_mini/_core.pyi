@@ -409,6 +409,7 @@ mod_ = remainder_
 swish = silu
 
 class FuseError(RuntimeError): ...
+
 # Exchange
 
 def from_dlpack(
