@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum { MAX_DEVICES = 32 };
 
@@ -15,8 +14,7 @@ static struct {
     char problem[512]; // why there are none
 } registry;
 
-// A driver that is still working when the process unloads it may crash.
-static void finish_work(void) {
+void finish_gpu_work(void) {
     for (Gpu *gpu = registry.devices; gpu < registry.devices + registry.count; gpu++)
         if (gpu->session && !library_is_inherited()) (void)gpu->runtime->synchronize(gpu->session);
 }
@@ -32,7 +30,6 @@ static Status search(void) {
         gpu_initialize(&registry.devices[i], &opencl_runtime, &found[i],
                        found[i].is_gpu ? "gpu" : "opencl",
                        found[i].is_gpu ? registry.gpu_count++ : i);
-    (void)atexit(finish_work);
     return OK;
 }
 

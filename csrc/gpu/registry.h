@@ -12,3 +12,6 @@ Status find_opencl_device(int64_t index, Device **device);
 
 // Every device, possibly none.
 Status list_gpus(Gpu **gpus, int *count);
+
+// To be called before exit(), whose handlers take apart drivers that may still be working.
+void finish_gpu_work(void);

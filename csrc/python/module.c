@@ -1,6 +1,7 @@
 #define DEFINE_NUMPY_API
 #include "python/module.h"
 
+#include "gpu/registry.h"
 #include "python/device_functions.h"
 #include "python/dtype.h"
 #include "python/elementwise.h"
@@ -39,6 +40,7 @@ static Status populate(PyObject *module) {
     TRY(add_tensor_type(module));
     TRY(add_dtypes(module));
     TRY(add_places(module));
+    (void)Py_AtExit(finish_gpu_work);
     TRY(add_elementwise_functions(module));
     for (int list = 0; list < COUNT_OF(function_lists); list++)
         TRY(add_functions(module, function_lists[list]));

@@ -39,7 +39,7 @@ static bool read_kind(const char *text, size_t length, PlaceKind *kind) {
 static bool read_address(const char *text, size_t length, Address *address) {
     size_t kind_length = strcspn(text, ":");
     address->index = 0;
-    if (!read_kind(text, kind_length, &address->kind)) return false;
+    if (strlen(text) != length || !read_kind(text, kind_length, &address->kind)) return false;
     if (kind_length == length) return true;
     const char *number = text + kind_length + 1;
     size_t digits = length - kind_length - 1;

@@ -136,9 +136,10 @@ def test_buffers_are_reused_under_a_cap(device, restored_limit):
 
 
 def test_a_tensor_too_large_for_the_device(device, info):
-    stretched = paddle.to_tensor([1.0], place=device).expand([info.largest_tensor_bytes])
+    column = paddle.to_tensor(np.zeros((1 << 20, 1), "float32"), place=device)
+    row = paddle.to_tensor(np.zeros(info.largest_tensor_bytes >> 20, "float32"), place=device)
     with pytest.raises(MemoryError, match=rf"{device} holds at most.*split"):
-        stretched + 1
+        column + row
 
 
 def test_each_thread_sees_only_its_own_faults(device):
