@@ -81,13 +81,14 @@ Status apply_activation(Program *program, PyObject *name, Value *value) {
 static Status place_at_axis(View *lower, int rank, int64_t axis) {
     if (axis == -1) return OK;
     Shape given = lower->shape;
+    long long given_axis = axis;
     if (axis < 0) axis += rank - lower->shape.rank + 1;
     while (lower->shape.rank > 0 && axis + lower->shape.rank > rank &&
            lower->shape.sizes[lower->shape.rank - 1] == 1)
         lower->shape.rank--;
     if (axis < 0 || axis > rank - lower->shape.rank)
         return fail(AXIS_ERROR, "shape %s does not fit at axis %lld of a tensor of rank %d",
-                    shape_text(&given).text, (long long)axis, rank);
+                    shape_text(&given).text, given_axis, rank);
     while (axis + lower->shape.rank < rank) TRY(view_insert_axis(lower, lower->shape.rank, 1));
     return OK;
 }
