@@ -345,7 +345,7 @@ def clip_(
 def scale(
     x: Tensor,
     scale: _Operand = 1.0,
-    bias: float = 0.0,
+    bias: _Operand = 0.0,
     bias_after_scale: builtins.bool = True,
     act: str | None = None,
     name: str | None = None,
@@ -353,7 +353,7 @@ def scale(
 def scale_(
     x: Tensor,
     scale: _Operand = 1.0,
-    bias: float = 0.0,
+    bias: _Operand = 0.0,
     bias_after_scale: builtins.bool = True,
     act: str | None = None,
     name: str | None = None,
@@ -442,6 +442,42 @@ def _is_fusing() -> builtins.bool: ...
 def _fusing(body: Callable[[], Any], tracer: Callable[..., object] | None = None) -> Any: ...
 
 # The class comes last, so that its methods can be the functions above.
+# The kernels of nn.functional
+
+def softmax(
+    x: Tensor,
+    axis: int = -1,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def softmax_(
+    x: Tensor, axis: int = -1, dtype: _DTypeLike | None = None, name: str | None = None
+) -> Tensor: ...
+def log_softmax(
+    x: Tensor, axis: int = -1, dtype: _DTypeLike | None = None, name: str | None = None
+) -> Tensor: ...
+def layer_norm(
+    x: Tensor,
+    normalized_shape: int | Sequence[int],
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    epsilon: float = 1e-05,
+    name: str | None = None,
+) -> Tensor: ...
+def _resample(
+    x: Tensor,
+    row_windows: Tensor,
+    row_weights: Tensor | None,
+    column_windows: Tensor,
+    column_weights: Tensor | None,
+) -> Tensor: ...
+def _pack_patches(x: Tensor, rows: Sequence[int], columns: Sequence[int]) -> Tensor: ...
+def _depthwise(
+    x: Tensor, weight: Tensor, bias: Tensor | None, rows: Sequence[int], columns: Sequence[int]
+) -> Tensor: ...
+
 # Creation, shapes, indexing and reductions
 
 def zeros(
@@ -959,6 +995,8 @@ class Tensor:
     nan_to_num_ = nan_to_num_
     sigmoid = sigmoid
     sigmoid_ = sigmoid_
+    softmax = softmax
+    softmax_ = softmax_
     reshape = reshape
     reshape_ = reshape_
     view = view

@@ -7,6 +7,7 @@
 #include "python/elementwise.h"
 #include "python/everyday.h"
 #include "python/exchange.h"
+#include "python/network.h"
 #include "python/place.h"
 #include "python/tensor.h"
 
@@ -25,6 +26,7 @@ static const FunctionSpec *const function_lists[] = {
     index_functions,
     internal_functions,
     join_functions,
+    network_functions,
     property_functions,
     reduce_functions,
     repeat_functions,

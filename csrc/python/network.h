@@ -1,0 +1,6 @@
+// The functions behind nn.functional that have kernels of their own.
+#pragma once
+
+#include "python/function.h"
+
+extern const FunctionSpec network_functions[];
