@@ -324,27 +324,67 @@ __version__ = "0.1.0"
 # These load on first use, which keeps the import quick. The imports tell type checkers of them.
 if _TYPE_CHECKING:
     from . import (
+        base as base,
         device as device,
+        distributed as distributed,
+        fluid as fluid,
+        framework as framework,
+        jit as jit,
         linalg as linalg,
         memory as memory,
+        nn as nn,
+        regularizer as regularizer,
+        static as static,
         tensor as tensor,
         testing as testing,
+        utils as utils,
+        vision as vision,
     )
+    from ._alias import install_as_paddle as install_as_paddle
     from ._files import load as load, save as save
     from ._fuse import fuse as fuse
+    from ._modes import (
+        disable_static as disable_static,
+        enable_grad as enable_grad,
+        in_dynamic_mode as in_dynamic_mode,
+        is_grad_enabled as is_grad_enabled,
+        no_grad as no_grad,
+        set_grad_enabled as set_grad_enabled,
+    )
+    from .base.framework import create_parameter as create_parameter
+    from .base.param_attr import ParamAttr as ParamAttr
 else:
     __getattr__, __dir__ = _loading.on_first_use(
         globals(),
         modules=[
+            "base",
             "device",
+            "distributed",
+            "fluid",
+            "framework",
+            "jit",
             "linalg",
             "memory",
+            "nn",
+            "regularizer",
+            "static",
             "tensor",
             "testing",
+            "utils",
+            "vision",
         ],
         names={
+            "ParamAttr": "base.param_attr",
+            "create_parameter": "base.framework",
+            "disable_static": "_modes",
+            "enable_grad": "_modes",
             "fuse": "_fuse",
+            "in_dynamic_mode": "_modes",
+            "install_as_paddle": "_alias",
+            "is_grad_enabled": "_modes",
             "load": "_files",
+            "no_grad": "_modes",
             "save": "_files",
+            "set_grad_enabled": "_modes",
         },
     )

@@ -1,0 +1,81 @@
+"""Makes `import paddle` and its submodules resolve to this package."""
+
+import importlib
+import sys
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+from ._core import Tensor
+from ._not_offered import explain
+
+_ALIAS = "paddle"
+_PACKAGE = "paddle_lite_mini"
+
+_OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift"
+
+
+def _is_within(name: str, package: str) -> bool:
+    return name.partition(".")[0] == package
+
+
+def _is_ours(module: object) -> bool:
+    return _is_within(getattr(module, "__name__", ""), _PACKAGE)
+
+
+class _AliasImporter:
+    """Goes first, and answers `paddle.x` with the very module `paddle_lite_mini.x`."""
+
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        parent = name.rpartition(".")[0]
+        # A package that the user has put under paddle's name finds its own submodules.
+        if not _is_within(name, _ALIAS) or (parent and not _is_ours(sys.modules.get(parent))):
+            return None
+        module = importlib.import_module(_PACKAGE + name.removeprefix(_ALIAS))
+        return ModuleSpec(name, cls, loader_state=module)  # type: ignore[arg-type]
+
+    @staticmethod
+    def create_module(spec: ModuleSpec) -> None:
+        """Let Python make a placeholder: it would overwrite the real module's `__spec__`."""
+
+    @staticmethod
+    def exec_module(placeholder: ModuleType) -> None:
+        assert placeholder.__spec__ is not None
+        module = placeholder.__spec__.loader_state
+        # `from module import missing` consults the finders only if the module is a package.
+        vars(module).setdefault("__path__", [])
+        sys.modules[placeholder.__name__] = module
+
+
+class _MissingNameExplainer:
+    """Goes last, so it sees only those of our names that nothing else could find."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if _is_within(name, _PACKAGE):
+            # Under any other name than the one it asked for, `from` lets the error through.
+            raise ModuleNotFoundError(explain(name), name=_ALIAS + name.removeprefix(_PACKAGE))
+
+
+def _make_augmented_assignment_rebind() -> None:
+    """In Paddle `y += 1` makes a new tensor, and models rely on `y = x` leaving x alone."""
+    for operator in _OPERATORS.split():
+        if f"__i{operator}__" in vars(Tensor):
+            delattr(Tensor, f"__i{operator}__")
+
+
+def install_as_paddle() -> None:
+    """Make `import paddle`, and imports of its submodules, give this package's own modules.
+
+    From then on `x += y` and its like make a new tensor, as they do in Paddle. All this lasts until
+    the process ends. It raises RuntimeError if the real Paddle has been imported already.
+    """
+    if _ALIAS in sys.modules and not _is_ours(sys.modules[_ALIAS]):
+        raise RuntimeError(
+            "install_as_paddle: the real paddle is already imported; call this before importing it"
+        )
+    if _AliasImporter not in sys.meta_path:
+        sys.meta_path.insert(0, _AliasImporter)
+        sys.meta_path.append(_MissingNameExplainer)
+    _make_augmented_assignment_rebind()
+    importlib.import_module(_ALIAS)

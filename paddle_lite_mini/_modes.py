@@ -1,0 +1,85 @@
+"""Paddle's global modes. Execution here is always eager, and gradients are only a flag."""
+
+import contextlib
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar, overload
+
+__all__ = [
+    "disable_static",
+    "enable_grad",
+    "in_dynamic_mode",
+    "is_grad_enabled",
+    "no_grad",
+    "set_grad_enabled",
+]
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class _GradientFlag(threading.local):
+    enabled = True
+
+
+_flag = _GradientFlag()
+
+
+def in_dynamic_mode() -> bool:
+    """Always True."""
+    return True
+
+
+def disable_static(place: object = None) -> None:
+    """Select eager mode, the only one there is, and make `place` the default device if given."""
+    if place is not None:
+        from .device import set_device
+
+        set_device(place)  # type: ignore[arg-type]
+
+
+def is_grad_enabled() -> bool:
+    """False inside `no_grad`. No result depends on it."""
+    return _flag.enabled
+
+
+class set_grad_enabled:
+    """Set the gradient flag now, and, in a `with` statement, restore it afterwards."""
+
+    def __init__(self, mode: bool) -> None:
+        self._before, _flag.enabled = _flag.enabled, bool(mode)
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *error: object) -> None:
+        _flag.enabled = self._before
+
+
+class _GradientScope(contextlib.ContextDecorator):
+    def __init__(self, mode: bool) -> None:
+        self._mode = mode
+        self._entered: list[bool] = []
+
+    def _recreate_cm(self) -> "_GradientScope":
+        return _GradientScope(self._mode)  # each call of a decorated function has its own
+
+    def __enter__(self) -> None:
+        self._entered.append(_flag.enabled)
+        _flag.enabled = self._mode
+
+    def __exit__(self, *error: object) -> None:
+        _flag.enabled = self._entered.pop()
+
+
+@overload
+def no_grad() -> _GradientScope: ...
+@overload
+def no_grad(func: _Function) -> _Function: ...
+def no_grad(func: _Function | None = None) -> _GradientScope | _Function:
+    """Clear the gradient flag, in a `with` statement or as a decorator with or without `()`."""
+    return _GradientScope(False) if func is None else _GradientScope(False)(func)
+
+
+def enable_grad() -> _GradientScope:
+    """Set the gradient flag, in a `with` statement or as a decorator."""
+    return _GradientScope(True)

@@ -1,0 +1,95 @@
+"""Parameters: the tensors that a Layer owns and saves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from .._core import Tensor, _as_dtype, _empty, _rebind, get_default_dtype
+from .._not_offered import missing_name_hook
+from ..utils import unique_name
+from .param_attr import AttrLike, Fill, ParamAttr
+
+__all__ = ["EagerParamBase", "Parameter", "create_parameter"]
+__getattr__ = missing_name_hook(__name__)
+
+
+class Parameter(Tensor):
+    """A tensor that becomes one of a Layer's parameters when it is assigned to an attribute.
+
+    It shares the memory of the tensor that it is made from.
+    """
+
+    persistable = True
+    is_distributed = False
+    regularizer: object = None
+    do_model_average = True
+    need_clip = True
+
+    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> "Parameter":
+        if not isinstance(data, Tensor | None):
+            raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
+        return super().__new__(cls)
+
+    def __init__(self, data: Tensor | None = None, requires_grad: bool = True) -> None:
+        if data is not None:
+            _rebind(self, data)
+        self.stop_gradient = not requires_grad
+        self.optimize_attr = {"learning_rate": 1.0}
+
+    @classmethod
+    def from_tensor(cls, tensor: Tensor) -> "Parameter":
+        return cls(tensor)
+
+    @property
+    def trainable(self) -> bool:
+        return not self.stop_gradient
+
+    @trainable.setter
+    def trainable(self, trainable: bool) -> None:
+        self.stop_gradient = not trainable
+
+    def __repr__(self) -> str:
+        return f"Parameter containing:\n{super().__repr__()}"
+
+    __str__ = __repr__
+
+
+EagerParamBase = Parameter
+
+
+def make_parameter(
+    owner: str,
+    shape: Sequence[int],
+    dtype: Any,
+    attr: AttrLike,
+    is_bias: bool,
+    default_initializer: Fill | None,
+    device: Any = None,
+) -> Parameter:
+    """A new, initialised parameter, named after `owner` unless `attr` names it."""
+    from ..nn.initializer import Constant, XavierUniform
+
+    attr = ParamAttr._to_attr(attr)
+    dtype = _as_dtype(get_default_dtype() if dtype is None else dtype)
+    parameter = Parameter(_empty(shape, dtype, device), attr.trainable)
+    fill = attr.initializer or default_initializer or (Constant() if is_bias else XavierUniform())
+    fill(parameter)
+    parameter.name = attr.name or unique_name.generate(f"{owner}.{'b' if is_bias else 'w'}")
+    parameter.optimize_attr["learning_rate"] = attr.learning_rate
+    parameter.regularizer = attr.regularizer
+    parameter.do_model_average = attr.do_model_average
+    parameter.need_clip = attr.need_clip
+    return parameter
+
+
+def create_parameter(
+    shape: Sequence[int],
+    dtype: Any,
+    name: str | None = None,
+    attr: AttrLike = None,
+    is_bias: bool = False,
+    default_initializer: Fill | None = None,
+) -> Parameter:
+    """A new parameter: zeros if it `is_bias`, Xavier-uniform otherwise, or as `attr` says."""
+    owner = unique_name.generate("create_parameter")
+    attr = name if attr is None else attr
+    return make_parameter(owner, shape, dtype, attr, is_bias, default_initializer)

@@ -1,0 +1,21 @@
+"""What a model asks about its training job. There is always one process."""
+
+from ._not_offered import missing_name_hook
+
+__all__ = ["get_rank", "get_world_size", "is_initialized"]
+__getattr__ = missing_name_hook(__name__)
+
+
+def get_rank(group: None = None) -> int:
+    """Always 0."""
+    return 0
+
+
+def get_world_size(group: None = None) -> int:
+    """Always 1."""
+    return 1
+
+
+def is_initialized() -> bool:
+    """Always False."""
+    return False

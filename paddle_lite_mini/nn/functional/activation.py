@@ -1,0 +1,73 @@
+"""Activations. Most are the C functions themselves."""
+
+from ..._core import (
+    Tensor,
+    elu,
+    elu_,
+    gelu,
+    hardsigmoid,
+    hardswish,
+    hardtanh,
+    hardtanh_,
+    leaky_relu,
+    leaky_relu_,
+    log_softmax,
+    mish,
+    prelu,
+    relu,
+    relu6,
+    relu_,
+    selu,
+    sigmoid,
+    silu,
+    softmax,
+    softmax_,
+    softplus,
+    swish,
+    tanh,
+    tanh_,
+)
+from ._arguments import check_tensor, in_dtype, widened
+
+__all__ = [
+    "elu",
+    "elu_",
+    "gelu",
+    "glu",
+    "hardsigmoid",
+    "hardswish",
+    "hardtanh",
+    "hardtanh_",
+    "leaky_relu",
+    "leaky_relu_",
+    "log_sigmoid",
+    "log_softmax",
+    "mish",
+    "prelu",
+    "relu",
+    "relu6",
+    "relu_",
+    "selu",
+    "sigmoid",
+    "silu",
+    "softmax",
+    "softmax_",
+    "softplus",
+    "swish",
+    "tanh",
+    "tanh_",
+]
+
+
+def log_sigmoid(x: Tensor, name: str | None = None) -> Tensor:
+    """log(sigmoid(x)), without underflow."""
+    return -softplus(-x)
+
+
+def glu(x: Tensor, axis: int = -1, name: str | None = None) -> Tensor:
+    """The first half of `x` along `axis`, times the sigmoid of the second half."""
+    check_tensor("glu", "x", x)
+    if not -x.ndim <= axis < x.ndim or x.shape[axis] % 2:
+        raise ValueError(f"glu: x of shape {x.shape} cannot be halved along axis {axis}")
+    values, gates = widened(x).chunk(2, axis)
+    return in_dtype(values * sigmoid(gates), x.dtype)

@@ -1,0 +1,359 @@
+"""Convolutions: a kernel of their own when depthwise, and matrix products otherwise."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ... import zeros
+from ..._core import Tensor, _borrow_array, _depthwise, _empty, _pack_patches
+from ._arguments import (
+    Padding,
+    Sizes,
+    channels_first,
+    check_float,
+    check_tensor,
+    in_dtype,
+    in_layout,
+    is_same,
+    listed,
+    padding_pairs,
+    per_axis,
+    product_dtypes,
+)
+
+__all__ = ["conv1d", "conv1d_transpose", "conv2d", "conv2d_transpose", "fold", "unfold"]
+
+# Patches are packed in blocks of about this many elements, or one output row if that is more.
+_BLOCK_ELEMENTS = 1 << 20
+
+# From this many filters per channel, a matrix product beats the depthwise kernel.
+_MANY_FILTERS = 8
+
+
+class Slide(NamedTuple):
+    """Along one axis, tap t of output i reads position first + i * stride + t * dilation."""
+
+    taps: int
+    stride: int
+    dilation: int
+    first: int
+    outputs: int
+
+    def positions(self, tap: int) -> slice:
+        """What that tap reads, counted from `first`."""
+        start = tap * self.dilation
+        return slice(start, start + (self.outputs - 1) * self.stride + 1, self.stride)
+
+    def extent(self) -> int:
+        return (self.outputs - 1) * self.stride + (self.taps - 1) * self.dilation + 1
+
+
+_UNIT_AXIS = Slide(1, 1, 1, 0, 1)
+
+
+def slides_over(
+    op: str,
+    sizes: Sequence[int],
+    kernel: Sequence[int],
+    stride: Sizes,
+    padding: Padding,
+    dilation: Sizes,
+    data_format: str = "NCHW",
+) -> list[Slide]:
+    """How a kernel moves over each spatial axis."""
+    steps = per_axis(op, "stride", stride, len(sizes))
+    # Paddle drops the dilation under "SAME", and weights trained with it depend on that.
+    gaps = per_axis(op, "dilation", 1 if is_same(padding) else dilation, len(sizes))
+    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
+    slides = []
+    for size, taps, step, gap, (before, after) in zip(
+        sizes, kernel, steps, gaps, pairs, strict=True
+    ):
+        room = size + before + after - (taps - 1) * gap - 1
+        if room < 0 or taps < 1:
+            raise ValueError(f"{op}: a kernel of {kernel} does not fit a padded input of {sizes}")
+        slides.append(Slide(taps, step, gap, -before, room // step + 1))
+    return slides
+
+
+def _check_filters(
+    op: str, x: Tensor, weight: Tensor, bias: Tensor | None, groups: int, transposed: bool
+) -> int:
+    """Returns the number of output channels."""
+    shape = weight.shape
+    if groups < 1 or len(shape) != x.ndim or shape[0] % groups:
+        raise ValueError(f"{op}: a weight of shape {shape} does not suit {groups} groups")
+    inputs, outputs = (shape[0], shape[1] * groups) if transposed else (shape[1] * groups, shape[0])
+    if x.shape[1] != inputs:
+        raise ValueError(
+            f"{op}: a weight of shape {shape} in {groups} groups takes {inputs} channels, "
+            f"but x has {x.shape[1]}"
+        )
+    if bias is not None:
+        check_float(op, "bias", bias)
+        if bias.size != outputs:
+            raise ValueError(f"{op}: a bias of shape {bias.shape} does not suit {outputs} channels")
+    return outputs
+
+
+def _patch_blocks(x: Tensor, rows: Slide, columns: Slide) -> Iterator[tuple[slice, slice, Tensor]]:
+    """Bounded pieces of the patch matrix, each with its images and its output positions."""
+    images, channels = x.shape[:2]
+    width = columns.outputs
+    rows_that_fit = max(_BLOCK_ELEMENTS // max(channels * rows.taps * columns.taps * width, 1), 1)
+    images_per_block = max(rows_that_fit // rows.outputs, 1)
+    blocks_per_image = -(-rows.outputs // rows_that_fit)
+    edges = [rows.outputs * block // blocks_per_image for block in range(blocks_per_image + 1)]
+    for image in range(0, images, images_per_block):
+        batch = slice(image, image + images_per_block)
+        for top, bottom in itertools.pairwise(edges):
+            band = Slide(*rows[:3], rows.first + top * rows.stride, bottom - top)
+            yield batch, slice(top * width, bottom * width), _pack_patches(x[batch], band, columns)
+
+
+def _convolve_densely(
+    x: Tensor, weight: Tensor, groups: int, rows: Slide, columns: Slide
+) -> Tensor:
+    images, _, height, width = x.shape
+    filters, positions = weight.shape[0], rows.outputs * columns.outputs
+    result = _empty([images, filters, rows.outputs, columns.outputs], x.dtype, "cpu")
+    if result.size == 0 or weight.size == 0:
+        return result.zero_()
+    out = _borrow_array(result).reshape(images, groups, -1, positions)
+    matrix = _borrow_array(weight).reshape(groups, filters // groups, -1)
+    depth = matrix.shape[2]
+    with np.errstate(all="ignore"):
+        if rows == (1, 1, 1, 0, height) and columns == (1, 1, 1, 0, width):
+            np.matmul(matrix, _borrow_array(x).reshape(images, groups, depth, -1), out=out)
+        else:
+            for batch, span, patches in _patch_blocks(x, rows, columns):
+                block = _borrow_array(patches).reshape(patches.shape[0], groups, depth, -1)
+                np.matmul(matrix, block, out=out[batch, :, :, span])
+    return result
+
+
+def _convolve(
+    op: str,
+    axes: int,
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    stride: Sizes,
+    padding: Padding,
+    dilation: Sizes,
+    groups: int,
+    data_format: str,
+) -> Tensor:
+    wide, dtype = product_dtypes(op, x, weight)
+    x = channels_first(op, x, data_format, axes)
+    filters = _check_filters(op, x, weight, bias, groups, transposed=False)
+    slides = slides_over(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, data_format)
+    x, weight = in_dtype(x, wide).contiguous(), in_dtype(weight, wide).contiguous()
+    if axes == 1:
+        x, weight, slides = x.unsqueeze(2), weight.unsqueeze(2), [_UNIT_AXIS, *slides]
+
+    if groups == x.shape[1] and filters < _MANY_FILTERS * groups:
+        result = _depthwise(x, weight, bias, *slides)
+    else:
+        result = _convolve_densely(x, weight, groups, *slides)
+        if bias is not None:
+            result.add_(in_dtype(bias, wide).reshape([filters, 1, 1]))
+    return in_layout(in_dtype(result.squeeze(2) if axes == 1 else result, dtype), data_format)
+
+
+def conv1d(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    groups: int = 1,
+    data_format: str = "NCL",
+    name: str | None = None,
+) -> Tensor:
+    """Correlate `x` with a weight of shape [out, in / groups, length]; see `conv2d`."""
+    return _convolve("conv1d", 1, x, weight, bias, stride, padding, dilation, groups, data_format)
+
+
+def conv2d(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Padding = 0,
+    dilation: Sizes = 1,
+    groups: int = 1,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Correlate `x` with a weight of shape [out, in / groups, height, width].
+
+    `padding` is "SAME", "VALID", one size, [height, width], [top, bottom, left, right], or a pair
+    for each axis of `x`.
+    """
+    return _convolve("conv2d", 2, x, weight, bias, stride, padding, dilation, groups, data_format)
+
+
+def _overlap_add(
+    planes: Iterator[Tensor], shape: list[int], dtype: Any, rows: Slide, columns: Slide
+) -> Tensor:
+    """The reverse of packing: add each tap's [batch, channels, ...] where that tap reads."""
+    top, left = -rows.first, -columns.first
+    bottom, right = top + shape[2], left + shape[3]
+    padded = zeros([*shape[:2], max(rows.extent(), bottom), max(columns.extent(), right)], dtype)
+    taps = itertools.product(range(rows.taps), range(columns.taps))
+    for (row, column), plane in zip(taps, planes, strict=True):
+        padded[:, :, rows.positions(row), columns.positions(column)].add_(plane)
+    return padded[:, :, top:bottom, left:right].contiguous()
+
+
+def _transposed_slides(
+    op: str,
+    sizes: list[int],
+    kernel: list[int],
+    stride: Sizes,
+    padding: Padding,
+    output_padding: Sizes,
+    dilation: Sizes,
+    output_size: Any,
+    data_format: str,
+) -> tuple[list[Slide], list[int]]:
+    """The slides of the convolution that this one transposes, and the sizes that it slid over."""
+    axes = len(sizes)
+    steps = per_axis(op, "stride", stride, axes)
+    gaps = per_axis(op, "dilation", 1 if is_same(padding) else dilation, axes)
+    extras = per_axis(op, "output_padding", output_padding, axes, lowest=0)
+    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
+    slides = list(map(Slide, kernel, steps, gaps, [-before for before, _ in pairs], sizes))
+    least = [slide.extent() - sum(pair) for slide, pair in zip(slides, pairs, strict=True)]
+    if output_size is None:
+        wanted = [size + extra for size, extra in zip(least, extras, strict=True)]
+    elif any(extras):
+        raise ValueError(f"{op}: give output_size or output_padding, and not both")
+    else:
+        wanted = per_axis(op, "output_size", output_size, axes)
+    for size, lowest, slide in zip(wanted, least, slides, strict=True):
+        if size < 1 or not 0 <= size - lowest < max(slide.stride, slide.dilation):
+            raise ValueError(f"{op}: an input of {sizes} cannot give an output of {wanted}")
+    return slides, wanted
+
+
+def _convolve_transposed(
+    op: str,
+    axes: int,
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None,
+    groups: int,
+    data_format: str,
+    geometry: tuple[Sizes, Padding, Sizes, Sizes, Any],
+) -> Tensor:
+    wide, dtype = product_dtypes(op, x, weight)
+    x = channels_first(op, x, data_format, axes)
+    filters = _check_filters(op, x, weight, bias, groups, transposed=True)
+    slides, sizes = _transposed_slides(op, x.shape[2:], weight.shape[2:], *geometry, data_format)
+    rows, columns = [_UNIT_AXIS, *slides][-2:]
+    images, depth = x.shape[0], x.shape[1] // groups
+
+    inputs = in_dtype(x, wide).reshape([images, groups, depth, rows.outputs * columns.outputs])
+    matrices = in_dtype(weight, wide).reshape([groups, depth, filters // groups, -1])
+    planes = (
+        (matrix * inputs if depth == 1 else matrix @ inputs).reshape(
+            [images, filters, rows.outputs, columns.outputs]
+        )
+        for matrix in matrices.transpose([3, 0, 2, 1]).contiguous()
+    )
+    result = _overlap_add(planes, [images, filters, *[1, *sizes][-2:]], wide, rows, columns)
+    if bias is not None:
+        result.add_(in_dtype(bias, wide).reshape([filters, 1, 1]))
+    return in_layout(in_dtype(result.squeeze(2) if axes == 1 else result, dtype), data_format)
+
+
+def conv1d_transpose(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Padding = 0,
+    output_padding: Sizes = 0,
+    groups: int = 1,
+    dilation: Sizes = 1,
+    output_size: Any = None,
+    data_format: str = "NCL",
+    name: str | None = None,
+) -> Tensor:
+    """The transpose of `conv1d`, with a weight of shape [in, out / groups, length]."""
+    geometry = stride, padding, output_padding, dilation, output_size
+    op = "conv1d_transpose"
+    return _convolve_transposed(op, 1, x, weight, bias, groups, data_format, geometry)
+
+
+def conv2d_transpose(
+    x: Tensor,
+    weight: Tensor,
+    bias: Tensor | None = None,
+    stride: Sizes = 1,
+    padding: Padding = 0,
+    output_padding: Sizes = 0,
+    dilation: Sizes = 1,
+    groups: int = 1,
+    output_size: Any = None,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """The transpose of `conv2d`, with a weight of shape [in, out / groups, height, width]."""
+    geometry = stride, padding, output_padding, dilation, output_size
+    op = "conv2d_transpose"
+    return _convolve_transposed(op, 2, x, weight, bias, groups, data_format, geometry)
+
+
+def _patch_slides(
+    op: str, sizes: list[int], kernel_sizes: Sizes, strides: Sizes, paddings: Any, dilations: Sizes
+) -> list[Slide]:
+    paddings = listed(paddings)
+    if isinstance(paddings, list | tuple) and len(paddings) == 4:
+        top, left, bottom, right = paddings
+        paddings = [top, bottom, left, right]
+    kernel = per_axis(op, "kernel_sizes", kernel_sizes, 2)
+    return slides_over(op, sizes, kernel, strides, paddings, dilations)
+
+
+def unfold(
+    x: Tensor,
+    kernel_sizes: Sizes,
+    strides: Sizes = 1,
+    paddings: Sizes = 0,
+    dilations: Sizes = 1,
+    name: str | None = None,
+) -> Tensor:
+    """Each patch as a column of [batch, channels * kernel area, patches].
+
+    Four `paddings` are top, left, bottom and right.
+    """
+    check_float("unfold", "x", channels_first("unfold", x, "NCHW", 2))
+    slides = _patch_slides("unfold", x.shape[2:], kernel_sizes, strides, paddings, dilations)
+    return _pack_patches(x, *slides)
+
+
+def fold(
+    x: Tensor,
+    output_sizes: Sizes,
+    kernel_sizes: Sizes,
+    strides: Sizes = 1,
+    paddings: Sizes = 0,
+    dilations: Sizes = 1,
+    name: str | None = None,
+) -> Tensor:
+    """Put the columns of `unfold` back in their places, adding those that overlap."""
+    check_tensor("fold", "x", x)
+    sizes = per_axis("fold", "output_sizes", output_sizes, 2)
+    rows, columns = _patch_slides("fold", sizes, kernel_sizes, strides, paddings, dilations)
+    taps = rows.taps * columns.taps
+    if x.ndim != 3 or x.shape[1] % taps or x.shape[2] != rows.outputs * columns.outputs:
+        raise ValueError(f"fold: x of shape {x.shape} does not hold the patches of {sizes}")
+    leading = [x.shape[0], x.shape[1] // taps]
+    planes = x.reshape([*leading, taps, rows.outputs, columns.outputs]).unbind(2)
+    return _overlap_add(iter(planes), leading + sizes, x.dtype, rows, columns)

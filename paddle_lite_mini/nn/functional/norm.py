@@ -1,0 +1,128 @@
+"""Normalisation by batch, group, instance, layer or vector length."""
+
+from ... import norm
+from ..._core import Tensor, _assign, layer_norm, rsqrt, scale
+from ._arguments import channels_first, check_float, in_dtype, in_layout, widened
+
+__all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "normalize"]
+
+
+def _per_channel(op: str, name: str, values: Tensor, x: Tensor) -> Tensor:
+    """`values`, widened, and shaped to broadcast over the channels of `x`."""
+    check_float(op, name, values)
+    channels = x.shape[1]
+    if values.size != channels:
+        raise ValueError(f"{op}: {name} of shape {values.shape} does not suit {channels} channels")
+    return widened(values).reshape([channels, *[1] * (x.ndim - 2)])
+
+
+def batch_norm(
+    x: Tensor,
+    running_mean: Tensor,
+    running_var: Tensor,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    training: bool = False,
+    momentum: float = 0.9,
+    epsilon: float = 1e-05,
+    data_format: str = "NCHW",
+    use_global_stats: bool | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Standardise each channel by the running statistics, then apply `weight` and `bias`.
+
+    In `training`, unless `use_global_stats` says otherwise, the batch's own statistics are used,
+    and the running ones move towards them in place.
+    """
+    op = "batch_norm"
+    x = channels_first(op, x, data_format)
+    check_float(op, "x", x)
+    mean = _per_channel(op, "running_mean", running_mean, x)
+    variance = _per_channel(op, "running_var", running_var, x)
+    gain = 1.0 if weight is None else _per_channel(op, "weight", weight, x)
+    offset = 0.0 if bias is None else _per_channel(op, "bias", bias, x)
+
+    if training if use_global_stats is None else not use_global_stats:
+        wide, others = widened(x), [0, *range(2, x.ndim)]
+        mean = wide.mean(others).reshape(mean.shape)
+        variance = (wide - mean).square_().mean(others).reshape(mean.shape)
+        for running, current in (running_mean, mean), (running_var, variance):
+            step = current.reshape(running.shape) * (1 - momentum)
+            _assign(running, widened(running) * momentum + step)
+
+    factor = rsqrt(variance + epsilon) * gain
+    return in_layout(
+        in_dtype(scale(widened(x), factor, offset - mean * factor), x.dtype), data_format
+    )
+
+
+def _standardize_groups(
+    op: str,
+    x: Tensor,
+    groups: int | None,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    epsilon: float,
+    data_format: str,
+) -> Tensor:
+    """With `groups` of None, each channel is a group."""
+    x = channels_first(op, x, data_format)
+    check_float(op, "x", x)
+    if groups is not None and (groups < 1 or x.shape[1] % groups):
+        raise ValueError(f"{op}: {x.shape[1]} channels cannot form {groups} equal groups")
+    gain = 1.0 if weight is None else _per_channel(op, "weight", weight, x)
+    offset = 0.0 if bias is None else _per_channel(op, "bias", bias, x)
+    if x.size == 0:
+        return in_layout(x.clone(), data_format)
+    rows = widened(x).reshape([x.shape[0], groups or x.shape[1], -1])
+    result = layer_norm(rows, rows.shape[-1], epsilon=epsilon).reshape(x.shape)
+    return in_layout(in_dtype(result.scale_(gain, offset), x.dtype), data_format)
+
+
+def group_norm(
+    x: Tensor,
+    num_groups: int,
+    epsilon: float = 1e-05,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Standardise each group of channels of each sample, then apply `weight` and `bias`."""
+    return _standardize_groups("group_norm", x, num_groups, weight, bias, epsilon, data_format)
+
+
+def instance_norm(
+    x: Tensor,
+    running_mean: None = None,
+    running_var: None = None,
+    weight: Tensor | None = None,
+    bias: Tensor | None = None,
+    use_input_stats: bool = True,
+    momentum: float = 0.9,
+    eps: float = 1e-05,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """Standardise each channel of each sample, then apply `weight` and `bias`."""
+    if running_mean is not None or running_var is not None or not use_input_stats:
+        raise NotImplementedError("instance_norm: running statistics are not offered")
+    return _standardize_groups("instance_norm", x, None, weight, bias, eps, data_format)
+
+
+def normalize(
+    x: Tensor,
+    p: float = 2,
+    axis: int = 1,
+    epsilon: float = 1e-12,
+    out: Tensor | None = None,
+    name: str | None = None,
+) -> Tensor:
+    """Divide `x` by its p-norm along `axis`, or by `epsilon` where that is larger."""
+    check_float("normalize", "x", x)
+    wide = widened(x)
+    result = in_dtype(wide / norm(wide, p, axis, keepdim=True).clip(min=epsilon), x.dtype)
+    if out is None:
+        return result
+    _assign(out, result)
+    return out

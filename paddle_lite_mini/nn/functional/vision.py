@@ -1,0 +1,124 @@
+"""Moving pixels between channels and space, and sampling images at given points."""
+
+from typing import Any
+
+from ... import linspace, matmul, meshgrid, ones_like, stack
+from ..._core import Tensor, take_along_axis, where
+from ._arguments import channels_first, in_dtype, in_layout, integers, product_dtypes
+
+__all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
+
+
+def _quotient(op: str, what: str, size: int, divisor: int) -> int:
+    if divisor < 1 or size % divisor:
+        raise ValueError(f"{op}: {what} of {size} is not divisible by {divisor}")
+    return size // divisor
+
+
+def pixel_shuffle(
+    x: Tensor, upscale_factor: int, data_format: str = "NCHW", name: str | None = None
+) -> Tensor:
+    """Turn each `upscale_factor` squared channels into a square block of pixels."""
+    x = channels_first("pixel_shuffle", x, data_format, 2)
+    (images, channels, height, width), side = x.shape, upscale_factor
+    channels = _quotient("pixel_shuffle", "a channel count", channels, side * abs(side))
+    blocks = x.reshape([images, channels, side, side, height, width]).transpose([0, 1, 4, 2, 5, 3])
+    return in_layout(blocks.reshape([images, channels, height * side, width * side]), data_format)
+
+
+def pixel_unshuffle(
+    x: Tensor, downscale_factor: int, data_format: str = "NCHW", name: str | None = None
+) -> Tensor:
+    """The reverse of `pixel_shuffle`."""
+    x = channels_first("pixel_unshuffle", x, data_format, 2)
+    (images, channels, *sizes), side = x.shape, downscale_factor
+    height, width = (_quotient("pixel_unshuffle", "a size", size, side) for size in sizes)
+    blocks = x.reshape([images, channels, height, side, width, side]).transpose([0, 1, 3, 5, 2, 4])
+    return in_layout(blocks.reshape([images, channels * side * side, height, width]), data_format)
+
+
+def channel_shuffle(
+    x: Tensor, groups: int, data_format: str = "NCHW", name: str | None = None
+) -> Tensor:
+    """Interleave the channels of `groups` equal groups."""
+    x = channels_first("channel_shuffle", x, data_format, 2)
+    images, channels, height, width = x.shape
+    size = _quotient("channel_shuffle", "a channel count", channels, groups)
+    grouped = x.reshape([images, groups, size, height, width])
+    return in_layout(grouped.transpose([0, 2, 1, 3, 4]).reshape(x.shape), data_format)
+
+
+def _pixels_at(x: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    """Whole-numbered points [batch, points] of each channel, and zero outside the image."""
+    height, width = x.shape[2:]
+    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
+    positions = where(inside, rows.cast("int64") * width + columns.cast("int64"), 0)
+    values = take_along_axis(x.flatten(2), positions.unsqueeze(1), 2)
+    return where(inside.unsqueeze(1), values, 0.0)
+
+
+def sample_bilinear(x: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
+    """[batch, channels, points], at points [batch, points] given in pixels; zero lies outside."""
+    top, left = rows.floor(), columns.floor()
+    down, across = (rows - top).unsqueeze(1), (columns - left).unsqueeze(1)
+    upper, lower = (
+        _pixels_at(x, row, left).lerp_(_pixels_at(x, row, left + 1), across)
+        for row in (top, top + 1)
+    )
+    return upper.lerp_(lower, down)
+
+
+def _in_pixels(points: Tensor, size: int, padding_mode: str, align_corners: bool) -> Tensor:
+    """Coordinates from [-1, 1] as positions along an axis of `size`."""
+    start, span = (0.0, size - 1) if align_corners else (-0.5, size)
+    distance = (points + 1) * (span / 2)
+    if padding_mode == "reflection" and span > 0:
+        distance = span - (distance % (2 * span) - span).abs()
+    return distance + start if padding_mode == "zeros" else (distance + start).clip(0, size - 1)
+
+
+def grid_sample(
+    x: Tensor,
+    grid: Tensor,
+    mode: str = "bilinear",
+    padding_mode: str = "zeros",
+    align_corners: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Sample `x` at the points of a grid [batch, height, width, 2], given as (x, y) in [-1, 1].
+
+    `mode` is bilinear or nearest. Outside the image lie zeros, its border, or its reflection.
+    """
+    wide, _ = product_dtypes("grid_sample", channels_first("grid_sample", x, "NCHW", 2), grid)
+    if grid.ndim != 4 or grid.shape[::3] != [x.shape[0], 2] or 0 in x.shape[2:]:
+        raise ValueError(f"grid_sample: a grid of {grid.shape} does not suit x of shape {x.shape}")
+    if mode not in ("bilinear", "nearest"):
+        raise ValueError(f"grid_sample: mode must be 'bilinear' or 'nearest', not {mode!r}")
+    if padding_mode not in ("zeros", "border", "reflection"):
+        raise ValueError(f"grid_sample: {padding_mode!r} is no padding_mode")
+    across, down = in_dtype(grid, wide).flatten(1, 2).unbind(2)
+    rows = _in_pixels(down, x.shape[2], padding_mode, align_corners)
+    columns = _in_pixels(across, x.shape[3], padding_mode, align_corners)
+    image = in_dtype(x, wide).contiguous()
+    if mode == "nearest":
+        values = _pixels_at(image, rows.round(), columns.round())
+    else:
+        values = sample_bilinear(image, rows, columns)
+    return in_dtype(values.reshape([*x.shape[:2], *grid.shape[1:3]]), x.dtype)
+
+
+def affine_grid(
+    theta: Tensor, out_shape: Any, align_corners: bool = True, name: str | None = None
+) -> Tensor:
+    """The grid for `grid_sample` that applies the matrices [batch, 2, 3] to an image's points."""
+    shape = integers("affine_grid", "out_shape", out_shape)
+    if len(shape) != 4 or theta.shape[1:] != [2, 3]:
+        raise ValueError(f"affine_grid: theta of shape {theta.shape} does not suit {shape}")
+    rows, columns = meshgrid(
+        *(
+            linspace(-1, 1, size, theta.dtype) * (1 if align_corners else (size - 1) / size)
+            for size in shape[2:]
+        )
+    )
+    points = stack([columns, rows, ones_like(rows)], -1)
+    return matmul(points, theta.unsqueeze(1), transpose_y=True)

@@ -1,0 +1,170 @@
+"""The pooling of `nn.functional` as layers."""
+
+from typing import Any
+
+from ..._core import Tensor
+from .. import functional as F
+from ..functional._arguments import Padding, Sizes
+from .layers import Layer
+
+
+class _Pool(Layer):
+    _repr_attributes = ("kernel_size", "stride", "padding")
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None,
+        padding: Padding,
+        ceil_mode: bool,
+        name: str | None,
+    ) -> None:
+        super().__init__()
+        self.ksize, self.stride, self.padding = kernel_size, stride, padding
+        self.ceil_mode, self.name = ceil_mode, name
+
+    @property
+    def kernel_size(self) -> Sizes:
+        """Paddle's one-dimensional layers have this name for `ksize`."""
+        return self.ksize
+
+    @kernel_size.setter
+    def kernel_size(self, size: Sizes) -> None:
+        self.ksize = size
+
+
+class MaxPool1D(_Pool):
+    """Applies `functional.max_pool1d`."""
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Padding = 0,
+        return_mask: bool = False,
+        ceil_mode: bool = False,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(kernel_size, stride, padding, ceil_mode, name)
+        self.return_mask = return_mask
+
+    def forward(self, x: Tensor) -> Any:
+        return F.max_pool1d(
+            x, self.ksize, self.stride, self.padding, self.return_mask, self.ceil_mode
+        )
+
+
+class MaxPool2D(_Pool):
+    """Applies `functional.max_pool2d`."""
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Padding = 0,
+        return_mask: bool = False,
+        ceil_mode: bool = False,
+        data_format: str = "NCHW",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(kernel_size, stride, padding, ceil_mode, name)
+        self.return_mask, self.data_format = return_mask, data_format
+
+    def forward(self, x: Tensor) -> Any:
+        window = self.ksize, self.stride, self.padding
+        return F.max_pool2d(x, *window, self.return_mask, self.ceil_mode, self.data_format)
+
+
+class AvgPool1D(_Pool):
+    """Applies `functional.avg_pool1d`."""
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Padding = 0,
+        exclusive: bool = True,
+        ceil_mode: bool = False,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(kernel_size, stride, padding, ceil_mode, name)
+        self.exclusive = exclusive
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.avg_pool1d(
+            x, self.ksize, self.stride, self.padding, self.exclusive, self.ceil_mode
+        )
+
+
+class AvgPool2D(_Pool):
+    """Applies `functional.avg_pool2d`."""
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        stride: Sizes | None = None,
+        padding: Padding = 0,
+        ceil_mode: bool = False,
+        exclusive: bool = True,
+        divisor_override: float | None = None,
+        data_format: str = "NCHW",
+        name: str | None = None,
+    ) -> None:
+        super().__init__(kernel_size, stride, padding, ceil_mode, name)
+        self.exclusive, self.divisor, self.data_format = exclusive, divisor_override, data_format
+
+    def forward(self, x: Tensor) -> Tensor:
+        window = self.ksize, self.stride, self.padding, self.ceil_mode
+        return F.avg_pool2d(x, *window, self.exclusive, self.divisor, self.data_format)
+
+
+class AdaptiveAvgPool1D(Layer):
+    """Applies `functional.adaptive_avg_pool1d`."""
+
+    _repr_attributes = ("output_size",)
+
+    def __init__(self, output_size: int, name: str | None = None) -> None:
+        super().__init__()
+        self.output_size, self.name = output_size, name
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.adaptive_avg_pool1d(input, self.output_size)
+
+
+class AdaptiveAvgPool2D(Layer):
+    """Applies `functional.adaptive_avg_pool2d`."""
+
+    _repr_attributes = ("_output_size",)
+
+    def __init__(
+        self, output_size: Any, data_format: str = "NCHW", name: str | None = None
+    ) -> None:
+        super().__init__()
+        self._output_size, self._data_format, self._name = output_size, data_format, name
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.adaptive_avg_pool2d(x, self._output_size, self._data_format)
+
+
+class _AdaptiveMaxPool(Layer):
+    _repr_attributes = ("_output_size", "_return_mask")
+
+    def __init__(
+        self, output_size: Any, return_mask: bool = False, name: str | None = None
+    ) -> None:
+        super().__init__()
+        self._output_size, self._return_mask, self._name = output_size, return_mask, name
+
+
+class AdaptiveMaxPool1D(_AdaptiveMaxPool):
+    """Applies `functional.adaptive_max_pool1d`."""
+
+    def forward(self, x: Tensor) -> Any:
+        return F.adaptive_max_pool1d(x, self._output_size, self._return_mask)
+
+
+class AdaptiveMaxPool2D(_AdaptiveMaxPool):
+    """Applies `functional.adaptive_max_pool2d`."""
+
+    def forward(self, x: Tensor) -> Any:
+        return F.adaptive_max_pool2d(x, self._output_size, self._return_mask)

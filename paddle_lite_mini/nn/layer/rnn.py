@@ -1,0 +1,274 @@
+"""Recurrent layers, as text recognisers use them."""
+
+from typing import Any
+
+from ... import concat, full, matmul, stack
+from ..._core import Tensor, sigmoid, tanh, where
+from ...base.param_attr import AttrLike
+from .. import functional as F
+from ..initializer import Constant, Uniform
+from .container import LayerList
+from .layers import Layer
+
+
+def _map_states(function: Any, *states: Any) -> Any:
+    """Apply `function` to matching tensors of states, which are tensors or nested tuples."""
+    if isinstance(states[0], Tensor):
+        return function(*states)
+    return tuple(_map_states(function, *parts) for parts in zip(*states, strict=True))
+
+
+class RNNCellBase(Layer):
+    """One step: `forward(inputs, states)` returns the output and the new states."""
+
+    def get_initial_states(
+        self,
+        batch_ref: Tensor,
+        shape: Any = None,
+        dtype: Any = None,
+        init_value: float = 0.0,
+        batch_dim_idx: int = 0,
+    ) -> Any:
+        """States full of `init_value`, for the batch in `batch_ref`."""
+        shape = self.state_shape if shape is None else shape
+        if isinstance(shape[0], list | tuple):
+            options = dtype, init_value, batch_dim_idx
+            return tuple(self.get_initial_states(batch_ref, part, *options) for part in shape)
+        sizes = [batch_ref.shape[batch_dim_idx], *(shape[1:] if shape[0] == -1 else shape)]
+        return full(sizes, init_value, batch_ref.dtype if dtype is None else dtype)
+
+
+class _GatedCell(RNNCellBase):
+    _gates: int
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        super().__init__()
+        if hidden_size < 1:
+            raise ValueError(
+                f"{type(self).__name__}: hidden_size must be positive, not {hidden_size}"
+            )
+        self.input_size, self.hidden_size = input_size, hidden_size
+        rows = self._gates * hidden_size
+        self.weight_ih = self._parameter([rows, input_size], weight_ih_attr)
+        self.weight_hh = self._parameter([rows, hidden_size], weight_hh_attr)
+        self.bias_ih = self._parameter([rows], bias_ih_attr)
+        self.bias_hh = self._parameter([rows], bias_hh_attr)
+
+    def _parameter(self, shape: list[int], attr: AttrLike) -> Any:
+        """Under an attribute of False it still exists, frozen: ones for a weight, or zeros."""
+        is_bias, bound = len(shape) == 1, self.hidden_size**-0.5
+        if attr is not False:
+            return self.create_parameter(shape, attr, None, is_bias, Uniform(-bound, bound))
+        frozen = self.create_parameter(shape, None, None, is_bias, Constant(0 if is_bias else 1))
+        frozen.trainable = False
+        return frozen
+
+    def _project(self, inputs: Tensor, hidden: Tensor) -> tuple[Tensor, Tensor]:
+        return (
+            matmul(inputs, self.weight_ih, transpose_y=True) + self.bias_ih,
+            matmul(hidden, self.weight_hh, transpose_y=True) + self.bias_hh,
+        )
+
+    def extra_repr(self) -> str:
+        return f"{self.input_size}, {self.hidden_size}"
+
+
+class LSTMCell(_GatedCell):
+    """One step of a long short-term memory. The states are (hidden, cell)."""
+
+    _gates = 4
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.hidden_size,), (self.hidden_size,)
+
+    def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
+        hidden, cell = self.get_initial_states(inputs) if states is None else states
+        from_input, from_hidden = self._project(inputs, hidden)
+        admit, keep, candidate, emit = (from_input + from_hidden).chunk(4, -1)
+        cell = sigmoid(keep) * cell + sigmoid(admit) * tanh(candidate)
+        hidden = sigmoid(emit) * tanh(cell)
+        return hidden, (hidden, cell)
+
+
+class GRUCell(_GatedCell):
+    """One step of a gated recurrent unit. The state is the last output."""
+
+    _gates = 3
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.hidden_size,)
+
+    def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Tensor]:
+        hidden = self.get_initial_states(inputs) if states is None else states
+        from_input, from_hidden = (part.chunk(3, -1) for part in self._project(inputs, hidden))
+        reset, keep = (sigmoid(from_input[gate] + from_hidden[gate]) for gate in (0, 1))
+        hidden = tanh(from_input[2] + reset * from_hidden[2]).lerp(hidden, keep)
+        return hidden, hidden
+
+
+def _unroll(
+    cell: Any,
+    inputs: Tensor,
+    states: Any,
+    lengths: Tensor | None,
+    time_axis: int,
+    is_reverse: bool,
+    options: dict[str, Any],
+) -> tuple[Tensor, Any]:
+    if states is None:
+        states = cell.get_initial_states(inputs, batch_dim_idx=1 - time_axis)
+    order = -1 if is_reverse else 1
+    outputs = []
+    for time, step in list(enumerate(inputs.unbind(time_axis)))[::order]:
+        output, updated = cell(step, states, **options)
+        states = updated if lengths is None else _where_running(time < lengths, updated, states)
+        outputs.append(output)
+    return stack(outputs[::order], time_axis), states
+
+
+def _where_running(is_running: Tensor, updated: Any, previous: Any) -> Any:
+    def choose(new: Tensor, old: Tensor) -> Tensor:
+        return where(is_running.reshape([-1, *[1] * (new.ndim - 1)]), new, old)
+
+    return _map_states(choose, updated, previous)
+
+
+class RNN(Layer):
+    """Runs a cell along a sequence. A sample's state stops changing at its `sequence_length`."""
+
+    def __init__(self, cell: Layer, is_reverse: bool = False, time_major: bool = False) -> None:
+        super().__init__()
+        self.cell, self.is_reverse, self.time_major = cell, is_reverse, time_major
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Tensor, Any]:
+        time_axis = 0 if self.time_major else 1
+        return _unroll(
+            self.cell, inputs, initial_states, sequence_length, time_axis, self.is_reverse, kwargs
+        )
+
+
+class BiRNN(Layer):
+    """Runs one cell forwards and one backwards, and joins their outputs."""
+
+    def __init__(self, cell_fw: Layer, cell_bw: Layer, time_major: bool = False) -> None:
+        super().__init__()
+        self.cell_fw, self.cell_bw, self.time_major = cell_fw, cell_bw, time_major
+
+    def forward(
+        self,
+        inputs: Tensor,
+        initial_states: Any = None,
+        sequence_length: Tensor | None = None,
+        **kwargs: Any,
+    ) -> tuple[Tensor, Any]:
+        first, last = initial_states or (None, None)
+        timing = sequence_length, 0 if self.time_major else 1
+        onward, last_forward = _unroll(self.cell_fw, inputs, first, *timing, False, kwargs)
+        back, last_backward = _unroll(self.cell_bw, inputs, last, *timing, True, kwargs)
+        return concat([onward, back], -1), (last_forward, last_backward)
+
+
+class RNNBase(LayerList):
+    """Stacked recurrent layers. Each state is [layers * directions, batch, hidden_size]."""
+
+    _cell: type[_GatedCell]
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        super().__init__()
+        if direction not in ("forward", "bidirect", "bidirectional"):
+            raise ValueError(f"{type(self).__name__}: {direction!r} is no direction")
+        self.input_size, self.hidden_size, self.num_layers = input_size, hidden_size, num_layers
+        self.time_major, self.dropout = time_major, dropout
+        self.num_directions = 1 if direction == "forward" else 2
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        for depth in range(num_layers):
+            width = self.num_directions * hidden_size if depth else input_size
+            cells = [self._cell(width, hidden_size, *attrs) for _ in range(self.num_directions)]
+            if len(cells) == 1:
+                self.append(RNN(cells[0], False, time_major))
+            else:
+                self.append(BiRNN(cells[0], cells[1], time_major))
+            # Paddle's files hold each parameter twice: under its cell, and under a flat name.
+            for cell, suffix in zip(cells, ("", "_reverse"), strict=False):
+                for (key, parameter), attr in zip(cell.named_parameters(), attrs, strict=True):
+                    if attr is not False:
+                        self.add_parameter(f"{key}_l{depth}{suffix}", parameter)
+
+    def flatten_parameters(self) -> None:
+        """Does nothing: the parameters need no special layout here."""
+
+    def _states_of(self, depth: int, states: Any) -> Any:
+        def of_cell(position: int) -> Any:
+            return _map_states(lambda state: state[position], states)
+
+        if states is None:
+            return None
+        return (
+            of_cell(depth)
+            if self.num_directions == 1
+            else (of_cell(2 * depth), of_cell(2 * depth + 1))
+        )
+
+    def forward(
+        self, inputs: Tensor, initial_states: Any = None, sequence_length: Tensor | None = None
+    ) -> tuple[Tensor, Any]:
+        """Every step's output, which is zero past a sample's length, and the final states."""
+        finals: list[Any] = []
+        for depth, layer in enumerate(self):
+            if depth:
+                inputs = F.dropout(inputs, self.dropout, training=self.training)
+            inputs, states = layer(inputs, self._states_of(depth, initial_states), sequence_length)
+            finals += [states] if self.num_directions == 1 else states
+        if sequence_length is not None:
+            running = F.sequence_mask(
+                sequence_length, inputs.shape[0 if self.time_major else 1], "bool"
+            )
+            inputs = where((running.T if self.time_major else running).unsqueeze(2), inputs, 0.0)
+        return inputs, _map_states(lambda *parts: stack(parts), *finals)
+
+    def extra_repr(self) -> str:
+        usual = {"num_layers": 1, "time_major": False, "dropout": 0}
+        unusual = [f", {key}={vars(self)[key]}" for key in usual if vars(self)[key] != usual[key]]
+        return f"{self.input_size}, {self.hidden_size}{''.join(unusual)}"
+
+
+class LSTM(RNNBase):
+    """Stacked LSTMCell layers. The states are (hidden, cell)."""
+
+    _cell = LSTMCell
+
+
+class GRU(RNNBase):
+    """Stacked GRUCell layers."""
+
+    _cell = GRUCell

@@ -1,0 +1,22 @@
+"""Weight decay, which only training would use. It is kept on the parameter as metadata."""
+
+from ._not_offered import missing_name_hook
+
+__all__ = ["L1Decay", "L2Decay"]
+__getattr__ = missing_name_hook(__name__)
+
+
+class _Decay:
+    def __init__(self, coeff: float = 0.0) -> None:
+        self._coeff = coeff
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self._coeff})"
+
+
+class L1Decay(_Decay):
+    """A penalty on the sum of magnitudes."""
+
+
+class L2Decay(_Decay):
+    """A penalty on the sum of squares."""

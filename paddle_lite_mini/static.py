@@ -1,0 +1,33 @@
+"""The one part of `paddle.static` that eager code uses."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ._core import Tensor, _as_dtype
+from ._not_offered import missing_name_hook
+
+__all__ = ["InputSpec"]
+__getattr__ = missing_name_hook(__name__)
+
+
+class InputSpec:
+    """Describes an input. A size that is not known, given as None, reads as -1."""
+
+    def __init__(
+        self,
+        shape: Sequence[int | None],
+        dtype: Any = "float32",
+        name: str | None = None,
+        stop_gradient: bool = False,
+    ) -> None:
+        self.shape = tuple(-1 if size is None else size for size in shape)
+        self.dtype = _as_dtype(dtype)
+        self.name = name
+        self.stop_gradient = stop_gradient
+
+    @classmethod
+    def from_tensor(cls, tensor: Tensor, name: str | None = None) -> "InputSpec":
+        return cls(tensor.shape, tensor.dtype, name or tensor.name)
+
+    def __repr__(self) -> str:
+        return f"InputSpec({', '.join(f'{key}={value}' for key, value in vars(self).items())})"

@@ -1,0 +1,33 @@
+"""Names such as `linear_0` and `linear_1`, counted per prefix."""
+
+import collections
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+__all__ = ["generate", "guard"]
+
+
+class _Names:
+    def __init__(self, prefix: str) -> None:
+        self.prefix = prefix
+        self.counters: dict[str, Iterator[int]] = collections.defaultdict(itertools.count)
+
+
+_scopes = [_Names("")]
+
+
+def generate(key: str) -> str:
+    """Return `key`, an underscore and the next number for that key."""
+    names = _scopes[-1]
+    return f"{names.prefix}{key}_{next(names.counters[key])}"
+
+
+@contextlib.contextmanager
+def guard(new_generator: str | None = None) -> Iterator[None]:
+    """Count from zero inside the block, and put the text `new_generator` before each name."""
+    _scopes.append(_Names(new_generator or ""))
+    try:
+        yield
+    finally:
+        _scopes.pop()

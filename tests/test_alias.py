@@ -1,0 +1,101 @@
+"""install_as_paddle and the command line. The alias is permanent, so each test has a process."""
+
+import pytest
+from processes import run_code, run_python, start_python
+
+import paddle_lite_mini
+
+ALIASED = "import paddle_lite_mini as mini; mini.install_as_paddle()\n"
+
+
+def test_every_form_of_import_gives_the_same_modules():
+    output = run_code(
+        """
+        import sys
+        import paddle_lite_mini as mini
+        mini.install_as_paddle()
+        mini.install_as_paddle()
+        import paddle
+        import paddle.nn.functional as F
+        import paddle.fluid.layers
+        from paddle import ParamAttr, nn
+        from paddle.nn.initializer import Constant
+        from paddle.nn.layer.activation import ReLU
+        from paddle.regularizer import L2Decay
+        assert paddle is mini and nn is mini.nn and F is mini.nn.functional
+        assert sys.modules["paddle.fluid.layers"] is mini.fluid.layers
+        assert Constant is mini.nn.initializer.Constant and ReLU is nn.ReLU
+        print(F.__name__, F.__spec__.name)
+        """
+    )
+    assert output.split() == ["paddle_lite_mini.nn.functional"] * 2
+
+
+@pytest.mark.parametrize(
+    ("statement", "error", "name"),
+    [
+        ("import paddle.optimizer", "ModuleNotFoundError", "paddle.optimizer"),
+        ("from paddle.nn import Conv3D", "ModuleNotFoundError", "paddle.nn.Conv3D"),
+        ("from paddle.static import Program", "ModuleNotFoundError", "paddle.static.Program"),
+        ("import paddle; paddle.inference", "AttributeError", "paddle.inference"),
+        ("import paddle; paddle.jit.save", "AttributeError", "paddle.jit.save"),
+    ],
+)
+def test_a_missing_name_points_to_the_compatibility_page(statement, error, name):
+    message = start_python("-c", ALIASED + statement).stderr.splitlines()[-1]
+    assert message.startswith(f"{error}: paddle_lite_mini does not offer {name};")
+    assert "docs/compatibility.md" in message
+
+
+def test_hasattr_is_truthful():
+    assert not hasattr(paddle_lite_mini, "optimizer")
+    assert not hasattr(paddle_lite_mini.nn.functional, "ctc_loss")
+    assert hasattr(paddle_lite_mini.nn, "Linear")
+
+
+def test_the_alias_is_opt_in_and_never_replaces_another_paddle():
+    output = run_code(
+        """
+        import sys, types
+        import paddle_lite_mini as mini
+        assert "paddle" not in sys.modules
+        sys.modules["paddle"] = types.ModuleType("paddle")
+        try:
+            mini.install_as_paddle()
+        except RuntimeError as error:
+            print(error)
+        """
+    )
+    assert "already imported" in output
+
+
+def test_augmented_assignment_rebinds_under_the_alias():
+    code = "x = y = mini.to_tensor([2]); y += 1; y *= 2; y **= 2; y |= 1; print(x.item(), y.item())"
+    assert run_code(ALIASED + code).split() == ["2", "37"]
+
+
+def test_run_behaves_like_python(tmp_path):
+    (tmp_path / "neighbour.py").write_text("import paddle")
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import sys, neighbour\nprint(__name__, neighbour.paddle.__name__, *sys.argv)\nsys.exit(3)"
+    )
+    result = start_python("-m", "paddle_lite_mini", "run", script, "--help", "--", "x")
+    assert result.stdout == f"__main__ paddle_lite_mini {script} --help -- x\n"
+    assert result.returncode == 3
+
+
+def test_run_names_a_missing_script():
+    result = start_python("-m", "paddle_lite_mini", "run", "absent.py")
+    assert result.returncode == 2
+    assert "there is no file 'absent.py'" in result.stderr
+
+
+def test_with_no_command_it_describes_the_installation():
+    lines = run_python("-m", "paddle_lite_mini", PADDLE_LITE_MINI_THREADS="3").splitlines()
+    assert lines[:3] == [
+        f"paddle_lite_mini {paddle_lite_mini.__version__}",
+        f"instruction set: {paddle_lite_mini.get_instruction_set()}",
+        "threads: 3",
+    ]
+    assert lines[3].startswith("devices: cpu")
