@@ -1,3 +1,4 @@
+#include "kernels/avx2_casts.h"
 #include "kernels/float16_vectors.h"
 #include "kernels/loops.h"
 #include "ops/casts.h"
@@ -9,6 +10,12 @@ FOR_EACH_DTYPE(DTYPE_OF, )
 ALWAYS_INLINE int64_t cast_vectors(int64_t count, void *out, DType to, const void *in, DType from) {
     if (from == DTYPE_FLOAT16 && to == DTYPE_FLOAT32) return widen_float16_vectors(count, out, in);
     if (from == DTYPE_FLOAT32 && to == DTYPE_FLOAT16) return narrow_float16_vectors(count, out, in);
+#ifdef HAS_AVX2_CASTS
+    if (from == DTYPE_FLOAT32 && to == DTYPE_BFLOAT16) return float32_to_bfloat16(count, out, in);
+    if (from == DTYPE_FLOAT32 && (to == DTYPE_INT32 || to == DTYPE_INT64))
+        return float32_to_integer(count, out, to, in);
+    if (from == DTYPE_INT64 && to == DTYPE_FLOAT32) return int64_to_float32(count, out, in);
+#endif
     return 0;
 }
 
