@@ -13,12 +13,21 @@ static const char *const set_names[ISA_COUNT] = {"baseline", "avx2", "avx512"};
 
 const char *instruction_set_name(InstructionSet set) { return set_names[set]; }
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+
+// Older compilers cannot ask about this one, and a virtual machine may hide it.
+static bool has_f16c(void) {
+    unsigned a, b, c, d;
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_F16C);
+}
+#endif
+
 static InstructionSet best_instruction_set(void) {
 #if defined(__x86_64__)
-    // These also check that the operating system saves the wide registers. Every CPU that has
-    // the first three has F16C, which older compilers cannot ask about.
+    // These also check that the operating system saves the wide registers.
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
-        !__builtin_cpu_supports("bmi2"))
+        !__builtin_cpu_supports("bmi2") || !has_f16c())
         return ISA_BASELINE;
     if (!__builtin_cpu_supports("avx512f") || !__builtin_cpu_supports("avx512bw") ||
         !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512vl"))
