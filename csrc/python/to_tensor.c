@@ -173,6 +173,7 @@ Status view_from_object(PyObject *data, const DType *dtype, Device *device, View
     Scalar number;
     bool is_number;
     TRY(read_number(data, &number, &is_number));
+    if (!dtype && PyArray_IsScalar(data, Generic)) is_number = false; // it has a dtype to keep
     if (is_number || is_nested(data)) return view_from_lists(data, dtype, device, view);
 
     SCOPED_VIEW(source);
