@@ -15,9 +15,10 @@ DType promote_values(const Value values[], int count) {
         by_strength[value->strength] = promote_dtypes(by_strength[value->strength], value->dtype);
 
     DType shared = by_strength[TENSOR];
-    for (int strength = ZERO_DIM; strength >= NUMBER; strength--)
-        if (dtype_kind(by_strength[strength]) > dtype_kind(shared))
-            shared = promote_dtypes(shared, by_strength[strength]);
+    if (dtype_kind(by_strength[ZERO_DIM]) != dtype_kind(shared))
+        shared = promote_dtypes(shared, by_strength[ZERO_DIM]);
+    if (dtype_kind(by_strength[NUMBER]) > dtype_kind(shared))
+        shared = promote_dtypes(shared, by_strength[NUMBER]);
     return shared;
 }
 

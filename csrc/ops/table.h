@@ -92,13 +92,13 @@ OP(isinf,                1, BOOL,    U8,  YES, YES,   YES,   1, METHOD,
 OP(isfinite,             1, BOOL,    U8,  YES, YES,   YES,   1, METHOD,
    "x, name=None", "Whether x is neither NaN nor infinite.")
 OP(logical_and,          2, BOOL,    YES, YES, YES,   YES,   1, METHOD | IN_PLACE,
-   "x, y, out=None, name=None", "Whether both x and y are non-zero.")
+   XY_OUT, "Whether both x and y are non-zero.")
 OP(logical_or,           2, BOOL,    YES, YES, YES,   YES,   1, METHOD | IN_PLACE,
-   "x, y, out=None, name=None", "Whether x or y is non-zero.")
+   XY_OUT, "Whether x or y is non-zero.")
 OP(logical_xor,          2, BOOL,    YES, YES, YES,   YES,   1, METHOD | IN_PLACE,
-   "x, y, out=None, name=None", "Whether just one of x and y is non-zero.")
+   XY_OUT, "Whether just one of x and y is non-zero.")
 OP(logical_not,          1, BOOL,    YES, YES, YES,   YES,   1, METHOD | IN_PLACE,
-   "x, out=None, name=None", "Whether x is zero.")
+   X_OUT, "Whether x is zero.")
 OP(bitwise_and,          2, SAME,    YES, YES, NO,    NO,    1, METHOD | IN_PLACE,
    "x, y, out=None, name=None", "x & y.")
 OP(bitwise_or,           2, SAME,    YES, YES, NO,    NO,    1, METHOD | IN_PLACE,

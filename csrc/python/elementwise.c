@@ -192,5 +192,5 @@ Status add_elementwise_functions(PyObject *module) {
         TRY(add_alias(module, method_aliases[i][0], method_aliases[i][1]));
         TRY(add_alias((PyObject *)tensor_type, method_aliases[i][0], method_aliases[i][1]));
     }
-    return add_alias(module, "swish", "silu");
+    return OK;
 }

@@ -36,7 +36,17 @@ static Status gelu(Call *call) {
     return apply_op(call, is_approximate ? OP_gelu_tanh : OP_gelu);
 }
 
-static Status isclose(Call *call) { return apply_either(call, 4, OP_isclose_or_nan, OP_isclose); }
+static Status isclose(Call *call) {
+    bool equal_nan;
+    TRY(parse_flag(call->args[4], &equal_nan));
+    SCOPED_EXPRESSION(expression);
+    Value operands[4];
+    TRY(read_operands(&expression, call, 4, operands));
+    // The tolerances are floats, and would take integers to float32.
+    if (dtype_kind(promote_values(operands, 2)) == KIND_INT)
+        TRY(program_cast(expression.program, &operands[0], DTYPE_FLOAT64, &operands[0]));
+    return finish_with(&expression, equal_nan ? OP_isclose_or_nan : OP_isclose, operands, call);
+}
 
 static Status right_shift(Call *call) {
     return apply_either(call, 2, OP_bitwise_right_shift, OP_logical_right_shift);
@@ -51,6 +61,8 @@ static Status silu(Call *call) {
     call->target = call->args[0];
     return apply_op(call, OP_silu);
 }
+
+static Status swish(Call *call) { return apply_op(call, OP_silu); }
 
 static Status add_scaled(Call *call) {
     PyObject *alpha = call->args[3];
@@ -98,10 +110,19 @@ static Status round_to_decimals(Call *call) {
     return finish_with(&expression, OP_where, choice, call);
 }
 
+static Status choose(Call *call) {
+    SCOPED_EXPRESSION(expression);
+    Value operands[3];
+    TRY(read_operands(&expression, call, 3, operands));
+    if (operands[0].dtype != DTYPE_BOOL)
+        return fail(TYPE_ERROR, "condition must be bool, not %s", dtype_name(operands[0].dtype));
+    return finish_with(&expression, OP_where, operands, call);
+}
+
 static Status where(Call *call) {
     if ((call->args[1] == Py_None) != (call->args[2] == Py_None))
         return fail(VALUE_ERROR, "give both x and y, or neither");
-    if (call->args[1] != Py_None) return apply_op(call, OP_where);
+    if (call->args[1] != Py_None) return choose(call);
     if (current_fusion()) return refuse_to_fuse("the shape of its result depends on values");
     return call_package("", "nonzero", (PyObject *[]){call->args[0], Py_True}, 2, &call->result);
 }
@@ -220,5 +241,6 @@ const FunctionSpec derived_op_functions[] = {
      "x with value wherever mask holds."},
     {"prelu", "x, weight, data_format='NCHW', name=None", prelu, FUSABLE,
      "leaky_relu with one slope, or one per channel, from a tensor."},
+    {"swish", "x, name=None", swish, FUSABLE, "Another name for silu."},
     {0},
 };

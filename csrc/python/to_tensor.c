@@ -66,8 +66,9 @@ static Status view_array_like(PyObject *data, const DType *wanted, View *view) {
 
 static bool is_nested(PyObject *data) { return PyList_Check(data) || PyTuple_Check(data); }
 
-// Within a list, floats and complex numbers of any width take the default precision.
+// Within a list, what is not a tensor takes the default precision of its kind, as in Paddle.
 static DType listed_dtype(DType dtype) {
+    if (dtype == DTYPE_INT32) return DTYPE_INT64;
     if (dtype_kind(dtype) == KIND_FLOAT) return default_dtype;
     return dtype_kind(dtype) == KIND_COMPLEX ? promote_dtypes(default_dtype, DTYPE_COMPLEX64)
                                              : dtype;
@@ -86,7 +87,8 @@ static Status read_item(PyObject *item, Filler *filler, Scalar *number, View *vi
         TRY(read_number(item, number, &is_number));
     if (!is_number) TRY(view_array_like(item, filler->wanted, view));
     if (filler->wanted) return OK;
-    DType dtype = listed_dtype(is_number ? number_value(*number).dtype : view->dtype);
+    DType dtype = is_number ? number_value(*number).dtype : view->dtype;
+    if (!is_tensor(item)) dtype = listed_dtype(dtype);
     filler->inferred = promote_dtypes(filler->inferred, dtype);
     return OK;
 }

@@ -3,7 +3,7 @@
 BODY T NAME(hardtanh)(T x, T low, T high) { return NAME(clip)(x, low, high); }
 BODY T NAME(relu6)(T x) { return NAME(within)(x, 0, 6); }
 BODY T NAME(leaky_relu)(T x, T slope) { return NAME(pick)(x > 0, x, slope * x); }
-BODY T NAME(hardswish)(T x) { return x * NAME(relu6)(x + 3) / 6; }
+BODY T NAME(hardswish)(T x) { return x * (NAME(relu6)(x + 3) / 6); }
 BODY T NAME(hardsigmoid)(T x, T slope, T offset) { return NAME(within)(slope * x + offset, 0, 1); }
 
 BODY T NAME(elu)(T x, T alpha) { return NAME(pick)(x >= 0, x, alpha * NAME(expm1_of_negative)(x)); }
