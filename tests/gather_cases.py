@@ -7,7 +7,6 @@ import numpy as np
 from arrays import sample, tensor
 
 import paddle_lite_mini as paddle
-from paddle_lite_mini import _core
 
 # Copies go by item size, so one dtype of each size reaches every loop.
 ITEM_DTYPES = ("uint8", "bfloat16", "float32", "int64", "complex128")
@@ -20,7 +19,7 @@ class Gather(NamedTuple):
     source_shape: tuple
     index_shape: tuple
     bound: int | tuple  # gather_nd has one for each coordinate
-    ours: Callable
+    call: Callable  # given the library, the source and the index
     numpy: Callable
 
     def __str__(self):
@@ -33,10 +32,15 @@ class Gather(NamedTuple):
         return sample(dtype, self.source_shape), np.asarray(index).astype(index_dtype)
 
     def run(self, x, index, layouts=("contiguous", "contiguous"), place="cpu"):
-        return self.ours(tensor(x, layouts[0], place), tensor(index, layouts[1], place)).numpy()
+        x, index = tensor(x, layouts[0], place), tensor(index, layouts[1], place)
+        return self.call(paddle, x, index).numpy()
 
     def expected(self, x, index):
         return np.asarray(self.numpy(x, index), x.dtype)
+
+
+def function(name, **options):
+    return lambda library, x, index: getattr(library, name)(x, index, **options)
 
 
 def gather(shape, index_shape, axis, name="gather"):
@@ -45,7 +49,7 @@ def gather(shape, index_shape, axis, name="gather"):
         shape,
         index_shape,
         shape[axis],
-        lambda x, index: getattr(paddle, name)(x, index, axis=axis),
+        function(name, axis=axis),
         lambda x, index: x.take(index.ravel() if index.ndim else index, axis),
     )
 
@@ -56,7 +60,7 @@ def gather_nd(shape, index_shape):
         return np.broadcast_to(selected, index_shape[:-1] + shape[index_shape[-1] :])
 
     return Gather(
-        "gather_nd", shape, index_shape, shape[: index_shape[-1]], paddle.gather_nd, numpy
+        "gather_nd", shape, index_shape, shape[: index_shape[-1]], function("gather_nd"), numpy
     )
 
 
@@ -64,11 +68,13 @@ def index_sample(shape, count):
     def numpy(x, index):
         return np.take_along_axis(x, index, 1)
 
-    return Gather("index_sample", shape, (shape[0], count), shape[1], paddle.index_sample, numpy)
+    return Gather(
+        "index_sample", shape, (shape[0], count), shape[1], function("index_sample"), numpy
+    )
 
 
 def take(shape, index_shape):
-    return Gather("take", shape, index_shape, int(np.prod(shape)), paddle.take, np.take)
+    return Gather("take", shape, index_shape, int(np.prod(shape)), function("take"), np.take)
 
 
 def take_along_axis(shape, index_shape, axis):
@@ -77,7 +83,7 @@ def take_along_axis(shape, index_shape, axis):
         shape,
         index_shape,
         shape[axis],
-        lambda x, index: paddle.take_along_axis(x, index, axis),
+        function("take_along_axis", axis=axis),
         lambda x, index: np.take_along_axis(x, index, axis),
     )
 
@@ -88,7 +94,7 @@ def embedding(shape, index_shape):
         shape,
         index_shape,
         shape[0],
-        lambda weight, ids: _core.embedding(ids, weight),
+        lambda library, weight, ids: library.nn.functional.embedding(ids, weight),
         lambda weight, ids: weight[ids],
     )
 

@@ -24,6 +24,7 @@ from paddle_lite_mini import _core
 
 OPS = {row["name"]: row for row in _core._op_table()}
 
+HAS_WIDER_FLOAT = np.finfo("longdouble").eps < np.finfo("float64").eps
 REAL_ULPS = 4
 COMPLEX_ULPS = 32  # of the result's magnitude; complex functions are chains of real ones
 
@@ -77,6 +78,7 @@ def array_count(op):
 
 def _widen(array):
     wider = {"float32": "float64", "float64": "longdouble", "complex64": "complex128"}
+    wider["complex128"] = "clongdouble"
     return array.astype(wider.get(dtype_name(array), array.dtype))
 
 
@@ -111,8 +113,8 @@ class Call(NamedTuple):
         shape = arrays[0].shape
         operands = [(a if self.is_exact else _widen(a)).ravel() for a in arrays]
         result = (reference_ops.EXACT | reference_ops.APPROXIMATE)[self.op](*operands)
-        if result.dtype == np.longdouble:
-            result = result.astype("float64")
+        if result.dtype in (np.longdouble, np.clongdouble):
+            result = result.astype("complex128" if result.dtype.kind == "c" else "float64")
         return reference_cast.cast(result, result_dtype(self.op, self.dtype)).reshape(shape)
 
     def check(self, actual, expected=None):
@@ -124,10 +126,10 @@ class Call(NamedTuple):
         scale = 0.0
         if self.dtype in COMPLEXES:
             ulps, scale = COMPLEX_ULPS, 1.0
-        elif self.op in reference_ops.CANCELLING:
-            sizes = [abs(a.astype("float64")) for a in np.broadcast_arrays(*self.arrays)]
-            with np.errstate(all="ignore"):
-                scale = np.fmax(*sizes[:2]) * np.fmax(1, sizes[2] if sizes[2:] else 1)
+        elif self.op == "logaddexp":  # its two terms can cancel
+            scale = 0.5
+        elif self.dtype == "float64" and not self.is_exact and not HAS_WIDER_FLOAT:
+            scale = 1.0  # the reference's own rounding shows in small results
         assert_within_ulps(actual, expected, ulps, self, self.arrays, scale)
 
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+PI = np.arccos(np.longdouble(-1))
 erf = np.vectorize(lambda x: math.erf(float(x)), otypes=["float64"])
 erfc = np.vectorize(lambda x: math.erfc(float(x)), otypes=["float64"])
 
@@ -24,7 +25,10 @@ def trunc_divide(x, y):
 
 def remainder(x, y):
     """For complex numbers, what is left after the nearest whole multiple of y."""
-    return x - y * np.round(x / y) if x.dtype.kind == "c" else x % y
+    if x.dtype.kind != "c":
+        return x % y
+    real, imag = (np.trunc(part + np.copysign(0.5, part)) for part in ((x / y).real, (x / y).imag))
+    return x - y * (real + 1j * imag)
 
 
 def power(x, y):
@@ -61,6 +65,12 @@ def rounding(function):
 
 def sigmoid(x):
     return np.where(x.real < 0, np.exp(x) / (1 + np.exp(x)), 1 / (1 + np.exp(-x)))
+
+
+def normal_cdf(x):
+    """erfc sees only a float64, and is steep enough that the rest of its argument matters."""
+    z = np.clip(-x, -100, 100) / np.sqrt(np.longdouble(2))
+    return erfc(z) / 2 - np.exp(-z * z) / np.sqrt(PI) * (z - z.astype("float64"))
 
 
 def gated(gate):
@@ -137,6 +147,7 @@ EXACT = {
     "clip": clip,
     "scale": lambda x, scale, bias: x * scale + bias,
     "scale_biased": lambda x, scale, bias: (x + bias) * scale,
+    "lerp": lambda x, y, weight: x + weight * (y - x),
     "nan_to_num": nan_to_num,
     "relu": lambda x: np.maximum(x, 0),
     "relu6": lambda x: clip(x, 0, 6),
@@ -172,14 +183,13 @@ APPROXIMATE = {
     "atanh": np.arctanh,
     "erf": erf,
     "angle": lambda x: np.angle(x if x.dtype.kind == "c" else x + 0),
-    "lerp": lambda x, y, weight: x + weight * (y - x),
     "elu": elu,
     "selu": lambda x, scale, alpha: scale * elu(x, alpha),
-    "gelu": gated(lambda x: erfc(-x / math.sqrt(2)) / 2),
-    "gelu_tanh": gated(lambda x: sigmoid(math.sqrt(8 / math.pi) * (x + 0.044715 * x**3))),
+    "gelu": gated(normal_cdf),
+    "gelu_tanh": gated(lambda x: sigmoid(np.sqrt(8 / PI) * (x + 44715 * x**3 / 10**6))),
     "silu": gated(sigmoid),
     "sigmoid": sigmoid,
-    "hardswish": gated(lambda x: clip(x + 3, 0, 6) / 6),
+    "hardswish": lambda x: x * clip(x + 3, 0, 6) / 6,
     "mish": gated(lambda x: np.tanh(np.logaddexp(x, 0))),
     "softplus": softplus,
 }
@@ -199,6 +209,3 @@ PARAMETERS = {
 
 # Given 0 and -0, these may return either.
 EITHER_ZERO = {"maximum", "minimum", "fmax", "fmin", "clip", "relu", "relu6", "sign"}
-
-# These subtract, so their error is relative to the operands and not to the result.
-CANCELLING = {"logaddexp", "lerp"}

@@ -67,7 +67,7 @@ def test_a_bad_index_is_found_wherever_it_is(case, three_threads):
                 index = good.copy()
                 index.flat[position] = value
                 with pytest.raises(IndexError, match=rf"{case.name}.* {value}\b.*\b{bound}\b"):
-                    case.ours(share(x), share(index))
+                    case.call(paddle, share(x), share(index))
 
 
 def test_the_first_bad_index_is_the_one_named(three_threads):
@@ -106,7 +106,7 @@ def test_an_index_must_be_an_integer(case, index_dtype):
 def test_the_result_has_memory_of_its_own(case):
     x, index = case.arrays()
     expected = case.expected(x, index).copy()
-    result = case.ours(share(x), share(index))
+    result = case.call(paddle, share(x), share(index))
     x[...] = 0
     assert_identical(result, expected)
 

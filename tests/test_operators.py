@@ -217,7 +217,6 @@ def test_an_error_leaves_the_target_unchanged(change, error):
     [
         lambda x: x.add_(x),
         lambda x: x.T.exp_(),
-        lambda x: operator.imul(x, 2),
         lambda x: paddle.add(x, x, out=x),
     ],
 )
@@ -226,4 +225,6 @@ def test_read_only_memory_is_never_written(change):
     array.flags.writeable = False
     with pytest.raises(ValueError, match="read-only"):
         change(share(array))
-    assert array.tolist() == [1] * 4
+    x = share(array)
+    x *= 2
+    assert (array.tolist(), x.tolist()) == ([1] * 4, [2] * 4)

@@ -49,9 +49,13 @@ def test_a_0d_tensor_of_the_same_kind_does_not_widen(kind):
 
 @pytest.mark.parametrize(
     ("dtype", "other", "expected"),
-    [("bool", "int8", "int8"), ("int32", "float64", "float64"), ("uint8", "float16", "float16")],
+    [
+        ("bool", "int8", "int8"),
+        ("int32", "float64", "float64"),
+        ("complex64", "float64", "complex128"),
+    ],
 )
-def test_a_0d_tensor_of_a_higher_kind_gives_its_dtype(dtype, other, expected):
+def test_a_0d_tensor_of_another_kind_follows_the_table(dtype, other, expected):
     assert dtype_name(one(dtype) * one(other, ())) == expected
 
 

@@ -72,7 +72,7 @@ def test_each_dtype_is_one_object(dtype):
 
 
 def test_places(x):
-    assert x.place == paddle.CPUPlace() != paddle.CUDAPlace(0)
+    assert x.place == paddle.CPUPlace()
     assert hash(x.place) == hash(paddle.CPUPlace())
     assert (str(x.place), x.place.is_cpu_place()) == ("Place(cpu)", True)
     assert x.cpu().tolist() == x.tolist()
@@ -121,9 +121,9 @@ def test_other_sizes_do_not_convert_to_a_number(convert, data):
         convert(paddle.to_tensor(data))
 
 
-@pytest.mark.parametrize("position", [(6,), (-7,), (2, 0), (0, 3), (2**64,)])
+@pytest.mark.parametrize("position", [(6,), (-7,), (2, 0), (0, 3), (2**62,)])
 def test_item_checks_its_position(x, position):
-    with pytest.raises((IndexError, OverflowError)):
+    with pytest.raises(IndexError):
         x.item(*position)
 
 

@@ -1,0 +1,58 @@
+"""Evaluates one expression on this library and on the real Paddle."""
+
+import math
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+import paddle as real
+from arrays import dtype_name
+
+
+class Result(NamedTuple):
+    dtype: str
+    shape: list
+    values: np.ndarray
+
+
+def to_tensor(library, array):
+    if library is real and dtype_name(array) == "bfloat16":
+        return real.to_tensor(array.astype("float32")).astype("bfloat16")
+    return library.to_tensor(array)
+
+
+def evaluate(library, expression, **arrays):
+    """The expression sees `paddle`, `F`, `t` for to_tensor, and each array as a tensor."""
+    names = {"paddle": library, "F": library.nn.functional, "t": library.to_tensor, "np": np}
+    names |= {"nan": math.nan, "inf": math.inf}
+    names |= {name: to_tensor(library, array) for name, array in arrays.items()}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore" if library is real else "error")
+        value = eval(expression, names)
+    if not library.is_tensor(value):
+        return value
+    dtype = dtype_name(value)
+    if dtype == "bfloat16" or dtype.startswith("float8"):
+        value = value.astype("float32")
+    return Result(dtype, list(value.shape), value.numpy())
+
+
+def attempt(library, expression, **arrays):
+    """The value, or the exception's class."""
+    try:
+        return evaluate(library, expression, **arrays)
+    except Exception as error:
+        return type(error)
+
+
+def assert_agree(actual, expected, note=""):
+    if not isinstance(expected, Result):
+        assert actual == expected, note
+        return
+    assert actual[:2] == expected[:2], note
+    tolerances = {"float16": 2e-3, "bfloat16": 2e-2, "float32": 1e-5, "float64": 1e-7}
+    tolerances |= {"complex64": 1e-4, "complex128": 1e-5}  # Paddle has float32 steps in these
+    if tolerance := tolerances.get(expected.dtype):
+        np.testing.assert_allclose(actual.values, expected.values, tolerance, tolerance, True, note)
+    else:
+        np.testing.assert_array_equal(actual.values, expected.values, note)
