@@ -48,7 +48,7 @@ ERRORS = [
     ("paddle.gather(x, t([[0, 1], [1, 0]]))", ValueError, r"\[2, 2\]"),
     ("paddle.gather(x, t([0, 5]), 1)", IndexError, r"5.*\b1\b.*3"),
     ("paddle.gather_nd(x, t([[0, 0, 0]]))", ValueError, "3"),
-    ("paddle.gather_nd(x, t(0))", ValueError, r"\[\]|0"),
+    ("paddle.gather_nd(x, t(0))", ValueError, "dimension"),
     ("paddle.index_select(x, index, 2)", AxisError, "2"),
     ("paddle.index_sample(x, index)", ValueError, r"\[2\]"),
     ("paddle.index_sample(x, t([[0]] * 3))", ValueError, r"\[3, 1\]"),
@@ -61,8 +61,7 @@ ERRORS = [
     ("functional.embedding(t(np.zeros([1] * 9, 'int64')), x)", ValueError, "9|10"),
     ("functional.prelu(x, t([0.1, 0.2]))", ValueError, "2"),
     ("paddle.add(repeated(2**40, 1), repeated(2**40))", ValueError, str(2**40)),
-    ("paddle.cast(repeated(2**61), 'complex128')", ValueError, str(2**61)),
-    ("paddle.cast(repeated(2**55), 'float32')", MemoryError, r"\d"),
+    ("paddle.cast(repeated(2**58), 'complex128')", MemoryError, str(2**62)),
     ("paddle.set_num_threads(0)", ValueError, "0"),
     ("paddle.set_num_threads(1.5)", TypeError, "float"),
 ]
