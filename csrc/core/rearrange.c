@@ -117,7 +117,8 @@ Status view_detach(View *view) {
 }
 
 Status view_convert(View *view, Device *device, DType dtype) {
+    if (view_device(view) == device && view->dtype == dtype && view_is_contiguous(view)) return OK;
     SCOPED_VIEW(old);
     view_move(&old, view);
-    return view_contiguous(view, &old, device, dtype);
+    return view_copy(view, &old, device, dtype);
 }

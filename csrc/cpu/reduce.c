@@ -7,6 +7,7 @@
 #include "core/copy.h"
 #include "core/plan.h"
 #include "core/rearrange.h"
+#include "kernels/loops.h"
 
 #include <string.h>
 
@@ -169,14 +170,16 @@ static Status search_last_axis(const View *x, Reduction reduction, View *positio
     SCOPED_VIEW(extremes);
     SCOPED_VIEW(within_chunks);
     TRY(reduce_chunks(x, reduction, &extremes, &within_chunks));
-    if (extremes.shape.sizes[0] == 1)
-        return view_copy(positions, &within_chunks, &host_device, DTYPE_INT64);
-
     int64_t count = extremes.shape.sizes[1];
+    const int32_t *within = (const int32_t *)view_data(&within_chunks);
+    if (extremes.shape.sizes[0] == 1) {
+        TRY(view_allocate(positions, &host_device, DTYPE_INT64, &extremes.shape));
+        cast_items(count, view_data(positions), DTYPE_INT64, within, DTYPE_INT32);
+        return OK;
+    }
     view_permute(&extremes, TRANSPOSE);
     TRY(search_last_axis(&extremes, reduction, positions));
     int64_t *best = (int64_t *)view_data(positions);
-    const int32_t *within = (const int32_t *)view_data(&within_chunks);
     for (int64_t i = 0; i < count; i++)
         best[i] = best[i] * REDUCE_CHUNK + within[best[i] * count + i];
     return OK;

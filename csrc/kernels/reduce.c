@@ -13,15 +13,24 @@
 #endif
 #define FOR_LANES(count) for (int lane = 0; lane < (count); lane++)
 
-#define HALVE(lanes, half, combine)                                                                \
-    KEEP_LOOP FOR_LANES(half)(lanes)[lane] = combine((lanes)[lane], (lanes)[lane + (half)])
-#define FOLD_LANES(lanes, combine)                                                                 \
-    HALVE(lanes, 16, combine);                                                                     \
-    HALVE(lanes, 8, combine);                                                                      \
-    HALVE(lanes, 4, combine);                                                                      \
-    HALVE(lanes, 2, combine);                                                                      \
-    HALVE(lanes, 1, combine)
-_Static_assert(REDUCE_LANES == 32, "FOLD_LANES halves five times");
+#define HALVE(to, from, half, combine)                                                             \
+    KEEP_LOOP FOR_LANES(half)(to)[lane] = combine((from)[lane], (from)[lane + (half)])
+
+// Leaves the total of `lanes` in halves[0].
+#define FOLD_LANES(halves, lanes, combine)                                                         \
+    HALVE(halves, lanes, 16, combine);                                                             \
+    HALVE(halves, halves, 8, combine);                                                             \
+    HALVE(halves, halves, 4, combine);                                                             \
+    HALVE(halves, halves, 2, combine);                                                             \
+    HALVE(halves, halves, 1, combine)
+_Static_assert(REDUCE_LANES == 32, "FOLD_LANES halves five times, and a lane has a bit of 32");
+
+// A table, since not every instruction set can shift each lane by its own amount.
+#define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
+static const uint32_t LANE_BITS[REDUCE_LANES] = {
+    FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+    FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28),
+};
 
 // The zeros are negative, since adding +0 would turn -0 into +0.
 #define REAL_ARITHMETIC(T)                                                                         \

@@ -27,7 +27,7 @@ typedef struct {
     void (*columns)(Rows rows, void *totals, bool fresh);
 
     // For max and min: the extreme of each row or column, and where it first occurs.
-    // These pass over NaN, and give position 0 if there is nothing else.
+    // These pass over NaN, and give position 0 if nothing beats the worst value of the type.
     void (*search_rows)(Rows rows, void *extremes, int32_t positions[]);
     void (*search_columns)(Rows rows, void *extremes, int32_t positions[]);
 } Reducer;

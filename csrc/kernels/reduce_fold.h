@@ -3,6 +3,7 @@
 //     FOLD           the loops' prefix          Item, Total    the types read and written
 //     LOAD(item)     an Item as a Total         COMBINE(a, b)  of two Totals
 //     NEUTRAL        the Total that changes no other
+//     CHOOSES        whether COMBINE picks an operand, so that an element may be seen twice
 
 #define FOLD_ROW PASTE(FOLD, _row)
 
@@ -14,7 +15,12 @@ ALWAYS_INLINE Total FOLD_ROW(const Item *row, int64_t length) {
         FOR_LANES(REDUCE_LANES) lanes[lane] = NEUTRAL;
         for (done = 0; done + REDUCE_LANES <= length; done += REDUCE_LANES)
             FOR_LANES(REDUCE_LANES) lanes[lane] = COMBINE(lanes[lane], LOAD(row[done + lane]));
-        FOLD_LANES(lanes, COMBINE);
+        if (CHOOSES && done < length) {
+            const Item *last = row + length - REDUCE_LANES;
+            FOR_LANES(REDUCE_LANES) lanes[lane] = COMBINE(lanes[lane], LOAD(last[lane]));
+            done = length;
+        }
+        FOLD_LANES(lanes, lanes, COMBINE);
         total = lanes[0];
     }
     for (; done < length; done++) total = COMBINE(total, LOAD(row[done]));
@@ -57,3 +63,4 @@ static void PASTE(FOLD, _columns)(Rows rows, void *out, bool fresh) {
 #undef Total
 #undef COMBINE
 #undef NEUTRAL
+#undef CHOOSES

@@ -5,41 +5,51 @@
 //     WORST          the Item that beats none
 
 #define BETTER(best, item) (BEATS(item, best) ? (item) : (best))
-#define SEARCH_ROW PASTE(SEARCH, _row)
-#define SEARCH_FIND PASTE(SEARCH, _find)
+#define SEARCH_SHORT PASTE(SEARCH, _short)
+#define SEARCH_LONG PASTE(SEARCH, _long)
 
-ALWAYS_INLINE Item SEARCH_ROW(const Item *row, int64_t length) {
+ALWAYS_INLINE int64_t SEARCH_SHORT(const Item *row, int64_t length, Item *extreme) {
     Item best = WORST;
-    if (length < REDUCE_LANES) {
-        for (int64_t i = 0; i < length; i++) best = BETTER(best, LOAD(row[i]));
-        return best;
+    int64_t first = 0;
+    for (int64_t i = 0; i < length; i++) {
+        first = larger(first, i & -(int64_t)BEATS(LOAD(row[i]), best));
+        best = BETTER(best, LOAD(row[i]));
     }
-    // Seeing an element twice does no harm, so the last group overlaps the one before it.
-    const Item *last = row + length - REDUCE_LANES;
-    Item lanes[REDUCE_LANES];
-    FOR_LANES(REDUCE_LANES) lanes[lane] = BETTER(best, LOAD(last[lane]));
-    for (; row < last; row += REDUCE_LANES)
-        FOR_LANES(REDUCE_LANES) lanes[lane] = BETTER(lanes[lane], LOAD(row[lane]));
-    FOLD_LANES(lanes, BETTER);
-    return lanes[0];
+    *extreme = best;
+    return first;
 }
 
-// A second pass over a row that is still in cache costs less than carrying positions through the
-// first. It has no branch to mispredict.
-ALWAYS_INLINE int32_t SEARCH_FIND(const Item *row, int32_t length, Item wanted) {
-    uint32_t first = UINT32_MAX;
-    for (int32_t i = 0; i < length; i++) {
-        uint32_t position = (uint32_t)i | -(uint32_t)(LOAD(row[i]) != wanted);
-        first = position < first ? position : first;
+// Carrying positions through the pass would halve its speed. So it finds the extreme of each lane,
+// and only the lanes that hold the best of those are read again.
+ALWAYS_INLINE int64_t SEARCH_LONG(const Item *row, int64_t length, Item *extreme) {
+    // Seeing an element twice does no harm, so the last group overlaps the one before it.
+    int64_t last = length - REDUCE_LANES;
+    Item lanes[REDUCE_LANES], halves[REDUCE_LANES / 2];
+    FOR_LANES(REDUCE_LANES) lanes[lane] = BETTER((Item)WORST, LOAD(row[last + lane]));
+    for (int64_t at = 0; at < last; at += REDUCE_LANES)
+        FOR_LANES(REDUCE_LANES) lanes[lane] = BETTER(lanes[lane], LOAD(row[at + lane]));
+    FOLD_LANES(halves, lanes, BETTER);
+    Item best = *extreme = halves[0];
+    if (best == WORST) return 0;
+
+    uint32_t holders = 0;
+    FOR_LANES(REDUCE_LANES) holders |= LANE_BITS[lane] & -(uint32_t)(lanes[lane] == best);
+    int64_t first = length;
+    for (; holders; holders &= holders - 1) {
+        int64_t lane = __builtin_ctz(holders), at = lane, end = smaller(first, last + lane);
+        while (at < end && LOAD(row[at]) != best) at += REDUCE_LANES;
+        first = smaller(at, end);
     }
-    return first == UINT32_MAX ? 0 : (int32_t)first;
+    return first;
 }
 
 static void PASTE(SEARCH, _rows)(Rows rows, void *extremes, int32_t positions[]) {
     for (int64_t row = 0; row < rows.count; row++) {
         const Item *items = (const Item *)rows.first + row * rows.stride;
-        Item best = ((Item *)extremes)[row] = SEARCH_ROW(items, rows.length);
-        positions[row] = SEARCH_FIND(items, (int32_t)rows.length, best);
+        Item *extreme = (Item *)extremes + row;
+        positions[row] =
+            (int32_t)(rows.length < REDUCE_LANES ? SEARCH_SHORT(items, rows.length, extreme)
+                                                 : SEARCH_LONG(items, rows.length, extreme));
     }
 }
 
@@ -60,8 +70,8 @@ static void PASTE(SEARCH, _columns)(Rows rows, void *extremes, int32_t positions
 }
 
 #undef BETTER
-#undef SEARCH_ROW
-#undef SEARCH_FIND
+#undef SEARCH_SHORT
+#undef SEARCH_LONG
 #undef SEARCH
 #undef BEATS
 #undef WORST

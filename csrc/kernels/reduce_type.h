@@ -13,12 +13,14 @@
 #define Total Wide
 #define COMBINE PASTE(add_, Wide)
 #define NEUTRAL PASTE(zero_, Wide)
+#define CHOOSES false
 #include "kernels/reduce_fold.h"
 
 #define FOLD NAMED(product)
 #define Total Wide
 #define COMBINE PASTE(multiply_, Wide)
 #define NEUTRAL ((Wide){1})
+#define CHOOSES false
 #include "kernels/reduce_fold.h"
 
 #ifdef LOWEST
@@ -26,6 +28,7 @@
 #define Total Item
 #define COMBINE NAMED(greater)
 #define NEUTRAL LOWEST
+#define CHOOSES true
 ALWAYS_INLINE Item NAMED(greater)(Item a, Item b) { return OR_NAN(b > a ? b : a, b); }
 #include "kernels/reduce_fold.h"
 
@@ -33,6 +36,7 @@ ALWAYS_INLINE Item NAMED(greater)(Item a, Item b) { return OR_NAN(b > a ? b : a,
 #define Total Item
 #define COMBINE NAMED(lesser)
 #define NEUTRAL HIGHEST
+#define CHOOSES true
 ALWAYS_INLINE Item NAMED(lesser)(Item a, Item b) { return OR_NAN(b < a ? b : a, b); }
 #include "kernels/reduce_fold.h"
 

@@ -1,8 +1,8 @@
 // sum, mean, prod, max, min, all, any, argmax and argmin.
 #include "python/everyday.h"
 
-#include "core/evaluate.h"
 #include "core/rearrange.h"
+#include "kernels/loops.h"
 #include "python/arguments.h"
 #include "python/dtype.h"
 #include "python/tensor.h"
@@ -37,7 +37,7 @@ static Status apply_dtype(PyObject *object, View *x, DType *dtype) {
 }
 
 static Status give_result(Call *call, const Request *request, View *result, DType dtype) {
-    if (result->dtype != dtype) TRY(view_convert(result, &host_device, dtype));
+    TRY(view_convert(result, &host_device, dtype));
     for (int axis = 0; request->keep_axes && axis < request->x.shape.rank; axis++)
         if (has_axis(request->axes, axis)) TRY(view_insert_axis(result, axis, 1));
     return tensor_wrap(result, &call->result);
@@ -76,12 +76,13 @@ static Status divide_integers(const View *totals, int64_t divisor) {
     return OK;
 }
 
-static Status divide_floats(const View *totals, int64_t divisor) {
-    SCOPED_PROGRAM(program);
-    Value operands[2] = {[1] = number_value(real_scalar((double)divisor))};
-    TRY(program_load(&program, totals, &operands[0]));
-    TRY(program_apply(&program, OP_divide, operands, &operands[0]));
-    return program_assign(&program, &operands[0], totals);
+static void divide_floats(const View *totals, int64_t divisor) {
+    DType dtype = dtype_real_part(totals->dtype);
+    int64_t count = view_count(totals) * (dtype == totals->dtype ? 1 : 2);
+    double item; // room for either float dtype
+    scalar_store(integer_scalar(divisor), &item, dtype);
+    const void *operands[] = {view_data(totals), &item};
+    op_loop(OP_divide, dtype)(count, view_data(totals), operands, FIRST_VECTOR);
 }
 
 static Status mean(Call *call) {
@@ -93,7 +94,7 @@ static Status mean(Call *call) {
     TRY(reduce_axes(&request.x, request.axes, REDUCE_SUM, &totals));
     int64_t count = reduced_count(&request.x.shape, request.axes);
     if (dtype_kind(dtype) == KIND_INT) TRY(divide_integers(&totals, count));
-    if (dtype_kind(dtype) >= KIND_FLOAT) TRY(divide_floats(&totals, count));
+    if (dtype_kind(dtype) >= KIND_FLOAT) divide_floats(&totals, count);
     return give_result(call, &request, &totals, dtype);
 }
 

@@ -143,7 +143,7 @@ const FunctionSpec repeat_functions[] = {
     {"expand_as", "x, y, name=None", expand_as, METHOD,
      "A copy of x, broadcast to the shape of y."},
     {"flip", "x, axis, name=None", flip, METHOD, "A copy of x, reversed along each axis given."},
-    {"tile", "x, repeat_times, name=None", tile, METHOD | SPREADS,
+    {"tile", "x, repeat_times, name=None", tile, METHOD,
      "The whole of x, repeated along each of its last axes."},
     {"repeat_interleave", "x, repeats, axis=None, name=None, *, output_size=None",
      repeat_interleave, METHOD,

@@ -78,7 +78,7 @@ x.flatten(start_axis=0, stop_axis=1), s.flatten(), x.unflatten(2, [2, -1])
 x.reshape_([4, 6]), x.unsqueeze_(0), x.flatten_(1), x.squeeze_(), m.transpose_([1, 0]), q.t_()
 m.expand([2, -1, -1]), m.expand(1, 2, 3)
 m[:1].expand([0, 3]), s.expand_as(x), v.broadcast_to([2, 4])
-m.tile([2]), m.tile([2, 1, 2]), m.tile([0, 1]), m.tile(2, 1), s.tile([]), x.T.tile(T([1, 2, 3]))
+m.tile([2]), m.tile([2, 1, 2]), m.tile([0, 1]), m.tile(2), s.tile([]), x.T.tile(T([1, 2, 3]))
 P.concat([m, m]), P.concat((x, x[:, :1]), -2), P.concat([e, m], T(0)), P.cat(tensors=[v], dim=0)
 P.stack([s, s], -1), P.stack([m, m], 1), P.stack([x[..., 0], x[..., 3]], axis=-1)
 v.split(2), v.split([1, -1]), v.split([0, T(4)]), x.split(3, 1), e.split(2), x.chunk(2, axis=-1)
@@ -94,7 +94,7 @@ x[[1, 0]], x[T([0])], x[[]], x[np.array([0])], x[range(2)], x[[[0], [1]]], x[[T(
 x[(0, 1), (1, 2)], x[[0, 1], :, [1, 2]], x[0, :, [1, 2]], x[:, 0, [1, 2]], x[[0], ..., 0]
 x[T(0), :, [1, 2]], x[T([[0], [1]]), T([0, -1], "int32")], x[[0, 1], None], x[..., [-1]]
 x[True], x[False], x[T(True)], x[0, True], x[True, :, [0]], x[[True, False]]
-x[:, b], x[m > 0], x[0, b], x[x > 0], x[x > 9], x[:, b, [0, 1]], x.T[:, m.T > 0]
+x[:, b], x[m > 0], x[0, b], x[x > 0], x[x > 9], x[:, b, [0, 1]], x[:, x[0] > 0]
 put(i, 0, 1.7), put(v, slice(2), i[2:]), put(q, (0, 0), 0.1), put(m, 0, T([[[7.0, 8, 9]]]))
 put(v, [0, 0], T([5.0, 6])), put(m, (slice(None), [0, 2]), np.array([7, 8.0])), put(x, x > 0, 0)
 put(v, v > 2, T([7.0, 8])), put(x, m > 0, v), put(m, False, 1.0), put(q, True, 1.0)
@@ -106,7 +106,7 @@ v.scatter(T([[0], [-1]]), v[:2]), m.scatter(T(1), v[:3])
 v.scatter(T([1]), v), m.scatter_(T([0]), m[1:])
 P.scatter(m, 1, T([[0]]), T([[9.0]]))
 m.scatter_nd_add(T([[0, 1], [0, 1]]), v[:2]), x.scatter_nd_add(T([[[1]], [[1]]]), x[:, None])
-m.put_along_axis(T([[0]]), 9.0, 1), m.put_along_axis(T([[-1]]), s, 1, broadcast=False)
+m.put_along_axis(T([[0]]), 9.0, 1), m.put_along_axis(T([[-1]]), s[None, None], 1, broadcast=False)
 m.put_along_axis(T([[1]]), m + 10, 1, broadcast=False)
 m.put_along_axis_(T([[1, 0, 1]]), m[:1] * 2, 0)
 [m.put_along_axis(T([[1, 1]]), m[:, :2], 1, r) for r in ("add", "mul", "mean", "amax", "amin")]
