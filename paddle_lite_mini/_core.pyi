@@ -718,6 +718,36 @@ def any(
     *,
     out: Tensor | None = None,
 ) -> Tensor: ...
+def cumsum(
+    x: Tensor,
+    axis: _Integer | None = None,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def cumsum_(
+    x: Tensor,
+    axis: _Integer | None = None,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor: ...
+def cumprod(
+    x: Tensor,
+    dim: _Integer | None = None,
+    *,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+    out: Tensor | None = None,
+) -> Tensor: ...
+def cumprod_(
+    x: Tensor,
+    dim: _Integer | None = None,
+    *,
+    dtype: _DTypeLike | None = None,
+    name: str | None = None,
+) -> Tensor: ...
+def _combine_rows(totals: Tensor, positions: Tensor, values: Tensor, reduce: str) -> None: ...
 def argmax(
     x: Tensor,
     axis: _Integers | None = None,
@@ -1072,6 +1102,10 @@ class Tensor:
     any = any
     argmax = argmax
     argmin = argmin
+    cumprod = cumprod
+    cumprod_ = cumprod_
+    cumsum = cumsum
+    cumsum_ = cumsum_
 
     # These are written in Python, which installs them as methods.
     def tril(
@@ -1206,22 +1240,6 @@ class Tensor:
         dtype: _DTypeLike | None = None,
         name: str | None = None,
     ) -> Tensor: ...
-    def cumsum(
-        self,
-        axis: _Integer | None = None,
-        dtype: _DTypeLike | None = None,
-        name: str | None = None,
-        *,
-        out: Tensor | None = None,
-    ) -> Tensor: ...
-    def cumprod(
-        self,
-        dim: _Integer | None = None,
-        *,
-        dtype: _DTypeLike | None = None,
-        out: Tensor | None = None,
-        name: str | None = None,
-    ) -> Tensor: ...
     def allclose(
         self,
         y: Tensor,
@@ -1231,5 +1249,3 @@ class Tensor:
         name: str | None = None,
     ) -> Tensor: ...
     def equal_all(self, y: Tensor, name: str | None = None) -> Tensor: ...
-    def cumsum_(self, *args: Any, **kwargs: Any) -> Tensor: ...
-    def cumprod_(self, *args: Any, **kwargs: Any) -> Tensor: ...

@@ -24,11 +24,11 @@ Integers: TypeAlias = "_core._Integers"
 _Params = ParamSpec("_Params")
 _Result = TypeVar("_Result")
 
-FLOATS = (_core.float16, _core.bfloat16, _core.float32, _core.float64)
-COMPLEXES = (_core.complex64, _core.complex128)
-INTEGERS = (_core.uint8, _core.int8, _core.int16, _core.int32, _core.int64)
-HALVES = FLOATS[:2]
-_FLOAT8S = (_core.float8_e4m3fn, _core.float8_e5m2)
+HALVES = frozenset((_core.float16, _core.bfloat16))
+FLOATS = HALVES | {_core.float32, _core.float64}
+COMPLEXES = frozenset((_core.complex64, _core.complex128))
+INTEGERS = frozenset((_core.uint8, _core.int8, _core.int16, _core.int32, _core.int64))
+_FLOAT8S = frozenset((_core.float8_e4m3fn, _core.float8_e5m2))
 
 # PyTorch's keywords, which Paddle accepts too.
 _ALIASES = {"input": "x", "other": "y", "dim": "axis", "size": "shape", "tensor": "y", "vec2": "y"}

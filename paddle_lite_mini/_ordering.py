@@ -28,6 +28,8 @@ from ._operation import (
     operation,
 )
 
+_FEW_KEYS = 128  # for so few, the fewest calls are the fastest
+
 
 class TopK(NamedTuple):
     values: Tensor
@@ -56,8 +58,9 @@ def _sort_keys(lines: Array, descending: bool) -> Array:
         return ~lines if descending else lines
     with np.errstate(all="ignore"):
         keys: Array = (lines + 0).view(f"i{lines.itemsize}")  # adding 0 turns -0 into +0
-    highest = np.iinfo(keys.dtype).max
-    keys ^= (keys >> (8 * lines.itemsize - 1)) & highest
+    sign = 8 * lines.itemsize - 1
+    highest = (1 << sign) - 1
+    keys ^= (keys >> sign) & highest
     np.copyto(keys, highest, where=np.isnan(lines))
     return np.invert(keys, out=keys) if descending else keys
 
@@ -65,6 +68,8 @@ def _sort_keys(lines: Array, descending: bool) -> Array:
 def _first_in_order(keys: Array, count: int) -> Array:
     """The positions of the `count` least keys of each line, in order; ties go to the earlier."""
     length = keys.shape[-1]
+    if keys.size <= _FEW_KEYS:
+        return keys.argsort(kind="stable")[..., :count]
     if keys.itemsize > 4 or length > 2**32:
         return _first_of_wide_keys(keys, count)
     # With its position in its low half, each key is unique, so NumPy's vectorised sorts will do.

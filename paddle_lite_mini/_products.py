@@ -75,7 +75,10 @@ def matmul(
     out: Tensor | None = None,
 ) -> Tensor:
     """The product of matrices in the last two axes, or of vectors. Other axes broadcast."""
-    (a, b), dtype = _promoted((x, y))
+    if isinstance(x, Tensor) and isinstance(y, Tensor) and (dtype := x.dtype) is y.dtype:
+        a, b = as_array(x), as_array(y)
+    else:
+        (a, b), dtype = _promoted((x, y))
     result = _multiply(
         a.swapaxes(-1, -2) if transpose_x and a.ndim > 1 else a,
         b.swapaxes(-1, -2) if transpose_y and b.ndim > 1 else b,

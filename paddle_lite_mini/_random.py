@@ -27,6 +27,7 @@ from ._operation import (
     as_count,
     as_integer,
     as_number,
+    as_tensor,
     checked,
     created,
     deliver,
@@ -70,7 +71,7 @@ def seed(seed: Integer) -> np.random.Generator:
 
 
 def _float_dtype(dtype: DTypeLike | None) -> _core.dtype:
-    if (dtype := dtype_or(dtype)) not in FLOATS + COMPLEXES:
+    if (dtype := dtype_or(dtype)) not in FLOATS | COMPLEXES:
         raise TypeError(f"dtype must be a float or complex dtype, not {dtype}")
     return dtype
 
@@ -279,19 +280,24 @@ def bernoulli_(x: Tensor, p: float | Tensor = 0.5, name: str | None = None) -> T
     return deliver(bernoulli(x, p), x)
 
 
-def _sample_with_replacement(weights: Array, count: int) -> Array:
-    samples = np.empty((len(weights), count), np.int64)
-    for row, totals in zip(samples, weights.cumsum(1), strict=True):
-        row[:] = (totals / totals[-1]).searchsorted(generator().random(count), "right")
+def _sample_with_replacement(weights: Tensor, count: int) -> Array:
+    totals = as_array(weights.cumsum(1))
+    # Below the total, so that a weight of 0 at the end is never drawn.
+    draws = generator().random((len(totals), count)) * np.nextafter(totals[:, -1:], 0)
+    if count == 1:
+        passed: Array = (totals > draws).argmax(1)
+        return passed
+    samples = np.empty(draws.shape, np.int64)
+    for row, line, drawn in zip(samples, totals, draws, strict=True):
+        row[:] = line.searchsorted(drawn, "right")
     return samples
 
 
-def _sample_without_replacement(weights: Array, count: int) -> Array:
+def _sample_without_replacement(weights: Tensor, count: int) -> Array:
     """The order in which exponential clocks ring, each with its weight as its rate."""
-    with np.errstate(all="ignore"):
-        times = np.log(generator().standard_exponential(weights.shape)) - np.log(weights)
-    times[weights == 0] = np.inf
-    return times.argsort(1)[:, :count]
+    waits = as_tensor(generator().standard_exponential(weights.shape))
+    earliness = (weights.log() - waits.log_()).nan_to_num_(-math.inf, neginf=-math.inf)
+    return as_array(earliness.topk(count).indices)
 
 
 @method
@@ -310,13 +316,17 @@ def multinomial(
         raise ValueError(f"x must have 1 or 2 dimensions, not shape {x.shape}")
     if x.dtype not in FLOATS:
         raise TypeError(f"x must hold floats, not {x.dtype}")
-    weights = np.atleast_2d(as_array(x.cpu())).astype(np.float64)
-    if (bad := weights[~(np.isfinite(weights) & (weights >= 0))]).size:
-        raise ValueError(f"a weight must be finite and not negative, not {bad[0]}")
+    weights = (x if x.ndim == 2 else x[None]).to("cpu", _core.float64, copy=True)
+    for extreme in (weights.min().item(), weights.max().item()) if x.size else ():
+        if not 0 <= extreme < math.inf:
+            raise ValueError(f"a weight must be finite and not negative, not {extreme}")
     needed = 1 if replacement else max(count, 1)
-    if (fewest := np.count_nonzero(weights, axis=1).min(initial=needed)) < needed:
+    if (fewest := as_array((weights > 0).sum(1)).min(initial=needed)) < needed:
         raise ValueError(f"each row needs {needed} weights above 0, but one has {fewest}")
-    weights /= weights.max(1, keepdims=True, initial=0)
+    if x.size == 0:
+        return deliver(_core.empty([0, count], _core.int64, device=x.place), out)
+    if x.dtype == _core.float64:  # whose sum could overflow
+        weights /= weights.max(1, keepdim=True)
     # For one sample the two agree, and this way draws one number instead of one per weight.
     sample = _sample_with_replacement if replacement or count == 1 else _sample_without_replacement
     samples = sample(weights, count).reshape(*x.shape[:-1], count)

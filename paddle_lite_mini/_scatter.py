@@ -23,14 +23,9 @@ from ._operation import (
     operation,
 )
 
-_COMBINERS = {
-    "add": np.add,
-    "mean": np.add,
-    "mul": np.multiply,
-    "multiply": np.multiply,
-    "amax": np.maximum,
-    "amin": np.minimum,
-}
+_SYNONYMS = {"multiply": "mul", "mean": "add"}
+_IDENTITIES = {"add": 0, "mul": 1}
+_REDUCTIONS = ("assign", "add", "mul", "multiply", "mean", "amax", "amin")
 
 
 def _in_range(index: Array, axis: int, size: int) -> Array:
@@ -51,28 +46,38 @@ def _values_for(x: Tensor, values: Any) -> Array:
 
 
 def _divided(totals: Array, counts: Array) -> Array:
-    return totals / counts if totals.dtype.kind in "fc" else totals // counts
+    with np.errstate(all="ignore"):
+        return totals / counts if totals.dtype.kind in "fc" else totals // counts
+
+
+def _combined(old: Array, rows: Array, values: Array, how: str, include_self: bool) -> Array:
+    """A matrix with each row of `values` combined into the row that `rows` names."""
+    totals = old.astype(old.dtype if old.dtype.kind in "fc" else np.int64, order="C")
+    step = _SYNONYMS.get(how, how)
+    if not include_self:  # max and min have no identity, but may start from any of the values
+        totals[rows] = _IDENTITIES.get(step, values)
+    result = as_tensor(totals)
+    _core._combine_rows(result, as_tensor(rows[:, None]), as_tensor(values, result.dtype), step)
+    if how == "mean":
+        totals[rows] = _divided(totals[rows], np.bincount(rows)[rows, None] + bool(include_self))
+    return totals
 
 
 def _updated(
     x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool
 ) -> Tensor:
-    result, at = as_array(x).copy(), tuple(key)
-    if how == "assign":
-        result[at] = values
+    """x with the values at `key`, which has one index in range for each of the first axes."""
+    if how not in _REDUCTIONS:
+        raise ValueError(f"reduce must be one of {_REDUCTIONS}, not {how!r}")
+    old = as_array(x)
+    if how == "assign" or values.size == 0:
+        result = old.copy()
+        result[tuple(key)] = values
         return as_tensor(result, x.dtype)
-    if how not in _COMBINERS:
-        raise ValueError(f"reduce must be 'assign' or one of {list(_COMBINERS)}, not {how!r}")
-    combine = _COMBINERS[how]
-    if not include_self:  # max and min have no identity, but may start from any of the values
-        result[at] = values if combine.identity is None else combine.identity
-    with np.errstate(all="ignore"):
-        combine.at(result, at, values)
-        if how == "mean":
-            counts = np.full(result.shape, bool(include_self), np.int64)
-            np.add.at(counts, at, 1)
-            result[at] = _divided(result[at], counts[at])
-    return as_tensor(result, x.dtype)
+    rows = np.ravel_multi_index(tuple(key), old.shape[: len(key)], "wrap").reshape(-1)
+    values = values.reshape(len(rows), -1)
+    totals = _combined(old.reshape(-1, values.shape[1]), rows, values, how, include_self)
+    return as_tensor(totals.reshape(old.shape), x.dtype)
 
 
 @method

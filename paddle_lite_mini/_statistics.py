@@ -1,4 +1,4 @@
-"""Reductions that are made of others, and running totals. sum, max and their kin are in C."""
+"""Reductions that are made of others. sum, max and their kin are in C."""
 
 from __future__ import annotations
 
@@ -14,9 +14,7 @@ from ._methods import method
 from ._operation import (
     COMPLEXES,
     FLOATS,
-    INTEGERS,
     DTypeLike,
-    Integer,
     Integers,
     as_array,
     as_axis,
@@ -24,8 +22,6 @@ from ._operation import (
     as_tensor,
     checked,
     deliver,
-    dtype_or,
-    in_place,
     operation,
     widened,
 )
@@ -33,7 +29,7 @@ from ._operation import (
 
 def _as_floats(x: Tensor) -> Tensor:
     x = widened(x)
-    return x if x.dtype in FLOATS + COMPLEXES else x.astype(_core.float32)
+    return x if x.dtype in FLOATS | COMPLEXES else x.astype(_core.float32)
 
 
 def _rounded_like(x: Tensor, result: Tensor) -> Tensor:
@@ -152,48 +148,6 @@ def norm(
     if dtype is not None:
         x = checked(x).astype(dtype)
     return deliver(_rounded_like(x, _norm(_as_floats(x), p, axis, keepdim)), out)
-
-
-def _accumulate(step: np.ufunc, x: Tensor, axis: Integer | None, dtype: _core.dtype) -> Tensor:
-    values = as_array(x if x.dtype == dtype else x.astype(dtype))
-    along = 0 if axis is None else as_axis(axis, x.ndim)
-    line = values.reshape(-1) if axis is None or x.ndim == 0 else values
-    with np.errstate(all="ignore"):
-        totals = step.accumulate(line, along, line.dtype)
-    return as_tensor(totals if axis is None else totals.reshape(values.shape), dtype)
-
-
-@method
-@operation
-def cumsum(
-    x: Tensor,
-    axis: Integer | None = None,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    *,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The running sum along an axis, or of x as if flat. That of integers is int64."""
-    natural = _core.int64 if checked(x).dtype in (_core.bool, *INTEGERS) else x.dtype
-    return deliver(_accumulate(np.add, x, axis, dtype_or(dtype, natural)), out)
-
-
-@method
-@operation
-def cumprod(
-    x: Tensor,
-    dim: Integer | None = None,
-    *,
-    dtype: DTypeLike | None = None,
-    out: Tensor | None = None,
-    name: str | None = None,
-) -> Tensor:
-    """The running product along an axis, or of x as if flat."""
-    return deliver(_accumulate(np.multiply, x, dim, dtype_or(dtype, checked(x).dtype)), out)
-
-
-cumsum_ = method(in_place(cumsum))
-cumprod_ = method(in_place(cumprod))
 
 
 @method

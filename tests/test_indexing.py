@@ -97,6 +97,12 @@ def test_an_integer_is_applied_before_index_tensors():
     assert_identical(tensor(a)[0, :, [1, 2]], a[0][:, [1, 2]])
 
 
+def test_new_axes_and_ellipses_before_indices():
+    a = numbered((2, 3, 4))
+    for key in (np.s_[None, [0, 1]], np.s_[..., a[0] > 4], np.s_[None, True, :, None, [1]]):
+        assert_identical(tensor(a)[key], a[key])
+
+
 def test_basic_keys_give_views_and_others_copies():
     x = paddle.zeros([2, 3])
     x[paddle.to_tensor(1)][::2] += 1
@@ -194,6 +200,15 @@ def test_scatter():
     with pytest.raises(ValueError, match=r"updates must have shape \[3, 1\]"):
         x.scatter(index, updates.T)
     assert x.sum() == 8
+
+
+@pytest.mark.parametrize("dtype", ["int8", "float32", "complex64"])
+def test_scattered_sums_add_in_order(dtype):
+    a, updates = sample(dtype, (4, 3, 19)), sample(dtype, (5, 6, 19), seed=1)
+    index = np.random.default_rng(0).integers(-3, 3, (5, 6, 2), "int32")
+    result = tensor(a, "transposed").scatter_nd_add(share(index), tensor(updates, "reversed"))
+    np.add.at(a, (index[..., 0], index[..., 1]), updates)
+    assert_identical(result, a)
 
 
 @pytest.mark.parametrize(

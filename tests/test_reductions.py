@@ -198,6 +198,16 @@ def test_logsumexp_of_infinities():
     assert x.logsumexp(1).tolist() == [-math.inf, math.inf, 2]
 
 
+@pytest.mark.usefixtures("three_threads")
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int32", "float32", "complex128"])
+def test_running_sums_add_in_order(dtype):
+    a = sample(dtype, (70, 3, 301))
+    total = a.dtype if a.dtype.kind in "fc" else "int64"
+    for layout, axis in itertools.product(("contiguous", "transposed"), (None, 0, 1, -1)):
+        assert_identical(tensor(a, layout).cumsum(axis), a.cumsum(axis, total))
+    assert share(a)[:, :0].cumsum(1).shape == [70, 0, 301]
+
+
 def test_running_totals():
     x = paddle.to_tensor([[100, 100], [3, 4]], "int8")
     assert x.cumsum().tolist() == [100, 200, 203, 207]

@@ -131,6 +131,7 @@ def test_joined_dtypes_are_promoted():
         ("x.T.view([24])", ValueError, "use reshape"),
         ("x.T.view('int32')", ValueError, "whole int32"),
         ("x.transpose([0, 0, 1])", ValueError, "not a permutation"),
+        ("x.transpose(2, 0, 1)", TypeError, "at most 3"),
         ("x.moveaxis([0, 1], [2, 2])", ValueError, "distinct"),
         ("x.t()", ValueError, "more than 2"),
         ("x.flatten(2, 1)", ValueError, "comes after"),

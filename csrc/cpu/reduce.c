@@ -27,8 +27,6 @@ typedef struct {
     int64_t tiles_per_chunk;
 } Job;
 
-static Rows row_of(const void *first, int64_t length) { return (Rows){first, 1, length, 0}; }
-
 // Totals the lanes first, first + step, ... of `rows`, in the order of the rows kernel's halving.
 static void fold_lanes(const Job *job, Rows rows, int first, int step, char *totals) {
     if (step == REDUCE_LANES) {
@@ -110,10 +108,6 @@ static int64_t column_tile(const Job *job, int64_t lines) {
     int64_t width = job->plan.sizes[0], widest = TILE_BYTES / job->total_size;
     int64_t shares = round_up(divide_up(width, widest), divide_up(thread_count(), lines));
     return larger(round_up(divide_up(width, shares), 16), NARROWEST_TILE);
-}
-
-static const Reducer *reducer_for(Reduction reduction, DType dtype) {
-    return &KERNELS(reduce_kernels)->by_dtype[dtype][reduction];
 }
 
 // Gives results of shape [chunks, outputs] for an x that is laid out as rows or as columns.
@@ -207,11 +201,6 @@ static int contiguous_axis(const View *x) {
     return axis;
 }
 
-static DType kernel_dtype(DType dtype) {
-    if (KERNELS(reduce_kernels)->by_dtype[dtype]) return dtype;
-    return dtype_kind(dtype) == KIND_INT ? DTYPE_INT32 : DTYPE_FLOAT32;
-}
-
 typedef Status (*LastAxisStep)(const View *x, Reduction reduction, View *result);
 
 static Status reduce_filled(const View *source, AxisSet axes, Reduction reduction, bool any_order,
@@ -249,8 +238,9 @@ static Status reduce_empty(const View *x, AxisSet axes, DType dtype, int value, 
     return view_fill(result, integer_scalar(value));
 }
 
-static Status check_dtype(DType dtype, bool orders) {
-    if (dtype_is_float8(dtype) || (orders && dtype_kind(dtype) == KIND_COMPLEX))
+Status check_reducible(DType dtype, Reduction reduction) {
+    if (dtype_is_float8(dtype) ||
+        (reduction_chooses(reduction) && dtype_kind(dtype) == KIND_COMPLEX))
         return fail(TYPE_ERROR, "%s tensors are not supported; cast first", dtype_name(dtype));
     return OK;
 }
@@ -262,8 +252,8 @@ static Status check_some_to_choose(const View *x, AxisSet axes) {
 }
 
 Status reduce_axes(const View *x, AxisSet axes, Reduction reduction, View *totals) {
-    bool orders = reduction == REDUCE_MAX || reduction == REDUCE_MIN;
-    TRY(check_dtype(x->dtype, orders));
+    bool orders = reduction_chooses(reduction);
+    TRY(check_reducible(x->dtype, reduction));
     if (orders && x->dtype != DTYPE_BOOL) TRY(check_some_to_choose(x, axes));
     if (view_count(x) == 0)
         return reduce_empty(x, axes, total_dtype(reduction, kernel_dtype(x->dtype)),
@@ -273,7 +263,7 @@ Status reduce_axes(const View *x, AxisSet axes, Reduction reduction, View *total
 }
 
 Status search_axes(const View *x, AxisSet axes, Reduction reduction, View *positions) {
-    TRY(check_dtype(x->dtype, true));
+    TRY(check_reducible(x->dtype, reduction));
     TRY(check_some_to_choose(x, axes));
     if (view_count(x) == 0) return reduce_empty(x, axes, DTYPE_INT64, 0, positions);
     return reduce_filled(x, axes, reduction, false, search_last_axis, positions);

@@ -20,11 +20,15 @@ typedef struct {
     int64_t count, length, stride;
 } Rows;
 
+static inline Rows row_of(const void *first, int64_t length) { return (Rows){first, 1, length, 0}; }
+
 typedef struct {
     // One total per row.
     void (*rows)(Rows rows, void *totals);
     // One total per column, taking the rows in turn. Unless `fresh`, it goes on from `totals`.
     void (*columns)(Rows rows, void *totals, bool fresh);
+    // For sums and products: the totals of the columns so far, after each of any number of rows.
+    void (*scan)(Rows rows, void *totals);
 
     // For max and min: the extreme of each row or column, and where it first occurs.
     // These pass over NaN, and give position 0 if nothing beats the worst value of the type.
@@ -40,7 +44,20 @@ typedef struct {
 
 DECLARE_KERNELS(ReduceKernels, reduce_kernels);
 
+static inline bool reduction_chooses(Reduction reduction) {
+    return reduction == REDUCE_MAX || reduction == REDUCE_MIN;
+}
+
 static inline DType total_dtype(Reduction reduction, DType dtype) {
-    bool grows = reduction == REDUCE_SUM || reduction == REDUCE_PRODUCT;
-    return grows && dtype_kind(dtype) <= KIND_INT ? DTYPE_INT64 : dtype;
+    return !reduction_chooses(reduction) && dtype_kind(dtype) <= KIND_INT ? DTYPE_INT64 : dtype;
+}
+
+// The dtype that elements are read in.
+static inline DType kernel_dtype(DType dtype) {
+    if (KERNELS(reduce_kernels)->by_dtype[dtype]) return dtype;
+    return dtype_kind(dtype) == KIND_INT ? DTYPE_INT32 : DTYPE_FLOAT32;
+}
+
+static inline const Reducer *reducer_for(Reduction reduction, DType dtype) {
+    return &KERNELS(reduce_kernels)->by_dtype[dtype][reduction];
 }

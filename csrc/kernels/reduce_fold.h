@@ -1,4 +1,5 @@
-// The `rows` and `columns` loops of one reduction over one element type. Define these first:
+// The `rows`, `columns` and `scan` loops of one reduction over one element type. Define these
+// first:
 //
 //     FOLD           the loops' prefix          Item, Total    the types read and written
 //     LOAD(item)     an Item as a Total         COMBINE(a, b)  of two Totals
@@ -57,6 +58,27 @@ static void PASTE(FOLD, _columns)(Rows rows, void *out, bool fresh) {
         for (int64_t i = 0; i < rows.length; i++) totals[i] = COMBINE(totals[i], LOAD(items[i]));
     }
 }
+
+#if !CHOOSES
+static void PASTE(FOLD, _scan)(Rows rows, void *out) {
+    const Item *items = rows.first;
+    Total *totals = out;
+    if (rows.length == 1) {
+        Total total = totals[0] = LOAD(items[0]);
+        for (int64_t row = 1; row < rows.count; row++)
+            totals[row] = total = COMBINE(total, LOAD(items[row * rows.stride]));
+        return;
+    }
+    for (int64_t i = 0; i < rows.length; i++) totals[i] = LOAD(items[i]);
+    for (int64_t row = 1; row < rows.count; row++) {
+        const Total *above = totals;
+        items += rows.stride;
+        totals += rows.length;
+        VECTORIZE
+        for (int64_t i = 0; i < rows.length; i++) totals[i] = COMBINE(above[i], LOAD(items[i]));
+    }
+}
+#endif
 
 #undef FOLD_ROW
 #undef FOLD

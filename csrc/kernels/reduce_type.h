@@ -53,11 +53,11 @@ ALWAYS_INLINE Item NAMED(lesser)(Item a, Item b) { return OR_NAN(b < a ? b : a, 
 
 #define LOOPS(name) PASTE(NAMED(name), _rows), PASTE(NAMED(name), _columns)
 static const Reducer NAMED(reducers)[REDUCTION_COUNT] = {
-    [REDUCE_SUM] = {LOOPS(sum)},
-    [REDUCE_PRODUCT] = {LOOPS(product)},
+    [REDUCE_SUM] = {LOOPS(sum), PASTE(NAMED(sum), _scan)},
+    [REDUCE_PRODUCT] = {LOOPS(product), PASTE(NAMED(product), _scan)},
 #ifdef LOWEST
-    [REDUCE_MAX] = {LOOPS(max), LOOPS(argmax)},
-    [REDUCE_MIN] = {LOOPS(min), LOOPS(argmin)},
+    [REDUCE_MAX] = {LOOPS(max), NULL, LOOPS(argmax)},
+    [REDUCE_MIN] = {LOOPS(min), NULL, LOOPS(argmin)},
 #endif
 };
 

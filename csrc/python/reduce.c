@@ -1,7 +1,8 @@
-// sum, mean, prod, max, min, all, any, argmax and argmin.
+// sum, mean, prod, max, min, all, any, argmax, argmin, cumsum and cumprod.
 #include "python/everyday.h"
 
 #include "core/rearrange.h"
+#include "cpu/accumulate.h"
 #include "kernels/loops.h"
 #include "python/arguments.h"
 #include "python/dtype.h"
@@ -126,6 +127,41 @@ static Status position_of_extreme(Call *call) {
     return give_result(call, &request, &positions, dtype);
 }
 
+static Status running_total(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(totals);
+    Reduction reduction = (Reduction)call->spec->variant;
+    int axis;
+    TRY(parse_host_tensor(call->args[0], "x", &x));
+    DType dtype = x.dtype;
+    if (reduction == REDUCE_SUM || dtype == DTYPE_BOOL) dtype = total_dtype(reduction, dtype);
+    TRY(apply_dtype(call->args[2], &x, &dtype));
+
+    bool stays_scalar = x.shape.rank == 0 && call->args[1] != Py_None;
+    if (stays_scalar) TRY(view_insert_axis(&x, 0, 1));
+    TRY(parse_axis_or_flatten(call->args[1], &x, &axis));
+    TRY(scan_axis(&x, axis, reduction, &totals));
+    if (stays_scalar) view_remove_axis(&totals, 0);
+    TRY(view_convert(&totals, &host_device, dtype));
+    return tensor_wrap(&totals, &call->result);
+}
+
+static Status combine(Call *call) {
+    static const char *const names[] = {
+        [REDUCE_SUM] = "add",  [REDUCE_PRODUCT] = "mul", [REDUCE_MAX] = "amax",
+        [REDUCE_MIN] = "amin", [REDUCTION_COUNT] = NULL,
+    };
+    SCOPED_VIEW(totals);
+    SCOPED_VIEW(positions);
+    SCOPED_VIEW(values);
+    int reduction;
+    TRY(parse_host_tensor(call->args[0], "totals", &totals));
+    TRY(parse_host_tensor(call->args[1], "positions", &positions));
+    TRY(parse_host_tensor(call->args[2], "values", &values));
+    TRY(parse_choice(call->args[3], "reduce", names, &reduction));
+    return combine_rows(&totals, &positions, &values, (Reduction)reduction);
+}
+
 #define ALONG "x, axis=None, keepdim=False, "
 
 const FunctionSpec reduce_functions[] = {
@@ -151,5 +187,10 @@ const FunctionSpec reduce_functions[] = {
     {"argmin", ALONG "dtype='int64', name=None", position_of_extreme, METHOD,
      "The position of the first least value along an axis, or in x as if flat, ignoring NaN.",
      REDUCE_MIN},
+    {"cumsum", "x, axis=None, dtype=None, name=None, *, out=None", running_total, METHOD | IN_PLACE,
+     "The running sum along an axis, or of x as if flat. That of integers is int64.", REDUCE_SUM},
+    {"cumprod", "x, dim=None, *, dtype=None, name=None, out=None", running_total, METHOD | IN_PLACE,
+     "The running product along an axis, or of x as if flat.", REDUCE_PRODUCT},
+    {"_combine_rows", "totals, positions, values, reduce", combine},
     {0},
 };
