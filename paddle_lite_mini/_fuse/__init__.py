@@ -11,7 +11,7 @@ import functools
 import sys
 from collections.abc import Callable
 from types import FunctionType, MethodType
-from typing import Any, TypeVar, cast
+from typing import Any, SupportsIndex, TypeVar, cast
 
 from .._core import FuseError, _is_fusing
 from .arguments import flatten
@@ -63,15 +63,17 @@ class FusedFunction:
     def __repr__(self) -> str:
         return f"fuse({self._function!r})"
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
         function = self._function
+        if int(protocol) < 4 and isinstance(function, FunctionType) and _look_up(self) is self:
+            return str(vars(self)["__qualname__"])  # These cannot follow a name into `__wrapped__`.
         # Pickle finds a function by name, and under a decorator that name leads to this object.
         if isinstance(function, FunctionType) and _look_up(function) is self:
             function.__qualname__ += ".__wrapped__"
         return fuse, (function,)
 
 
-def _look_up(function: FunctionType) -> object:
+def _look_up(function: Any) -> object:
     found: object = sys.modules.get(function.__module__)
     for name in function.__qualname__.split("."):
         found = getattr(found, name, None)
