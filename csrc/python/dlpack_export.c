@@ -80,9 +80,29 @@ static Status refuse_device(const View *view) {
                 view_device(view)->name);
 }
 
+static bool has_negative_stride(const View *view) {
+    for (int axis = 0; axis < view->shape.rank; axis++)
+        if (view->strides[axis] < 0) return true;
+    return false;
+}
+
+// PyTorch aborts the process on a negative stride, and the protocol gives a consumer no way to say
+// so. Its from_dlpack is written in Python, so the calling module tells.
+static bool consumer_is_pytorch(void) {
+    PyObject *globals = PyEval_GetGlobals();
+    PyObject *module = globals ? PyDict_GetItemString(globals, "__name__") : NULL;
+    return module && PyUnicode_Check(module) &&
+           PyUnicode_CompareWithASCIIString(module, "torch.utils.dlpack") == 0;
+}
+
+static Status lend_copy(const View *view, bool versioned, PyObject **capsule) {
+    SCOPED_VIEW(copy);
+    TRY(view_copy(&copy, view, &host_device, view->dtype));
+    return lend(&copy, versioned, true, capsule);
+}
+
 static Status dlpack(Call *call) {
     SCOPED_VIEW(x);
-    SCOPED_VIEW(copy);
     CopyRule rule;
     TRY(parse_tensor(call->args[0], "self", &x));
     int64_t major = 0, wanted_device = device_type(&x);
@@ -96,9 +116,13 @@ static Status dlpack(Call *call) {
                     (long long)wanted_device);
     if (call->args[1] != Py_None) return fail(VALUE_ERROR, "stream must be None on the CPU");
 
-    bool must_copy = rule == COPY_ALWAYS || !view_is_on_host(&x);
-    if (must_copy) TRY(view_copy(&copy, &x, &host_device, x.dtype));
-    return lend(must_copy ? &copy : &x, major >= DLPACK_MAJOR, must_copy, &call->result);
+    bool versioned = major >= DLPACK_MAJOR;
+    bool can_share = view_is_on_host(&x) && !(has_negative_stride(&x) && consumer_is_pytorch());
+    if (can_share && rule != COPY_ALWAYS) return lend(&x, versioned, false, &call->result);
+    if (rule == COPY_NEVER)
+        return fail(BUFFER_ERROR,
+                    "PyTorch needs a copy of a reversed view, but copy=False was given");
+    return lend_copy(&x, versioned, &call->result);
 }
 
 static Status dlpack_device(Call *call) {
@@ -110,7 +134,10 @@ static Status dlpack_device(Call *call) {
 static Status to_dlpack(Call *call) {
     SCOPED_VIEW(x);
     TRY(parse_tensor(call->args[0], "x", &x));
-    return view_is_on_host(&x) ? lend(&x, false, false, &call->result) : refuse_device(&x);
+    if (!view_is_on_host(&x)) return refuse_device(&x);
+    // Nothing says who will open this capsule, and it may be PyTorch.
+    if (has_negative_stride(&x)) return lend_copy(&x, false, &call->result);
+    return lend(&x, false, false, &call->result);
 }
 
 const FunctionSpec dlpack_export_functions[] = {
