@@ -1,20 +1,12 @@
 """A tensor's elements as NumPy sees them, whatever its place and dtype."""
 
-from typing import Any
-
 import numpy as np
 
-from ._core import CPUPlace, Tensor, _borrow_array, dtype
-
-Array = np.ndarray[Any, np.dtype[Any]]
+from ._core import CPUPlace, Tensor, _borrow_array
+from ._operation import Array, dtype_name
 
 #: The dtypes that NumPy lacks, and the integers that hold their bits.
 BIT_CONTAINERS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2": "uint8"}
-
-
-def dtype_name(value: dtype) -> str:
-    """The name without its `paddle.` prefix, such as "float32"."""
-    return value.name.lower()
 
 
 def host_bits(tensor: Tensor) -> Array:

@@ -9,10 +9,11 @@ import zlib
 import numpy as np
 
 from ._core import Tensor
-from ._host import Array, dtype_name, host_values
+from ._host import host_values
+from ._operation import Array, dtype_name
 from ._printing import format_values
 
-_MAX_SCANNED = 1 << 22  # elements read for the range and the counts
+_MAX_SCANNED = 1 << 24  # elements read for the range and the counts
 _MAX_PIXELS = 128  # along each side of the picture
 _MAX_PRINTED = 1000  # elements
 _MAX_TEXT = 20_000  # characters of printed values

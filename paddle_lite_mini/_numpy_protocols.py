@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 
 from ._core import Tensor, _borrow_array
-from ._host import BIT_CONTAINERS, dtype_name, host_bits
+from ._host import BIT_CONTAINERS, host_bits
 from ._methods import method
+from ._operation import dtype_name
 
 #: `array + tensor` reaches the tensor as a call of `numpy.add`, and so on.
 _REFLECTED_OPERATORS = {
@@ -54,6 +55,13 @@ def __array_ufunc__(self: Tensor, ufunc: np.ufunc, how: str, *inputs: Any, **opt
     if is_operator and isinstance(inputs[0], np.ndarray | np.generic):
         return getattr(self, _REFLECTED_OPERATORS[ufunc])(inputs[0])
     return getattr(ufunc, how)(*_as_arrays(inputs), **_as_arrays(options))
+
+
+@method
+def __array_function__(self: Tensor, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
+    """NumPy's functions see an array, and so never call the tensor's method of the same name."""
+    undispatched = getattr(function, "_implementation", function)
+    return undispatched(*_as_arrays(args), **_as_arrays(kwargs))
 
 
 @method

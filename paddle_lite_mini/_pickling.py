@@ -12,8 +12,9 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._host import BIT_CONTAINERS, dtype_name, flat_bytes, host_bits
+from ._host import BIT_CONTAINERS, flat_bytes, host_bits
 from ._methods import method
+from ._operation import dtype_name
 
 
 def dtype_v1(name: str) -> _core.dtype:

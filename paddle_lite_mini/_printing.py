@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ._core import Tensor
-from ._host import dtype_name, host_values
+from ._host import host_values
 from ._methods import method
+from ._operation import dtype_name
 
 _INDENT = len("Tensor(")
 _GAP = "..."
@@ -112,10 +113,11 @@ def _edges(tensor: Tensor, edge: int) -> Any:
     return [*items(0, edge), _GAP, *items(length - edge, length)]
 
 
-def _numbers(shown: Any) -> Iterator[complex]:
+def _edge_numbers(shown: Any) -> Iterator[complex]:
     if isinstance(shown, list):
-        for item in shown:
-            yield from _numbers(item)
+        edge = _options.edgeitems
+        for item in shown[:edge] + shown[max(edge, len(shown) - edge) :]:
+            yield from _edge_numbers(item)
     elif shown is not _GAP:
         yield shown
 
@@ -136,10 +138,10 @@ def _is_negative(number: complex) -> bool:
 
 
 class _Layout:
-    """Pads every number to one width, so that columns line up."""
+    """Pads numbers to one width. As in Paddle, only those at the edges decide it."""
 
     def __init__(self, shown: Any) -> None:
-        numbers = list(_numbers(shown))
+        numbers = list(_edge_numbers(shown))
         self.width = max((len(_format_number(number)) for number in numbers), default=0)
         self.has_sign_column = any(map(_is_negative, numbers))
 

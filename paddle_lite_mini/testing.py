@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._core import Tensor
-from ._host import BIT_CONTAINERS, Array, dtype_name, host_values
+from ._host import BIT_CONTAINERS, host_values
+from ._operation import Array, dtype_name
 
 __all__ = ["assert_close"]
 

@@ -8,7 +8,8 @@ from typing import IO, Any
 import numpy as np
 
 from .._core import Tensor, to_tensor
-from .._host import BIT_CONTAINERS, Array, dtype_name, host_bits
+from .._host import BIT_CONTAINERS, host_bits
+from .._operation import Array, dtype_name
 from .checkpoint_reader import MAX_NESTING, NAME_TABLE
 from .stand_ins import FLOAT8_MARK, MAX_KEY_ITEMS, PLAIN_DTYPE
 

@@ -15,7 +15,8 @@ from typing import Any
 import numpy as np
 
 from .._core import Tensor
-from .._host import BIT_CONTAINERS, Array, dtype_name, flat_bytes, host_bits
+from .._host import BIT_CONTAINERS, flat_bytes, host_bits
+from .._operation import Array, dtype_name
 from .source import Extent, Source
 from .stored import StoredArray
 from .streams import PathOrFile, describe, is_path, is_replaceable, open_for_writing, replacing

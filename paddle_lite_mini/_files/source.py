@@ -19,6 +19,10 @@ class Extent(NamedTuple):
     def can_hold(self, size: int) -> bool:
         return size <= self.size <= (2 * size if self.escaped else size)
 
+    def as_text(self, content: bytes) -> str:
+        """Text that is not UTF-8 comes from Python 2, and Paddle reads it as Latin-1."""
+        return content.decode("utf-8" if self.escaped else "latin-1", "surrogatepass")
+
 
 class Source:
     def __init__(self, file: IO[bytes]) -> None:

@@ -1,5 +1,7 @@
 """Values that a file has described but that have not been read from it yet."""
 
+from __future__ import annotations
+
 import math
 import sys
 from dataclasses import dataclass, field
@@ -8,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._host import BIT_CONTAINERS, Array, flat_bytes
+from .._host import BIT_CONTAINERS, flat_bytes
+from .._operation import Array
 from .source import Extent, ExtentReader, Source
 
 _BLOCK_BYTES = 16 << 20
@@ -29,9 +32,7 @@ class StoredBytes:
     def read(self, source: Source) -> Any:
         if self._value is None:
             if self.kind is str:
-                text = source.fetch(self.extent._replace(escaped=False))
-                codec = "utf-8" if self.extent.escaped else "latin-1"
-                self._value = text.decode(codec, "surrogatepass")
+                self._value = self.extent.as_text(source.fetch(self.extent._replace(escaped=False)))
             else:
                 self._value = self.kind(source.fetch(self.extent))
         return self._value

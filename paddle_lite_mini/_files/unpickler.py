@@ -9,7 +9,7 @@ structure is known to be sound.
 import pickle
 from typing import Any, TypeVar
 
-from .source import Source
+from .source import Extent, Source
 from .stand_ins import Global, Pending, ShortText, as_key
 from .stored import StoredBytes
 
@@ -127,18 +127,20 @@ class _Unpickler:
         return [as_key(self.source, value) for value in values]
 
     def read_text(self, size: int, is_utf8: bool) -> ShortText | StoredBytes:
-        stored = StoredBytes(self.source.skip(size)._replace(escaped=is_utf8), str)
+        extent = Extent(self.source.position, size, escaped=is_utf8)
         if size > _MAX_SHORT_TEXT:
-            return stored
-        text = ShortText(stored.read(self.source))
-        text.extent = stored.extent
+            self.source.skip(size)
+            return StoredBytes(extent, str)
+        text = ShortText(extent.as_text(self.source.read(size)))
+        text.extent = extent
         return text
 
     def read_line(self) -> str:
-        line, newline, _ = self.source.peek(_MAX_SHORT_TEXT).partition(b"\n")
-        self.source.read(len(line) + 1)
-        if not newline:
-            raise self.damaged("a name does not end")
+        line = b""
+        while (character := self.source.read(1)) != b"\n":
+            line += character
+            if len(line) > _MAX_SHORT_TEXT:
+                raise self.damaged("a name does not end")
         return line.decode("utf-8", "replace")
 
     def recall(self, index: int) -> Any:

@@ -1,0 +1,58 @@
+"""Layers, tensors and fused functions on a cluster of worker processes."""
+
+import os
+from pathlib import Path
+
+import dask.array as da
+import numpy as np
+import pytest
+from arrays import DTYPES, assert_identical, sample, tensor
+from distributed import Client, LocalCluster
+from processes import run_python
+
+import paddle_lite_mini as paddle
+from paddle_lite_mini import nn
+from paddle_lite_mini.testing import assert_close
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "dask_inference.py"
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}
+    with LocalCluster(host="127.0.0.1", processes=True, **options) as cluster, Client(cluster) as c:
+        assert os.getpid() not in c.run(os.getpid).values()
+        yield c
+
+
+def test_a_layer_over_a_chunked_array(client):
+    net = nn.Sequential(nn.Linear(16, 32), nn.GELU(), nn.Linear(32, 16))
+    rows = sample("float32", (1000, 16))
+    blocks = da.from_array(rows, chunks=(130, 16)).map_blocks(
+        lambda block: np.asarray(net(paddle.from_dlpack(block))), meta=rows[:0]
+    )
+    assert_close(blocks.compute(), net(tensor(rows)))
+
+
+def test_tensors_travel_and_arrive_writable(client):
+    def cleared_and_original(t):
+        original = t.clone()
+        t[...] = 0
+        return t, original
+
+    for dtype in DTYPES:
+        array = sample(dtype, (300, 200))
+        sent = client.scatter(tensor(array, "transposed"))
+        cleared, original = client.submit(cleared_and_original, sent).result()
+        assert_identical(original, array)
+        assert not any(cleared.tobytes())
+
+
+def test_a_fused_closure(client):
+    bias = paddle.to_tensor([1.0, 2.0])
+    shift = paddle.fuse(lambda x: x * 2 + bias)
+    assert shift(bias).tolist() == client.submit(shift, bias).result().tolist() == [3.0, 6.0]
+
+
+def test_the_example():
+    assert run_python(EXAMPLE, "--rows", 50_000).startswith("50,000 rows in 3 blocks")
