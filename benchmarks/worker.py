@@ -15,20 +15,20 @@ from typing import Any
 from benchmarks.timing import Bench
 
 
-def _serve(connection: Connection, name: str, threads: int, device: str) -> None:
+def _serve(connection: Connection, kind: type, name: str, threads: int, device: str) -> None:
     os.setpgid(0, 0)  # the system hangs up on a suspended group whose parent has died
-    bench = Bench(name, threads, device)
+    bench = kind(name, threads, device)
     while True:
         method, arguments = connection.recv()
         connection.send(getattr(bench, method)(*arguments))
 
 
 class Worker:
-    def __init__(self, name: str, threads: int, device: str) -> None:
+    def __init__(self, name: str, threads: int, device: str, kind: type = Bench) -> None:
         self.name = name
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
-        self._process = context.Process(target=_serve, args=(theirs, name, threads, device))
+        self._process = context.Process(target=_serve, args=(theirs, kind, name, threads, device))
         self._process.start()
         theirs.close()
 

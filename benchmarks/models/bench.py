@@ -1,0 +1,80 @@
+"""Runs models on one library, inside that library's process.
+
+As a script it is the short program whose start is timed: import, build, load, one result.
+"""
+
+from __future__ import annotations
+
+import importlib
+import re
+import sys
+import timeit
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from benchmarks.case import Array
+from benchmarks.libraries import LIBRARIES
+
+IMAGE = (1, 3, 224, 224)
+
+
+class Workload(NamedTuple):
+    model: str  # a function of both paddle_models.py and torch_models.py
+    shape: tuple[int, ...]
+
+    def input(self) -> Array:
+        random = np.random.default_rng(0)
+        if self.shape == IMAGE:
+            return random.standard_normal(self.shape, "float32")
+        return random.integers(30522, size=self.shape)
+
+
+WORKLOADS = {
+    "MiniLM, 16 tokens": Workload("minilm", (1, 16)),
+    "MiniLM, 128 tokens": Workload("minilm", (1, 128)),
+    "ResNet-50": Workload("resnet50", IMAGE),
+    "MobileNetV3-Large": Workload("mobilenet_v3", IMAGE),
+}
+
+
+class ModelBench:
+    def __init__(self, name: str, threads: int, device: str) -> None:
+        self.library = LIBRARIES[name](threads, device)
+        if name == "ours":
+            self.library.module.install_as_paddle()
+        api = "torch" if name == "torch" else "paddle"
+        self.models: Any = importlib.import_module(f"benchmarks.models.{api}_models")
+
+    def describe(self) -> str:
+        return self.library.describe()
+
+    def save_random_weights(self, model: str, folder: Path) -> None:
+        self.models.save_random_weights(model, folder)
+
+    def load(self, title: str, folder: Path) -> Array:
+        """Make a workload the present one, and return its result."""
+        self.model = self.models.load(WORKLOADS[title].model, folder)
+        self.input = self.library.from_numpy(WORKLOADS[title].input())
+        return self.library.to_numpy(self.model(self.input))
+
+    def time(self, seconds: float) -> list[float]:
+        """The time of each call, for three calls or about `seconds`."""
+        times: list[float] = []
+        while len(times) < 3 or sum(times) < seconds:
+            times.append(timeit.timeit(lambda: self.model(self.input), number=1))
+        return times
+
+
+def peak_bytes() -> int:
+    """Unlike getrusage, this leaves out the memory of the process that started this one."""
+    found = re.search(r"VmHWM:\s*(\d+) kB", Path("/proc/self/status").read_text())
+    assert found is not None
+    return int(found[1]) * 1024
+
+
+if __name__ == "__main__":
+    name, threads, title, folder = sys.argv[1:]
+    ModelBench(name, int(threads), "cpu").load(title, Path(folder))
+    print(peak_bytes(), flush=True)
