@@ -324,6 +324,7 @@ __version__ = "0.1.0"
 # These load on first use, which keeps the import quick. The imports tell type checkers of them.
 if _TYPE_CHECKING:
     from . import (
+        amp as amp,
         base as base,
         device as device,
         distributed as distributed,
@@ -357,6 +358,9 @@ else:
     __getattr__, __dir__ = _loading.on_first_use(
         globals(),
         modules=[
+            "_C_ops",
+            "_legacy_C_ops",
+            "amp",
             "base",
             "device",
             "distributed",

@@ -107,6 +107,7 @@ def test_initializers_fill_an_existing_parameter(initializer, deviation, bound):
         ("F.interpolate(IMAGE, 3, mode='cubic')", ValueError, "interpolate: mode 'cubic'"),
         ("F.interpolate(IMAGE, 3, antialias=True)", NotImplementedError, "antialias"),
         ("F.instance_norm(IMAGE, use_input_stats=False)", NotImplementedError, "running"),
+        ("paddle.amp.auto_cast().__enter__()", NotImplementedError, "auto_cast: enable=True"),
         ("nn.LSTM(2, 4, proj_size=2)", TypeError, "proj_size"),
         ("F.pad(IMAGE, [5, 0, 0, 0], 'reflect')", ValueError, "pad: cannot pad a size of 5"),
         ("F.softmax(IMAGE, 4)", IndexError, "softmax: axis 4"),
@@ -126,6 +127,17 @@ def test_initializers_fill_an_existing_parameter(initializer, deviation, bound):
 def test_bad_input_is_named(call, error, message):
     with pytest.raises(error, match=message):
         eval(call)
+
+
+def test_suppression_as_paddledetection_calls_it():
+    boxes = paddle.to_tensor([[[0, 0, 2, 2], [0, 0, 2, 2.1], [5, 5, 6, 6]]])
+    settings = "background_label", -1, "score_threshold", 0.2, "nms_top_k", 9, "keep_top_k", 9
+    with paddle.static.amp.fp16_guard(), paddle.amp.auto_cast(enable=False):
+        rows, indices, counts = paddle._legacy_C_ops.multiclass_nms3(
+            boxes, paddle.to_tensor([[[1, 0.5, 0.25]]]), None, *settings
+        )
+    assert rows.tolist() == [[0, 1, 0, 0, 2, 2], [0, 0.25, 5, 5, 6, 6]]
+    assert (indices.tolist(), counts.tolist()) == ([[0], [2]], [2])
 
 
 def test_no_grad_is_a_flag_in_each_of_its_forms():

@@ -148,6 +148,18 @@ CALLS = {
             ("", ", x(40)", ", x(40).abs(), paddle.arange(40) % 3, [0, 1, 2], 9"),
         ),
     ],
+    "detection": [
+        *spellings(
+            "ops.yolo_box(x(2, 21 + 3 * {0}, 4, 4), t([[90, 70], [64, 80]], 'int32'),"
+            " [10, 13, 16, 30, 33, 23], 2, 0.3, 16, {1}, None, 1.05, {0})",
+            BOOLS, BOOLS,
+        ),
+        *spellings(
+            "paddle._C_ops.multiclass_nms3((x(2, 60, 1, 2) + t([[0.], [2.]])).flatten(2),"
+            " x(2, 3, 60), None, {}, 0.6, {}, {})",
+            ("0.1, 20, 9", "0.0, -1, -1", "9.0, 5, 5"), BOOLS, ("1.0, -1", "0.9, 1"),
+        ),
+    ],
     "the rest": [
         *spellings("F.{}(x(3, 4, 70), {})", ("softmax", "log_softmax", "glu"), (1, -1)),
         *spellings("F.normalize(x(3, 4, 5), {}, {})", (1, 2, 3.5), (0, -1)),

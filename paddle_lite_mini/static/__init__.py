@@ -1,12 +1,13 @@
-"""The one part of `paddle.static` that eager code uses."""
+"""The parts of `paddle.static` that eager code uses."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from ._core import Tensor, _as_dtype
-from ._not_offered import missing_name_hook
+from .._core import Tensor, _as_dtype
+from .._not_offered import missing_name_hook
+from . import amp
 
-__all__ = ["InputSpec"]
+__all__ = ["InputSpec", "amp"]
 __getattr__ = missing_name_hook(__name__)
 
 

@@ -1,0 +1,23 @@
+"""Static-graph helpers that PaddleDetection imports. In eager mode they have nothing to do."""
+
+from ._core import Tensor
+from ._not_offered import missing_name_hook
+
+__all__ = ["LayerHelper", "Variable", "check_dtype", "check_type", "check_variable_and_dtype"]
+__getattr__ = missing_name_hook(__name__)
+
+Variable = Tensor
+
+
+class LayerHelper:
+    """Eager code makes one and never uses it."""
+
+    def __init__(self, layer_type: str, **arguments: object) -> None:
+        self.layer_type, self.kwargs = layer_type, arguments
+
+
+def check_type(*arguments: object, **named_arguments: object) -> None:
+    """Paddle checks a graph's inputs with this. Eager functions check their own."""
+
+
+check_dtype = check_variable_and_dtype = check_type

@@ -1,0 +1,13 @@
+"""The mark that model files put around their forward pass, for static graphs in float16."""
+
+import contextlib
+
+from .._not_offered import missing_name_hook
+
+__all__ = ["fp16_guard"]
+__getattr__ = missing_name_hook(__name__)
+
+
+def fp16_guard() -> contextlib.AbstractContextManager[None]:
+    """A `with` block that has no effect on eager code, here as in Paddle."""
+    return contextlib.nullcontext()

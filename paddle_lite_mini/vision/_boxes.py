@@ -1,0 +1,233 @@
+"""Decoding, suppressing and cropping the boxes of detectors. A box is (x1, y1, x2, y2)."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import arange, stack, zeros
+from .._core import Tensor, minimum, sigmoid, to_tensor, where
+from .._host import Array, host_values
+from ..nn.functional._arguments import (
+    Sizes,
+    channels_first,
+    check_float,
+    in_dtype,
+    per_axis,
+    product_dtypes,
+    widened,
+)
+
+
+def _check_boxes(op: str, boxes: Tensor) -> None:
+    check_float(op, "boxes", boxes)
+    if boxes.shape[1:] != [4]:
+        raise ValueError(f"{op}: boxes must have shape [n, 4], not {boxes.shape}")
+
+
+def _best_first(scores: Array) -> Array:
+    return np.argsort(-scores, kind="stable")
+
+
+def _survivors(
+    corners: Array,
+    waiting: Array,
+    threshold: float,
+    labels: Array | None = None,
+    edge: float = 0.0,
+    decay: float = 1.0,
+) -> Iterator[int]:
+    """Each of `waiting` whose overlap with every earlier survivor of its label is small enough.
+
+    `edge` is added to each side. A threshold over 0.5 is multiplied by `decay` at each survivor.
+    """
+    sides = corners[:, 2:] - corners[:, :2]
+    areas = np.prod(np.where(sides < 0, 0, sides + edge), axis=1)
+    overlaps = np.zeros(len(waiting))
+    while len(waiting):
+        best, waiting = waiting[0], waiting[1:]
+        yield int(best)
+        low = np.maximum(corners[best, :2], corners[waiting, :2])
+        high = np.minimum(corners[best, 2:], corners[waiting, 2:])
+        shared = np.prod(np.where(high < low, 0, high - low + edge), axis=1)
+        if labels is not None:
+            shared[labels[waiting] != labels[best]] = 0
+        union = areas[best] + areas[waiting] - shared
+        overlaps = np.maximum(overlaps[1:], shared / np.where(union > 0, union, np.inf))
+        if decay < 1 and threshold > 0.5:
+            threshold *= decay
+        waiting, overlaps = waiting[overlaps <= threshold], overlaps[overlaps <= threshold]
+
+
+def nms(
+    boxes: Tensor,
+    iou_threshold: float = 0.3,
+    scores: Tensor | None = None,
+    category_idxs: Tensor | None = None,
+    categories: Any = None,
+    top_k: int | None = None,
+) -> Tensor:
+    """The indices of the boxes that no better one of their category overlaps by over the threshold.
+
+    Boxes rank by `scores`, or else by position; the best `top_k` of the survivors are returned.
+    """
+    _check_boxes("nms", boxes)
+    for values in (scores, category_idxs):
+        if values is not None and values.shape != boxes.shape[:1]:
+            raise ValueError(f"nms: a shape of {values.shape} does not suit {len(boxes)} boxes")
+    labels = None if category_idxs is None else host_values(category_idxs)
+    waiting = np.arange(len(boxes)) if scores is None else _best_first(host_values(scores))
+    if labels is not None and categories is not None:
+        waiting = waiting[np.isin(labels[waiting], categories)]
+    kept = _survivors(host_values(widened(boxes)), waiting, iou_threshold, labels)
+    return to_tensor(list(itertools.islice(kept, top_k)), "int64")
+
+
+def multiclass_nms3(
+    bboxes: Tensor,
+    scores: Tensor,
+    rois_num: None,
+    score_threshold: float,
+    nms_top_k: int,
+    keep_top_k: int,
+    nms_threshold: float = 0.3,
+    normalized: bool = True,
+    nms_eta: float = 1.0,
+    background_label: int = 0,
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Suppress boxes [images, n, 4] class by class, under scores [images, classes, n].
+
+    Returns rows of (class, score, box), each row's index among all boxes, and each image's count.
+    """
+    op = "multiclass_nms3"
+    product_dtypes(op, bboxes, scores)
+    if (
+        scores.ndim != 3
+        or bboxes.shape != [len(scores), scores.shape[2], 4]
+        or rois_num is not None
+    ):
+        raise ValueError(f"{op}: boxes of {bboxes.shape} and scores of {scores.shape} do not suit")
+    all_corners, all_scores = host_values(widened(bboxes)), host_values(scores)
+    rows, indices, counts = [], [], []
+    for image, (corners, table) in enumerate(zip(all_corners, all_scores, strict=True)):
+        found = []
+        for label in set(range(len(table))) - {background_label}:
+            likely = np.flatnonzero(table[label] > score_threshold)
+            likely = likely[_best_first(table[label, likely])][: _limit(nms_top_k)]
+            kept = _survivors(corners, likely, nms_threshold, None, float(not normalized), nms_eta)
+            found += [
+                (-table[label, box], label, box)
+                for box in itertools.islice(kept, _limit(keep_top_k))
+            ]
+        best = sorted(sorted(found)[: _limit(keep_top_k)], key=lambda entry: entry[1])
+        rows += [[label, -negated, *corners[box]] for negated, label, box in best]
+        indices += [image * len(corners) + box for _, _, box in best]
+        counts.append(len(best))
+    return (
+        to_tensor(np.reshape(rows, (-1, 6)), bboxes.dtype),
+        to_tensor(np.reshape(indices, (-1, 1)), "int32"),
+        to_tensor(counts, "int32"),
+    )
+
+
+def _limit(top_k: int) -> int | None:
+    return None if top_k < 0 else top_k
+
+
+def yolo_box(
+    x: Tensor,
+    img_size: Tensor,
+    anchors: Sequence[int],
+    class_num: int,
+    conf_thresh: float,
+    downsample_ratio: int,
+    clip_bbox: bool = True,
+    name: str | None = None,
+    scale_x_y: float = 1.0,
+    iou_aware: bool = False,
+    iou_aware_factor: float = 0.5,
+) -> tuple[Tensor, Tensor]:
+    """Decode a YOLOv3 head into boxes [images, n, 4], in pixels, and scores [images, n, classes].
+
+    `img_size` holds each image's height and width. A box below `conf_thresh` is all zeros.
+    """
+    check_float("yolo_box", "x", channels_first("yolo_box", x, "NCHW", 2))
+    (images, channels, height, width), count = x.shape, len(anchors) // 2
+    if channels != count * (5 + class_num + iou_aware) or img_size.shape != [images, 2]:
+        raise ValueError(
+            f"yolo_box: x of shape {x.shape} does not suit {count} anchors, "
+            f"{class_num} classes and an img_size of shape {img_size.shape}"
+        )
+    wide, skipped = widened(x), count * iou_aware
+    cells = wide[:, skipped:].reshape([images, count, 5 + class_num, height, width])
+    confidence = sigmoid(cells[:, :, 4])
+    if iou_aware:
+        confidence = (
+            confidence ** (1 - iou_aware_factor) * sigmoid(wide[:, :count]) ** iou_aware_factor
+        )
+
+    cell_counts = to_tensor([width, height], wide.dtype)
+    origins = stack(
+        [arange(width).expand([height, width]), arange(height)[:, None].expand([height, width])], -1
+    )
+    fields = cells.transpose([0, 1, 3, 4, 2])
+    centres = origins + (sigmoid(fields[..., :2]) - 0.5) * scale_x_y + 0.5
+    sizes = fields[..., 2:4].exp() * to_tensor(anchors, wide.dtype).reshape([count, 1, 1, 2])
+    pixels = img_size.flip(1).cast(wide.dtype).reshape([images, 1, 1, 1, 2])
+    low, high = (
+        (centres + sizes * (sign / 2 / downsample_ratio)) * (pixels / cell_counts)
+        for sign in (-1, 1)
+    )
+    if clip_bbox:
+        low, high = low.clip(min=0), minimum(high, pixels - 1)
+    is_kept = (confidence >= conf_thresh).unsqueeze(-1)
+    boxes = where(is_kept, stack([low, high], -2).flatten(-2), 0.0)
+    scores = where(is_kept, sigmoid(fields[..., 5:]) * confidence.unsqueeze(-1), 0.0)
+    return in_dtype(boxes.flatten(1, 3), x.dtype), in_dtype(scores.flatten(1, 3), x.dtype)
+
+
+def _bin_weights(start: float, length: float, bins: int, samples: int, size: int) -> Any:
+    """[bins, size]: each pixel's share in the mean of a bin's evenly spaced linear samples."""
+    samples = samples if samples > 0 else max(math.ceil(length / bins), 1)
+    points = start + (np.arange(bins * samples) + 0.5) * (length / (bins * samples))
+    shares = np.maximum(1 - np.abs(points.clip(0, size - 1)[:, None] - np.arange(size)), 0)
+    shares[(points < -1) | (points > size)] = 0
+    return shares.reshape(bins, samples, size).mean(axis=1)
+
+
+def _used_span(weights: Any) -> slice:
+    used = np.flatnonzero(weights.any(axis=0))
+    return slice(int(used[0]), int(used[-1]) + 1) if len(used) else slice(0, 0)
+
+
+def roi_align(
+    x: Tensor,
+    boxes: Tensor,
+    boxes_num: Tensor,
+    output_size: Sizes,
+    spatial_scale: float = 1.0,
+    sampling_ratio: int = -1,
+    aligned: bool = True,
+    name: str | None = None,
+) -> Tensor:
+    """Resize each box (x1, y1, x2, y2) of `x` to `output_size`; `boxes_num` is per image."""
+    _check_boxes("roi_align", boxes)
+    wide, _ = product_dtypes("roi_align", channels_first("roi_align", x, "NCHW", 2), boxes)
+    owners = np.repeat(np.arange(boxes_num.size), boxes_num.numpy()).tolist()
+    if boxes_num.shape != x.shape[:1] or len(owners) != boxes.shape[0]:
+        raise ValueError(f"roi_align: boxes_num {boxes_num.tolist()} does not count the boxes")
+    height, width = per_axis("roi_align", "output_size", output_size, 2)
+    images, shortest = in_dtype(x, wide), -math.inf if aligned else 1.0
+    result = zeros([len(owners), x.shape[1], height, width], wide)
+    corners = (in_dtype(boxes, wide) * spatial_scale - (0.5 if aligned else 0.0)).tolist()
+    for box, (left, top, right, bottom) in enumerate(corners):
+        down = _bin_weights(top, max(bottom - top, shortest), height, sampling_ratio, x.shape[2])
+        across = _bin_weights(left, max(right - left, shortest), width, sampling_ratio, x.shape[3])
+        rows, columns = _used_span(down), _used_span(across)
+        region = images[owners[box], :, rows, columns]
+        result[box] = (
+            to_tensor(down[:, rows], wide) @ region @ to_tensor(across[:, columns].T, wide)
+        )
+    return in_dtype(result, x.dtype)
