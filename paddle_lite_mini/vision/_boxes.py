@@ -1,5 +1,7 @@
 """Decoding, suppressing and cropping the boxes of detectors. A box is (x1, y1, x2, y2)."""
 
+from __future__ import annotations
+
 import itertools
 import math
 from collections.abc import Iterator, Sequence
