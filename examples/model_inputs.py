@@ -64,9 +64,8 @@ def prepare_sentence(sentence):
     with safe_open(hf_hub_download(MODEL, "model.safetensors"), "numpy") as weights:
         word_table = weights.get_tensor("embeddings.word_embeddings.weight")
         position_table = weights.get_tensor("embeddings.position_embeddings.weight")
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.no_padding()
-    token_ids = np.array(tokenizer.encode(sentence).ids)
+    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
+    token_ids = np.array(tokenizer.encode(sentence, padding=None).ids, "int64")
     places = np.arange(len(token_ids))
 
     words, positions, ids, offsets = map(
