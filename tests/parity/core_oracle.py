@@ -1,6 +1,7 @@
 """Evaluates one expression on this library and on the real Paddle."""
 
 import math
+import operator
 import warnings
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ def to_tensor(library, array):
 def evaluate(library, expression, **arrays):
     """The expression sees `paddle`, `F`, `t` for to_tensor, and each array as a tensor."""
     names = {"paddle": library, "F": library.nn.functional, "t": library.to_tensor, "np": np}
-    names |= {"nan": math.nan, "inf": math.inf}
+    names |= {"nan": math.nan, "inf": math.inf, "operator": operator}
     names |= {name: to_tensor(library, array) for name, array in arrays.items()}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore" if library is real else "error")
