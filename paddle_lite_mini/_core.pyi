@@ -1109,33 +1109,33 @@ class Tensor:
 
     # These are written in Python, which installs them as methods.
     def tril(
-        self, diagonal: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
+        x, diagonal: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
     ) -> Tensor: ...
     def triu(
-        self, diagonal: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
+        x, diagonal: _Integer = 0, name: str | None = None, *, out: Tensor | None = None
     ) -> Tensor: ...
     def diag(
-        self, offset: _Integer = 0, padding_value: float = 0, name: str | None = None
+        x, offset: _Integer = 0, padding_value: float = 0, name: str | None = None
     ) -> Tensor: ...
-    def rank(self) -> Tensor: ...
-    def tril_(self, *args: Any, **kwargs: Any) -> Tensor: ...
-    def triu_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def rank(input) -> Tensor: ...
+    def tril_(x, *args: Any, **kwargs: Any) -> Tensor: ...
+    def triu_(x, *args: Any, **kwargs: Any) -> Tensor: ...
     def sort(
-        self,
+        x,
         axis: _Integer = -1,
         descending: builtins.bool = False,
         stable: builtins.bool = False,
         name: str | None = None,
     ) -> Tensor: ...
     def argsort(
-        self,
+        x,
         axis: _Integer = -1,
         descending: builtins.bool = False,
         stable: builtins.bool = False,
         name: str | None = None,
     ) -> Tensor: ...
     def topk(
-        self,
+        x,
         k: _Integer,
         axis: _Integer | None = None,
         largest: builtins.bool = True,
@@ -1145,7 +1145,7 @@ class Tensor:
         out: tuple[Tensor, Tensor] | None = None,
     ) -> TopK: ...
     def unique(
-        self,
+        x,
         return_index: builtins.bool = False,
         return_inverse: builtins.bool = False,
         return_counts: builtins.bool = False,
@@ -1155,10 +1155,10 @@ class Tensor:
         name: str | None = None,
     ) -> Any: ...
     def bincount(
-        self, weights: Tensor | None = None, minlength: _Integer = 0, name: str | None = None
+        x, weights: Tensor | None = None, minlength: _Integer = 0, name: str | None = None
     ) -> Tensor: ...
     def matmul(
-        self,
+        x,
         y: Tensor,
         transpose_x: builtins.bool = False,
         transpose_y: builtins.bool = False,
@@ -1166,20 +1166,20 @@ class Tensor:
         *,
         out: Tensor | None = None,
     ) -> Tensor: ...
-    def mm(self, mat2: Tensor, name: str | None = None) -> Tensor: ...
-    def bmm(self, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
-    def dot(self, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
-    def outer(self, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
-    def inverse(self, name: str | None = None) -> Tensor: ...
+    def mm(input, mat2: Tensor, name: str | None = None) -> Tensor: ...
+    def bmm(x, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
+    def dot(x, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
+    def outer(x, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
+    def inverse(x, name: str | None = None) -> Tensor: ...
     def uniform_(
-        self, min: float = 0, max: float = 1.0, seed: int = 0, name: str | None = None
+        x, min: float = 0, max: float = 1.0, seed: int = 0, name: str | None = None
     ) -> Tensor: ...
     def normal_(
-        self, mean: builtins.complex = 0.0, std: float = 1.0, name: str | None = None
+        x, mean: builtins.complex = 0.0, std: float = 1.0, name: str | None = None
     ) -> Tensor: ...
-    def bernoulli_(self, p: float | Tensor = 0.5, name: str | None = None) -> Tensor: ...
+    def bernoulli_(x, p: float | Tensor = 0.5, name: str | None = None) -> Tensor: ...
     def multinomial(
-        self,
+        x,
         num_samples: _Integer = 1,
         replacement: builtins.bool = False,
         name: str | None = None,
@@ -1187,16 +1187,16 @@ class Tensor:
         out: Tensor | None = None,
     ) -> Tensor: ...
     def scatter(
-        self,
+        x,
         index: Tensor,
         updates: Tensor,
         overwrite: builtins.bool = True,
         name: str | None = None,
         out: Tensor | None = None,
     ) -> Tensor: ...
-    def scatter_nd_add(self, index: Tensor, updates: Tensor, name: str | None = None) -> Tensor: ...
+    def scatter_nd_add(x, index: Tensor, updates: Tensor, name: str | None = None) -> Tensor: ...
     def put_along_axis(
-        self,
+        arr,
         indices: Tensor,
         values: Tensor | builtins.complex,
         axis: _Integer,
@@ -1204,10 +1204,10 @@ class Tensor:
         include_self: builtins.bool = True,
         broadcast: builtins.bool = True,
     ) -> Tensor: ...
-    def scatter_(self, *args: Any, **kwargs: Any) -> Tensor: ...
-    def put_along_axis_(self, *args: Any, **kwargs: Any) -> Tensor: ...
+    def scatter_(x, *args: Any, **kwargs: Any) -> Tensor: ...
+    def put_along_axis_(x, *args: Any, **kwargs: Any) -> Tensor: ...
     def var(
-        self,
+        x,
         axis: _Integers | None = None,
         unbiased: builtins.bool | None = None,
         keepdim: builtins.bool = False,
@@ -1217,14 +1217,14 @@ class Tensor:
         out: Tensor | None = None,
     ) -> Tensor: ...
     def std(
-        self,
+        x,
         axis: _Integers | None = None,
         unbiased: builtins.bool = True,
         keepdim: builtins.bool = False,
         name: str | None = None,
     ) -> Tensor: ...
     def logsumexp(
-        self,
+        x,
         axis: _Integers | None = None,
         keepdim: builtins.bool = False,
         name: str | None = None,
@@ -1232,7 +1232,7 @@ class Tensor:
         out: Tensor | None = None,
     ) -> Tensor: ...
     def norm(
-        self,
+        x,
         p: float | str | None = None,
         axis: _Integers | None = None,
         keepdim: builtins.bool = False,
@@ -1241,11 +1241,11 @@ class Tensor:
         name: str | None = None,
     ) -> Tensor: ...
     def allclose(
-        self,
+        x,
         y: Tensor,
         rtol: float = 1e-05,
         atol: float = 1e-08,
         equal_nan: builtins.bool = False,
         name: str | None = None,
     ) -> Tensor: ...
-    def equal_all(self, y: Tensor, name: str | None = None) -> Tensor: ...
+    def equal_all(x, y: Tensor, name: str | None = None) -> Tensor: ...

@@ -6,8 +6,7 @@ import pytest
 import reference_cast
 import reference_ops
 from arrays import DTYPES, FLOATS, INTEGERS, assert_identical, share
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from hypothesis.extra import numpy as npst
 
 import paddle_lite_mini as paddle

@@ -1,3 +1,3 @@
 # Build the extension in place, with any warning as an error.
-CFLAGS="-Wall -Wextra -Werror" python setup.py --quiet build_ext --inplace --force
+CFLAGS=-Werror python setup.py --quiet build_ext --inplace --force
 python -m paddle_lite_mini

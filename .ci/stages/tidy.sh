@@ -1,6 +1,17 @@
 # Run clang-tidy on all C code, or on the files in $FILES.
 read -ra includes < <(python -c 'import numpy, sysconfig
 print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
-echo "${FILES:-$(git ls-files '*.c')}" |
-    xargs -I {} clang-tidy --quiet {} -- -std=c11 -Icsrc "${includes[@]}"
-echo "clang-tidy found nothing."
+
+# Reads file names, and takes compiler flags.
+tidy() { xargs -r -I {} clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Icsrc "${includes[@]}" "$@"; }
+
+files=$(printf '%s\n' ${FILES:-$(git ls-files '*.c')})
+status=0
+tidy <<<"$files" || status=1
+if [[ $(uname -m) == x86_64 ]]; then
+    # Kernels with intrinsics have other code at each instruction set.
+    kernels=$(grep -E '^csrc/kernels/[^/]+$' <<<"$files" | xargs -r grep -lE '__AVX|intrin' || true)
+    tidy -march=x86-64-v3 <<<"$kernels" || status=1
+    tidy -march=x86-64-v4 <<<"$kernels" || status=1
+fi
+((status == 0)) && echo "clang-tidy found nothing."
