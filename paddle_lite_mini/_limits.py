@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from . import _core
-from ._operation import INTEGERS, DTypeLike, dtype_name
+from ._operation import INTEGERS, DTypeLike, dtype_name, renamed
 
 # Total bits, fraction bits, the exponent of the smallest normal number, and the greatest value.
 _FLOAT_FORMATS = {
@@ -19,11 +19,18 @@ _FLOAT_FORMATS = {
 _PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
+def _parse(dtype: DTypeLike, caller: str) -> str:
+    try:
+        return dtype_name(dtype)
+    except TypeError as error:
+        raise renamed(error, caller) from None
+
+
 class finfo:
     """The limits of a float dtype, or of a complex dtype's parts."""
 
     def __init__(self, dtype: DTypeLike) -> None:
-        name = dtype_name(dtype)
+        name = _parse(dtype, "finfo")
         self.dtype = _PARTS.get(name, name)
         if self.dtype not in _FLOAT_FORMATS:
             raise ValueError(f"finfo: {name} is not a float or complex dtype")
@@ -43,7 +50,7 @@ class iinfo:
     """The limits of an integer dtype."""
 
     def __init__(self, dtype: DTypeLike) -> None:
-        self.dtype = dtype_name(dtype)
+        self.dtype = _parse(dtype, "iinfo")
         if _core._as_dtype(dtype) not in INTEGERS:
             raise ValueError(f"iinfo: {self.dtype} is not an integer dtype")
         unsigned, _, bits = self.dtype.partition("int")

@@ -32,7 +32,15 @@ _FLOAT8S = frozenset((_core.float8_e4m3fn, _core.float8_e5m2))
 
 # PyTorch's keywords, which Paddle accepts too.
 _ALIASES = {"input": "x", "other": "y", "dim": "axis", "size": "shape", "tensor": "y", "vec2": "y"}
-_REWORDED = (TypeError, ValueError, IndexError, AxisError, OverflowError, NotImplementedError)
+_REWORDED = (
+    TypeError,
+    ValueError,
+    IndexError,
+    AxisError,
+    OverflowError,
+    NotImplementedError,
+    _core.FuseError,
+)
 
 
 def operation(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
@@ -52,12 +60,13 @@ def operation(function: Callable[_Params, _Result]) -> Callable[_Params, _Result
         except _REWORDED as error:
             if type(error) not in _REWORDED:
                 raise
-            raise _renamed(error, run.__name__) from None
+            raise renamed(error, run.__name__) from None
 
     return run
 
 
-def _renamed(error: Exception, name: str) -> Exception:
+def renamed(error: Exception, name: str) -> Exception:
+    """The error with `name` in front, in place of the name of any inner function."""
     first, colon, rest = str(error).partition(": ")
     reason = rest if colon and first.isidentifier() else str(error)
     return type(error)(f"{name}: {reason}").with_traceback(error.__traceback__)

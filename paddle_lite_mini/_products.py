@@ -97,7 +97,7 @@ def mm(input: Tensor, mat2: Tensor, name: str | None = None) -> Tensor:
 @operation
 def bmm(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor:
     """The products of two equally long batches of matrices."""
-    if checked(x).ndim != 3 or checked(y, "y").ndim != 3 or x.shape[0] != y.shape[0]:
+    if (checked(x).ndim, checked(y, "y").ndim) != (3, 3) or x.shape[0] != y.shape[0]:
         raise ValueError(f"shapes {x.shape} and {y.shape} are not two batches of one length")
     return matmul(x, y, out=out)
 

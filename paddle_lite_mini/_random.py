@@ -52,7 +52,7 @@ os.register_at_fork(after_in_child=_forget_unseeded)
 
 def generator() -> np.random.Generator:
     global _generator
-    _core._refuse_in_fuse("a random function")
+    _core._refuse_in_fuse("random")
     if _generator is None:
         _generator = np.random.default_rng()
     return _generator
@@ -203,7 +203,8 @@ def normal(
 @operation
 def normal_(x: Tensor, mean: complex = 0.0, std: float = 1.0, name: str | None = None) -> Tensor:
     """Fill x with normal numbers."""
-    return x.copy_(randn(checked(x).shape, x.dtype, device=x.place) * std + mean)
+    noise = randn(checked(x).shape, x.dtype, device=x.place)
+    return x.copy_(noise * std + mean)
 
 
 def _integers(low: Integer, high: Integer | None, shape: Integers, dtype: _core.dtype) -> Array:
@@ -262,6 +263,8 @@ def randperm(
 
 def _flip_coins(shape: Sequence[int], p: float | Tensor) -> Array:
     chances = as_array(p.cpu()) if isinstance(p, Tensor) else np.asarray(as_number(p, "p"))
+    if chances.dtype.kind == "c":
+        raise TypeError(f"a probability must be real, not {chances.dtype}")
     if (bad := chances[~((chances >= 0) & (chances <= 1))]).size:
         raise ValueError(f"a probability must be in [0, 1], not {bad[0]}")
     return generator().random(shape) < np.broadcast_to(chances, shape)

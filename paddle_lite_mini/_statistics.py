@@ -111,7 +111,11 @@ def _vector_norm(x: Tensor, p: float, axis: Integers | None, keepdim: bool) -> T
 def _matrix_norm(x: Tensor, p: float | str, axes: list[int], keepdim: bool) -> Tensor:
     matrices = x.moveaxis(axes, [-2, -1])
     if p in (2, -2, "nuc"):
-        sizes = as_tensor(np.linalg.svd(as_array(matrices), compute_uv=False))
+        finite = matrices.isfinite().all([-2, -1])[..., None]  # LAPACK refuses the others
+        values = np.linalg.svd(
+            as_array(_core.where(finite[..., None], matrices, 0)), compute_uv=False
+        )
+        sizes = _core.where(finite, as_tensor(values), math.nan)
     elif p in (1, -1, math.inf, -math.inf):
         sizes = matrices.abs().sum(-2 if p in (1, -1) else -1)
     else:

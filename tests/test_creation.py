@@ -67,6 +67,18 @@ def test_assign():
     assert paddle.assign(7, x).tolist() == [7] and x.dtype == paddle.int64
 
 
+def test_a_fused_function_may_create_constants_but_not_random_numbers():
+    def floor_at_zero(x):
+        return paddle.where(x.T > 0, x.T, paddle.zeros_like(x.T * 2)) + paddle.arange(len(x))
+
+    fused = paddle.fuse(floor_at_zero)
+    for shape in ((2, 3), (2, 3), (4, 1)):
+        x = share(sample("float32", shape))
+        assert_identical(fused(x), floor_at_zero(x))
+    with pytest.raises(paddle.FuseError, match=r"^rand: this cannot be fused"):
+        paddle.fuse(lambda x: x + paddle.rand([1]))(x)
+
+
 def test_limits():
     for dtype in (*FLOATS, *FLOAT8S):
         for field in ("bits", "min", "max", "eps", "tiny", "smallest_normal"):

@@ -193,6 +193,11 @@ def test_statistics_of_integers_are_floats():
     assert (x.var().item(), x.var().dtype, x.norm(1).dtype) == (0.5, *[paddle.float32] * 2)
 
 
+def test_a_matrix_with_nan_has_a_nan_norm():
+    x = paddle.to_tensor([[[math.nan]], [[-2.0]]])
+    assert x.norm("nuc", [1, 2]).nan_to_num(7).tolist() == [7, 2]
+
+
 def test_logsumexp_of_infinities():
     x = paddle.to_tensor([[-math.inf, -math.inf], [math.inf, 1], [-math.inf, 2]])
     assert x.logsumexp(1).tolist() == [-math.inf, math.inf, 2]

@@ -146,6 +146,8 @@ def test_joined_dtypes_are_promoted():
         ("x.split(5, 1)", ValueError, "5 equal sections"),
         ("x.split([1, 1], 1)", ValueError, r"sections \(1, 1\) do not add up to the size 3"),
         ("x.split([-1, -1])", ValueError, "do not add up"),
+        ("x[:0].chunk(2**60)", MemoryError, "no memory"),
+        ("paddle.empty([2**50, 0]).unbind()", MemoryError, "no memory"),
         ("x.unstack(num=3)", ValueError, "num is 3"),
         ("x.as_real()", TypeError, "complex"),
         ("x.astype('float32').as_complex()", ValueError, "end with 2"),

@@ -4,6 +4,7 @@
 #include "core/copy.h"
 #include "python/arguments.h"
 #include "python/dtype.h"
+#include "python/fusion.h"
 #include "python/place.h"
 #include "python/tensor.h"
 
@@ -14,8 +15,9 @@ typedef enum { ZEROS, ONES, UNSET, GIVEN } Content;
 static Status parse_fill_value(PyObject *object, Scalar *value) {
     if (!PyUnicode_Check(object)) return parse_scalar(object, "fill_value", value);
     SCOPED_OBJECT(number);
-    TRY(own(PyFloat_FromString(object), &number));
-    return parse_scalar(number, "fill_value", value);
+    number = PyFloat_FromString(object);
+    if (!number) PyErr_Clear();
+    return parse_scalar(number ? number : object, "fill_value", value);
 }
 
 // `options` are dtype, name, device and requires_grad; the first and third override the defaults.
@@ -50,10 +52,12 @@ static Status create_shaped(Call *call) {
     return create(call, &shape, dtype, default_device);
 }
 
+// It reads no element, so a fused function may call it.
 static Status create_like(Call *call) {
-    SCOPED_VIEW(x);
-    TRY(parse_tensor(call->args[0], "x", &x));
-    return create(call, &x.shape, x.dtype, view_device(&x));
+    TRY(require_tensor(call->args[0], "x"));
+    const View *x = describe_tensor(call->args[0], TYPES | SIZES);
+    Shape shape = x->shape;
+    return create(call, &shape, x->dtype, view_device(x));
 }
 
 static Status fill(Call *call) {

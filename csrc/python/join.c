@@ -1,6 +1,7 @@
 // Joining tensors along an axis, and taking them apart.
 #include "python/everyday.h"
 
+#include "base/machine.h"
 #include "core/promotion.h"
 #include "core/rearrange.h"
 #include "cpu/concat.h"
@@ -108,6 +109,15 @@ static Status roll(Call *call) {
     return tensor_wrap(&x, &call->result);
 }
 
+// An empty tensor can be taken apart into any number of pieces, so this refuses at once what would
+// otherwise fill memory slowly.
+static Status check_piece_count(int64_t count) {
+    enum { FEW = 1 << 20 };
+    if (count <= FEW || (size_t)count <= usable_memory() / (sizeof(Tensor) + sizeof(Storage)))
+        return OK;
+    return fail(MEMORY_ERROR, "there is no memory for %" PRId64 " tensors", count);
+}
+
 static Status append_section(PyObject *list, const View *x, int axis, int64_t start, int64_t size) {
     SCOPED_OBJECT(tensor);
     View section = *x;
@@ -123,6 +133,7 @@ static Status split_evenly(PyObject *list, const View *x, int axis, PyObject *nu
         return fail(VALUE_ERROR,
                     "axis %d of size %" PRId64 " does not split into %" PRId64 " equal sections",
                     axis, size, count);
+    TRY(check_piece_count(count));
     for (int64_t i = 0; i < count; i++) {
         TRY(append_section(list, x, axis, i * (size / count), size / count));
         TRY(check(PyErr_CheckSignals()));
@@ -173,6 +184,7 @@ typedef Status (*Wrap)(const View *view, PyObject **tensor);
 
 static Status list_positions(const View *x, int axis, Wrap wrap, PyObject **result) {
     SCOPED_OBJECT(list);
+    TRY(check_piece_count(x->shape.sizes[axis]));
     TRY(own(PyList_New(0), &list));
     for (int64_t i = 0; i < x->shape.sizes[axis]; i++) {
         SCOPED_OBJECT(tensor);
