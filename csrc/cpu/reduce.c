@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { TILE_BYTES = 8192, NARROWEST_TILE = 128 };
+enum { TILE_BYTES = 8192, NARROWEST_TILE = 128, WIDEST_TILE = 2048 };
 
 typedef struct {
     const Reducer *reducer;
@@ -66,6 +66,24 @@ static void fold_columns(const Job *job, Rows rows, char *totals) {
     job->reducer->columns(rows, totals, in_lanes == 0);
 }
 
+// The work is done on the stack: two threads that keep rewriting neighbouring parts of the result
+// take each other's cache lines away, which can make them slower than one.
+static void reduce_columns(const Job *job, Rows rows, char *totals, int32_t positions[]) {
+    _Alignas(CACHE_LINE) char own_totals[TILE_BYTES];
+    _Alignas(CACHE_LINE) int32_t own_positions[WIDEST_TILE];
+    if (positions) {
+        job->reducer->search_columns(rows, own_totals, own_positions);
+        memcpy(positions, own_positions, (size_t)rows.length * sizeof *positions);
+    } else {
+        fold_columns(job, rows, own_totals);
+    }
+    memcpy(totals, own_totals, (size_t)(rows.length * job->total_size));
+}
+
+static int64_t widest_tile(const Job *job) {
+    return smaller(WIDEST_TILE, TILE_BYTES / job->total_size);
+}
+
 // Reduces one chunk for `count` outputs that are neighbours along plan axis 0.
 static void reduce_run(const Job *job, int64_t chunk, int64_t line, int64_t start, int64_t count) {
     const Plan *plan = &job->plan;
@@ -78,21 +96,19 @@ static void reduce_run(const Job *job, int64_t chunk, int64_t line, int64_t star
     char *totals = job->totals + output * job->total_size;
     int64_t length = smaller(REDUCE_CHUNK, job->length - chunk * REDUCE_CHUNK);
     Rows rows = {first, count, length, plan->strides[1][0]};
-    Rows columns = {first, length, count, job->stride};
-    if (job->stride == 1 && job->positions)
-        job->reducer->search_rows(rows, totals, job->positions + output);
-    else if (job->stride == 1)
-        job->reducer->rows(rows, totals);
-    else if (job->positions)
-        job->reducer->search_columns(columns, totals, job->positions + output);
+    int32_t *positions = job->positions ? job->positions + output : NULL;
+    if (job->stride != 1)
+        reduce_columns(job, (Rows){first, length, count, job->stride}, totals, positions);
+    else if (positions)
+        job->reducer->search_rows(rows, totals, positions);
     else
-        fold_columns(job, columns, totals);
+        job->reducer->rows(rows, totals);
 }
 
 static void reduce_tiles(void *context, int64_t begin, int64_t end) {
     const Job *job = context;
     // Columns need room for their totals, and rows can go on to the end of the line.
-    int64_t widest = job->stride == 1 ? job->tiles : TILE_BYTES / job->total_size / job->tile;
+    int64_t widest = job->stride == 1 ? job->tiles : widest_tile(job) / job->tile;
     while (begin < end) {
         int64_t within = begin % job->tiles_per_chunk, tile = within % job->tiles;
         int64_t taken = smaller(smaller(end - begin, job->tiles - tile), widest);
@@ -105,7 +121,7 @@ static void reduce_tiles(void *context, int64_t begin, int64_t end) {
 
 // Wide tiles read memory best, so columns are split only as far as gives every thread a share.
 static int64_t column_tile(const Job *job, int64_t lines) {
-    int64_t width = job->plan.sizes[0], widest = TILE_BYTES / job->total_size;
+    int64_t width = job->plan.sizes[0], widest = widest_tile(job);
     int64_t shares = round_up(divide_up(width, widest), divide_up(thread_count(), lines));
     return larger(round_up(divide_up(width, shares), 16), NARROWEST_TILE);
 }
