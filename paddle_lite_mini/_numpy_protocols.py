@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ._core import Tensor, _borrow_array
+from ._core import Tensor, _borrow_array, _refuse_in_fuse
 from ._host import BIT_CONTAINERS, host_bits
 from ._methods import method
 from ._operation import dtype_name
@@ -54,12 +54,14 @@ def __array_ufunc__(self: Tensor, ufunc: np.ufunc, how: str, *inputs: Any, **opt
     is_operator = how == "__call__" and not options and ufunc in _REFLECTED_OPERATORS
     if is_operator and isinstance(inputs[0], np.ndarray | np.generic):
         return getattr(self, _REFLECTED_OPERATORS[ufunc])(inputs[0])
+    _refuse_in_fuse(f"numpy.{ufunc.__name__}")
     return getattr(ufunc, how)(*_as_arrays(inputs), **_as_arrays(options))
 
 
 @method
 def __array_function__(self: Tensor, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
     """NumPy's functions see an array, and so never call the tensor's method of the same name."""
+    _refuse_in_fuse(f"numpy.{function.__name__}")
     undispatched = getattr(function, "_implementation", function)
     return undispatched(*_as_arrays(args), **_as_arrays(kwargs))
 
@@ -67,6 +69,7 @@ def __array_function__(self: Tensor, function: Any, types: Any, args: Any, kwarg
 @method
 def tobytes(self: Tensor) -> bytes:
     """The bytes of the elements, in row-major order."""
+    _refuse_in_fuse("tobytes")
     return host_bits(self).tobytes()
 
 
@@ -78,6 +81,7 @@ def _array_interface(self: Tensor) -> dict[str, Any]:
             f"a {dtype_name(self.dtype)} tensor on {self.place} has no __array_interface__; "
             "cast it, or call cpu()"
         )
+    _refuse_in_fuse("numpy.asarray")
     array = _borrow_array(self)
     return {**array.__array_interface__, "__ref": array}  # The address is valid while that lives.
 

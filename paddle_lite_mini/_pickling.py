@@ -45,6 +45,7 @@ def tensor_v1(
 
 def _instance(kind: type[Tensor], values: Tensor, stop_gradient: bool) -> Tensor:
     """A tensor of any subclass, made without calling that class's constructor."""
+    _core._refuse_in_fuse("copy")
     tensor = Tensor.__new__(kind)
     _core._rebind(tensor, values)
     tensor.stop_gradient = stop_gradient

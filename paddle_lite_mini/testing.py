@@ -1,6 +1,7 @@
 """Assertions on tensors, for pytest and other test runners."""
 
-from collections.abc import Iterator, Mapping
+import numbers
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,8 +24,6 @@ _TOLERANCES = {
     "complex128": (1e-7, 1e-7),
 }
 _MAX_REPORTS = 10
-_ARRAY_TYPES = (Tensor, np.ndarray, np.generic)
-_NUMBER_TYPES = (int, float, complex)
 
 
 def assert_close(
@@ -63,7 +62,11 @@ def assert_close(
 
 
 def _is_array(value: Any) -> bool:
-    return isinstance(value, _ARRAY_TYPES) or hasattr(value, "__array__")
+    return hasattr(value, "__array__")
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
 
 
 def _elements(value: Any) -> tuple[Array, str | None]:
@@ -104,7 +107,7 @@ class _Comparison(NamedTuple):
                 yield f"{prefix}keys differ: missing {missing}, unexpected {unexpected}"
             for key in filter(expected.__contains__, actual):
                 yield from self.reports(actual[key], expected[key], f"{path}[{key!r}]")
-        elif isinstance(actual, list | tuple) and isinstance(expected, list | tuple):
+        elif _is_sequence(actual) and _is_sequence(expected):
             if len(actual) != len(expected):
                 yield f"{prefix}lengths differ: actual {len(actual)}, expected {len(expected)}"
                 return
@@ -115,7 +118,7 @@ class _Comparison(NamedTuple):
 
     def leaf_report(self, actual: Any, expected: Any) -> str | None:
         pair = (actual, expected)
-        if not all(_is_array(x) or isinstance(x, (*_NUMBER_TYPES, list, tuple)) for x in pair):
+        if not all(_is_array(x) or _is_sequence(x) or isinstance(x, numbers.Number) for x in pair):
             if type(actual) is not type(expected):
                 kinds = type(actual).__name__, type(expected).__name__
                 return "types differ: actual {}, expected {}".format(*kinds)

@@ -1,5 +1,7 @@
 """paddle_lite_mini.testing.assert_close."""
 
+from collections import deque
+
 import numpy as np
 import pytest
 from arrays import DTYPES, sample, tensor
@@ -75,6 +77,7 @@ def test_shapes_and_dtypes():
 
 def test_containers():
     assert_close({"a": [T(1), (2.0, None)], "b": "x"}, {"b": "x", "a": [1, [T(2.0), None]]})
+    assert_close(deque([T([0, 1])]), [range(2)])
     actual = {"a": [T([1]), T([2])], "b": "x", "c": [1], "d": 0, "f": None}
     expected = {"a": [T([1]), T([3])], "b": "y", "c": [], "e": 0, "f": T(1)}
     assert [line for line in report(actual, expected).splitlines() if line[0] != " "] == [

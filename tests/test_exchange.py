@@ -219,6 +219,12 @@ def test_misaligned_memory_is_copied():
         paddle.from_dlpack(array, copy=False)
 
 
+@pytest.mark.parametrize("function", [np.exp, np.sum, np.asarray])
+def test_fuse_names_the_numpy_function_that_it_refuses(function):
+    with pytest.raises(paddle.FuseError, match=f"numpy.{function.__name__}"):
+        paddle.fuse(lambda x: function(x))(paddle.to_tensor([1.0]))
+
+
 def test_the_older_spelling():
     dlpack = paddle.utils.dlpack
     assert dlpack.from_dlpack(dlpack.to_dlpack(paddle.to_tensor([1, 2]))).tolist() == [1, 2]

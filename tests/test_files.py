@@ -10,7 +10,7 @@ from collections import OrderedDict, namedtuple
 
 import numpy as np
 import pytest
-from arrays import DTYPES, LAYOUTS, assert_identical, sample, tensor
+from arrays import DTYPES, FLOAT8S, LAYOUTS, assert_identical, sample, tensor
 from processes import run_code, start_python
 
 import paddle_lite_mini as paddle
@@ -65,6 +65,13 @@ def test_arrays_become_tensors_only_where_no_tensor_was_saved():
     assert paddle.is_tensor(load(saved({"a": array}))["a"])
     assert type(load(saved({"a": array, "t": t}))["a"]) is np.ndarray
     assert type(load(saved({"t": t, "extra": {"a": array}}))["extra"]["a"]) is np.ndarray
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", *FLOAT8S])
+def test_ml_dtypes_arrays_keep_their_dtype(dtype):
+    array = sample(dtype, (2, 3)).T
+    assert_identical(load(saved(array)), array)
+    assert_identical(load(saved([paddle.to_tensor(1), array]))[1], array)
 
 
 def test_arrays_that_no_tensor_can_hold_stay_arrays():
@@ -160,6 +167,8 @@ def test_what_is_not_a_binary_file(tmp_path):
         paddle.save(1, tmp_path)
     with pytest.raises(TypeError, match=r"load: .* text mode"):
         paddle.load(io.StringIO())
+    with pytest.raises(TypeError, match="BytesIO"):
+        paddle.load(saved([0]))
     with pytest.raises(TypeError, match="save: expected a path or a binary file, got int"):
         paddle.save({}, 1)
 
@@ -183,6 +192,8 @@ def nested(depth):
         ({tuple(range(100)): 1}, {}, ValueError, "key"),
         (nested(101), {}, ValueError, "nested more than 100 deep"),
         ({}, {"protocol": 5}, ValueError, "protocol"),
+        ({}, {"use_binary_format": True}, NotImplementedError, "use_binary_format"),
+        ({"UnpackBigParamInfor@@": 1}, {}, ValueError, "reserved"),
     ],
 )
 def test_save_refuses_what_load_could_not_read(obj, options, error, message, tmp_path):

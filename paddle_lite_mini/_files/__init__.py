@@ -43,7 +43,14 @@ def load(
             raise ValueError(f"load: cannot read {describe(path)}: {error}") from None
 
 
-def save(obj: Any, path: PathOrFile, protocol: int = 4, *, safetensors: bool = False) -> None:
+def save(
+    obj: Any,
+    path: PathOrFile,
+    protocol: int = 4,
+    *,
+    safetensors: bool = False,
+    use_binary_format: bool = False,
+) -> None:
     """Write a state dict, a tensor, or nested containers of tensors and plain values.
 
     A file is replaced atomically: after a failure or a kill, the old one is whole.
@@ -54,8 +61,11 @@ def save(obj: Any, path: PathOrFile, protocol: int = 4, *, safetensors: bool = F
         path: A path, or a binary file object.
         protocol: The pickle protocol: 2, 3 or 4.
         safetensors: Write safetensors, which a path ending in ".safetensors" implies.
+        use_binary_format: Must be False.
     """
-    if protocol not in (2, 3, 4):
+    if use_binary_format:
+        raise NotImplementedError("save: use_binary_format=True is for exported models; omit it")
+    if not isinstance(protocol, int) or protocol not in (2, 3, 4):
         raise ValueError(f"save: protocol must be 2, 3 or 4, got {protocol!r}")
     if safetensors or (is_path(path) and os.fsdecode(path).lower().endswith(".safetensors")):
         safetensors_format.write(obj, path)

@@ -14,14 +14,14 @@ MAX_NESTING = 100
 #: A state dict holds bare arrays, and under this key the name of each tensor.
 NAME_TABLE = "StructuredToParameterName@@"
 #: Below protocol 4, Paddle splits arrays over 1 GiB and lists the slices under this key.
-_SPLIT_TABLE = "UnpackBigParamInfor@@"
+SPLIT_TABLE = "UnpackBigParamInfor@@"
 
 
 def read(source: Source, return_numpy: bool, keep_name_table: bool) -> Any:
     root = unpickle(source)
     end = source.position
     is_state_dict = isinstance(root, dict) and NAME_TABLE in root
-    if isinstance(root, dict) and _SPLIT_TABLE in root:
+    if isinstance(root, dict) and SPLIT_TABLE in root:
         _join_slices(source, root)
     if is_state_dict:
         _attach_names(root, root[NAME_TABLE] if keep_name_table else root.pop(NAME_TABLE))
@@ -58,9 +58,9 @@ def _attach_names(state: dict[Any, Any], names: Any) -> None:
 
 
 def _join_slices(source: Source, state: dict[Any, Any]) -> None:
-    table = state.pop(_SPLIT_TABLE)
+    table = state.pop(SPLIT_TABLE)
     if not isinstance(table, dict):
-        raise ValueError(f"its {_SPLIT_TABLE} entry is not a dict")
+        raise ValueError(f"its {SPLIT_TABLE} entry is not a dict")
     for key, entry in list(table.items()):
         match entry:
             case {"OriginShape": shape, "slices": [*names]}:
@@ -68,7 +68,7 @@ def _join_slices(source: Source, state: dict[Any, Any]) -> None:
                 source.spend(len(names))
                 state[key] = _joined(list(map(_settled, slices)), as_shape(shape))
             case _:
-                raise ValueError(f"its {_SPLIT_TABLE} entry is not valid")
+                raise ValueError(f"its {SPLIT_TABLE} entry is not valid")
 
 
 def _joined(slices: list[Any], shape: tuple[int, ...]) -> StoredArray:

@@ -7,11 +7,11 @@ from typing import IO, Any
 
 import numpy as np
 
-from .._core import Tensor, to_tensor
-from .._host import BIT_CONTAINERS, host_bits
+from .._core import Tensor
+from .._host import host_bits
 from .._operation import Array, dtype_name
-from .checkpoint_reader import MAX_NESTING, NAME_TABLE
-from .stand_ins import FLOAT8_MARK, MAX_KEY_ITEMS, PLAIN_DTYPE
+from .checkpoint_reader import MAX_NESTING, NAME_TABLE, SPLIT_TABLE
+from .stand_ins import DTYPE_MARK, MAX_KEY_ITEMS, PLAIN_DTYPE, STORED_AS
 
 _PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
 
@@ -21,6 +21,8 @@ def encode(obj: Any) -> Any:
     encoder = _Encoder()
     contents = encoder.encode(obj, 0)
     if isinstance(obj, Mapping):
+        if SPLIT_TABLE in obj or not isinstance(obj.get(NAME_TABLE, {}), Mapping):
+            raise ValueError(f"save: the keys {NAME_TABLE!r} and {SPLIT_TABLE!r} are reserved")
         tensors = {key: value for key, value in obj.items() if isinstance(value, Tensor)}
         others_are_dicts = all(isinstance(obj[key], Mapping) for key in obj.keys() - tensors)
         if others_are_dicts and len(tensors) == encoder.tensor_count:
@@ -42,11 +44,14 @@ def write(contents: Any, file: IO[bytes], protocol: int) -> None:
         raise ValueError(f"save: a tensor is too large for protocol {protocol}; use 4") from None
 
 
+def _marked(bits: Array, dtype: str) -> Array:
+    return bits.view(np.dtype(STORED_AS[dtype], metadata={DTYPE_MARK: dtype}))
+
+
 def _stored_form(tensor: Tensor) -> Array:
-    bits, name = host_bits(tensor), dtype_name(tensor.dtype)
-    if name.startswith("float8"):
-        return bits.view(np.dtype(np.int8, metadata={FLOAT8_MARK: name}))
-    return bits
+    tensor = tensor.detach()  # Another thread may convert the original in place.
+    bits, dtype = host_bits(tensor), dtype_name(tensor.dtype)
+    return _marked(bits, dtype) if dtype in STORED_AS else bits
 
 
 def _is_plain_dtype(dtype: np.dtype[Any]) -> bool:
@@ -99,8 +104,8 @@ class _Encoder:
         return tuple(encoded) if isinstance(value, tuple) else encoded
 
     def _encode_array(self, array: Array) -> Array:
-        if array.dtype.name in BIT_CONTAINERS:
-            return _stored_form(to_tensor(array, place="cpu"))
+        if array.dtype.name in STORED_AS:
+            return _marked(np.asarray(array), array.dtype.name)
         if not _is_plain_dtype(array.dtype):
             raise TypeError(f"save: cannot store an array of dtype {array.dtype}")
         if isinstance(array, np.ma.MaskedArray):

@@ -16,8 +16,10 @@ from .. import _core
 from .source import Extent, Source
 from .stored import StoredArray, StoredBytes, check_characters
 
-#: Paddle stores float8 as plain int8. This key of a dtype's metadata says which float8 it is.
-FLOAT8_MARK = "paddle_lite_mini.float8.v1"
+#: Paddle stores the dtypes that NumPy lacks as these integers, and forgets what they were.
+STORED_AS = {"bfloat16": "u2", "float8_e4m3fn": "i1", "float8_e5m2": "i1"}
+#: Under this key, the integer dtype's metadata says so. Paddle ignores it.
+DTYPE_MARK = "paddle_lite_mini.dtype.v1"
 MAX_KEY_ITEMS = 100
 _MAX_ARRAY_RANK = 32
 
@@ -116,10 +118,9 @@ def _stored_array(
     dtype = _finished_dtype(dtype)
     if dtype.itemsize == 0:
         raise ValueError("it has an array whose items have no size")
-    # Paddle has no uint16 tensors: that is how it stores bfloat16.
-    bits_of = "bfloat16" if dtype.name == "uint16" else (dtype.metadata or {}).get(FLOAT8_MARK)
+    bits_of = (dtype.metadata or {}).get(DTYPE_MARK)
     parts = [(math.prod(shape), _extent(data))]
-    return StoredArray(np.dtype(dtype.str), shape, axis_order, parts, bits_of)
+    return StoredArray(np.dtype(dtype.str), shape, axis_order, parts, bits_of, is_paddles=True)
 
 
 def _finished_dtype(dtype: Any) -> np.dtype[Any]:
@@ -142,9 +143,9 @@ def _finish_dtype(code: str, state: Any) -> np.dtype[Any]:
     match state:
         case (int(), str("<" | ">" | "|" | "=" as order), None, None, None, _, _, _, *extra):
             dtype = np.dtype(order + code)
-            mark = extra[0].get(FLOAT8_MARK) if extra and isinstance(extra[0], dict) else None
-            if code == "i1" and isinstance(mark, str) and mark in ("float8_e4m3fn", "float8_e5m2"):
-                return np.dtype(dtype, metadata={FLOAT8_MARK: str(mark)})
+            mark = extra[0].get(DTYPE_MARK) if extra and isinstance(extra[0], dict) else None
+            if isinstance(mark, str) and STORED_AS.get(mark) == code:
+                return np.dtype(dtype, metadata={DTYPE_MARK: str(mark)})
             return dtype
     raise ValueError("it has a dtype that is not valid")
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -47,9 +47,11 @@ class StoredArray:
     #: The axes from slowest to fastest in the file.
     axis_order: tuple[int, ...]
     #: The data, as pairs of an element count and an extent. More than one means row-major order.
-    parts: list[tuple[int, Extent]] = field(default_factory=list)
+    parts: list[tuple[int, Extent]]
     #: The tensor dtype, if `dtype` only holds its bits.
     bits_of: str | None = None
+    #: In Paddle's format, a tensor of uint16 is one of bfloat16.
+    is_paddles: bool = False
 
     def __post_init__(self) -> None:
         for count, extent in self.parts:
@@ -66,9 +68,13 @@ class StoredArray:
     @property
     def tensor_dtype(self) -> str | None:
         """None if no tensor can hold these elements."""
+        if self.is_paddles and self.dtype.name == "uint16":
+            return "bfloat16"
         return self.bits_of or (self.dtype.name if self.dtype.name in _TENSOR_DTYPES else None)
 
     def to_array(self, source: Source) -> Array:
+        if self.bits_of:
+            return np.asarray(self._read_tensor(source, self.bits_of))
         source.spend(self.size * self.dtype.itemsize)
         array = np.empty(self.shape, self.dtype.newbyteorder("="))
         self._fill(array, source)
@@ -79,10 +85,14 @@ class StoredArray:
         name = self.tensor_dtype
         if name is None or (return_numpy and name not in BIT_CONTAINERS):
             return self.to_array(source)
+        tensor = self._read_tensor(source, name)
+        return np.asarray(tensor) if return_numpy else tensor.to(_core.get_device())
+
+    def _read_tensor(self, source: Source, dtype: str) -> _core.Tensor:
         source.spend(self.size * self.dtype.itemsize)
-        tensor = _core._empty(self.shape, name, _core.CPUPlace())
+        tensor = _core._empty(self.shape, dtype, _core.CPUPlace())
         self._fill(_core._borrow_array(tensor).view(self.dtype.newbyteorder("=")), source)
-        return tensor.numpy() if return_numpy else tensor.to(_core.get_device())
+        return tensor
 
     def _fill(self, array: Array, source: Source) -> None:
         if len(self.parts) == 1:

@@ -35,6 +35,8 @@ def _binary_file(op: str, target: Any, method: str) -> Any:
 @contextmanager
 def open_for_reading(target: PathOrFile) -> Iterator[IO[bytes]]:
     """A seekable file. A pipe or a download is first copied to a temporary one."""
+    if isinstance(target, bytes) and b"\0" in target:
+        raise TypeError("load: expected a path or a binary file; wrap a file's bytes in io.BytesIO")
     with ExitStack() as stack:
         if is_path(target):
             file: Any = stack.enter_context(open(target, "rb"))
