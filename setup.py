@@ -34,6 +34,9 @@ FLAGS = [
     "-Wno-unused-parameter",
 ]
 
+# Outside the kernels, loops run over a few axes, where vectorising them only costs time.
+GLUE = ["-fno-tree-vectorize"]
+
 AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
 X86_SETS = {"avx512": AVX2 + AVX512, "avx2": AVX2, "baseline": []}
@@ -59,7 +62,11 @@ def compilation_units(sources: list[str]) -> list[Unit]:
         Unit(source, name, [*flags, f"-DKERNEL_SET={name}"])
         for name, flags in instruction_sets().items()
         for source in kernels
-    ] + [Unit(source, "baseline", []) for source in map(Path, sources) if source not in kernels]
+    ] + [
+        Unit(source, "baseline", [] if "kernels" in source.parts else GLUE)
+        for source in map(Path, sources)
+        if source not in kernels
+    ]
 
 
 def is_current(output: Path, command: str) -> bool:

@@ -26,10 +26,6 @@ Status shape_append(Shape *shape, int64_t size) {
     return OK;
 }
 
-static int64_t size_from_end(const Shape *shape, int distance) {
-    return distance <= shape->rank ? shape->sizes[shape->rank - distance] : 1;
-}
-
 Status shape_broadcast(Shape *shape, const Shape *other) {
     int rank = (int)larger(shape->rank, other->rank);
     for (int distance = 1; distance <= rank; distance++) {

@@ -17,6 +17,11 @@ static inline int64_t shape_count(const Shape *shape) {
     return count;
 }
 
+// As broadcasting sees it: distance 1 is the last axis, and those before the first have size 1.
+static inline int64_t size_from_end(const Shape *shape, int distance) {
+    return distance <= shape->rank ? shape->sizes[shape->rank - distance] : 1;
+}
+
 static inline bool shapes_equal(const Shape *a, const Shape *b) {
     if (a->rank != b->rank) return false;
     for (int axis = 0; axis < a->rank; axis++)

@@ -2,6 +2,8 @@
 
 #include "core/evaluate.h"
 
+#include <string.h>
+
 static size_t byte_count(const View *view) {
     return (size_t)(view_count(view) * dtype_size(view->dtype));
 }
@@ -48,7 +50,20 @@ Status view_contiguous(View *result, const View *source, Device *device, DType d
     return OK;
 }
 
+// For a few elements, a program would take longer to set up than this takes.
+static bool is_short_move(const View *target, const View *source) {
+    enum { MOST_BYTES = 4096 };
+    return view_is_on_host(source) &&
+           view_matches(target, &host_device, source->dtype, &source->shape) &&
+           byte_count(source) <= MOST_BYTES && byte_count(source) > 0 &&
+           view_is_contiguous(source) && view_is_contiguous(target) && !target->storage->read_only;
+}
+
 Status view_assign(const View *target, const View *source) {
+    if (is_short_move(target, source)) {
+        memmove(view_data(target), view_data(source), byte_count(source));
+        return OK;
+    }
     View stretched = *source;
     TRY(view_broadcast(&stretched, &target->shape));
     SCOPED_VIEW(moved);

@@ -88,8 +88,7 @@ Status program_cast(Program *program, const Value *value, DType dtype, Value *re
 
 static bool is_number_outside(const Value *value, DType dtype) {
     return value->strength == NUMBER && dtype_kind(dtype) == KIND_INT &&
-           (value->number.integer < dtype_lowest(dtype).integer ||
-            value->number.integer > dtype_highest(dtype).integer);
+           !dtype_holds(dtype, value->number.integer);
 }
 
 // A number next to a 16-bit float keeps float32's precision in arithmetic, so that the result is

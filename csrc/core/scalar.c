@@ -20,6 +20,10 @@ Scalar scalar_load(const void *item, DType dtype) {
 }
 
 void scalar_store(Scalar value, void *item, DType dtype) {
+    if (value.kind == KIND_FLOAT && dtype == DTYPE_FLOAT32) { // by far the commonest
+        *(float *)item = (float)value.real;
+        return;
+    }
     DType held = value.beyond_int64 ? DTYPE_FLOAT64 : widest_dtype(value.kind);
     cast_items(1, item, dtype, payload(&value), held);
 }

@@ -31,6 +31,13 @@ void scalar_store(Scalar value, void *item, DType dtype);
 // The real part.
 double scalar_as_double(Scalar value);
 
+// For an integer dtype.
+static inline bool dtype_holds(DType dtype, int64_t value) {
+    if (dtype == DTYPE_UINT8) return (uint64_t)value <= UINT8_MAX;
+    int64_t above = value >> (8 * dtype_size(dtype) - 1);
+    return above == 0 || above == -1;
+}
+
 // The least and the greatest finite value of an integer or float dtype.
 Scalar dtype_lowest(DType dtype);
 Scalar dtype_highest(DType dtype);

@@ -55,6 +55,11 @@ static inline bool view_is_contiguous(const View *view) {
     return contiguous || expected == 0;
 }
 
+// Whether a result of this kind can be written into the view's own memory.
+static inline bool view_matches(const View *view, Device *device, DType dtype, const Shape *shape) {
+    return view->dtype == dtype && view_device(view) == device && shapes_equal(&view->shape, shape);
+}
+
 // Makes a contiguous view of new, uninitialised storage.
 Status view_allocate(View *view, Device *device, DType dtype, const Shape *shape);
 

@@ -32,7 +32,6 @@ static Step *value_of(const Scheduler *scheduler, int node) {
 static void add_source(const Scheduler *scheduler, Step *step, Step *source) {
     step->sources[step->source_count++] = number_of(scheduler, source);
     step->depends |= source->depends;
-    source->last_use = number_of(scheduler, step);
 }
 
 static void place_in_view(const Schedule *schedule, Step *step, int view) {
@@ -101,9 +100,7 @@ static Step *add_loop(Scheduler *scheduler, StepKind kind, const Node *node) {
     for (int i = 0; i < node->source_count; i++)
         vectors |= (sources[i]->extent & along ? 1U : 0) << i;
 
-    Form form = ALL_VECTORS;
-    if (kind == STEP_LOOP && node->source_count > 1 && vectors == 1) form = FIRST_VECTOR;
-    if (kind == STEP_LOOP && node->source_count == 2 && vectors == 2) form = SECOND_VECTOR;
+    Form form = kind == STEP_LOOP ? form_for(vectors, node->source_count) : ALL_VECTORS;
     for (int i = 0; i < node->source_count; i++)
         if (form == ALL_VECTORS || vectors >> i & 1)
             sources[i] = make_dense(scheduler, sources[i], along);
@@ -140,6 +137,28 @@ static Step *add_lookup(Scheduler *scheduler, const Node *node) {
     return step;
 }
 
+// The rounding of arithmetic on widened 16-bit floats can do all three steps itself, which leaves
+// the other two unused. Returns null if it is no such rounding.
+static Step *add_half_loop(Scheduler *scheduler, const Node *rounding) {
+    const Node *nodes = scheduler->schedule->program->nodes;
+    Node direct = nodes[rounding->sources[0]];
+    if (direct.kind != NODE_APPLY || direct.dtype != DTYPE_FLOAT32) return NULL;
+    Loop loop = half_loop(direct.op, rounding->dtype);
+    Extent along = value_of(scheduler, rounding->sources[0])->along;
+    if (!loop || along == UNIFORM) return NULL;
+    for (int i = 0; i < direct.source_count; i++) {
+        const Node *widening = &nodes[direct.sources[i]];
+        if (!(value_of(scheduler, direct.sources[i])->extent & along)) continue;
+        if (widening->kind != NODE_CAST || nodes[widening->sources[0]].dtype != rounding->dtype)
+            return NULL;
+        direct.sources[i] = widening->sources[0];
+    }
+    direct.dtype = rounding->dtype;
+    Step *step = add_loop(scheduler, STEP_LOOP, &direct);
+    step->loop = loop;
+    return step;
+}
+
 static Step *add_node(Scheduler *scheduler, const Node *node) {
     Schedule *schedule = scheduler->schedule;
     const Node *nodes = schedule->program->nodes;
@@ -157,6 +176,8 @@ static Step *add_node(Scheduler *scheduler, const Node *node) {
         step->index = node;
         return step;
     case NODE_CAST:
+        step = add_half_loop(scheduler, node);
+        if (step) return step;
         step = add_loop(scheduler, STEP_LOOP, node);
         step->loop = cast_loop(nodes[node->sources[0]].dtype, node->dtype);
         schedule->cost += 1;
@@ -177,6 +198,19 @@ static Step *add_node(Scheduler *scheduler, const Node *node) {
         add_source(scheduler, step, value);
         return step;
     }
+    }
+}
+
+// Finds each value's last use, and drops the steps whose value has none.
+static void find_last_uses(Schedule *schedule) {
+    for (int i = schedule->step_count - 1; i >= 0; i--) {
+        Step *step = &schedule->steps[i];
+        if (step->home == IN_SCRATCH && !step->last_use && step->kind != STEP_INDEX)
+            *step = (Step){.kind = STEP_NONE, .home = IN_PROGRAM};
+        for (int k = 0; k < step->source_count; k++) {
+            Step *source = &schedule->steps[step->sources[k]];
+            if (!source->last_use) source->last_use = (int16_t)i;
+        }
     }
 }
 
@@ -203,6 +237,7 @@ Status schedule_program(Schedule *schedule, const Program *program, const Plan *
         scheduler.step_of[i] = number_of(&scheduler, step);
     }
     if (scheduler.is_full) return fail(FUSE_ERROR, "one pass holds at most %d steps", MAX_STEPS);
+    find_last_uses(schedule);
     choose_tile_size(schedule);
     return OK;
 }

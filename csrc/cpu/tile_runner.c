@@ -56,7 +56,7 @@ static Status run_loop(const Tile *tile, const Step *step, int64_t rows, int64_t
             if (!loop(count, (int64_t *)out.data, in[0], in[1], step->index->bound,
                       step->index->stride))
                 status = INDEX_ERROR;
-        } else if (KERNELS(divisor_loops)->has_zero[size_class(step->item_size)](count, in[0])) {
+        } else if (has_zero(count, in[0], step->item_size)) {
             status = ZERO_DIVISION_ERROR;
         }
         if (--calls == 0) return status;

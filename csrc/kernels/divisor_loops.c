@@ -6,6 +6,10 @@
 // (Granlund and Montgomery, 1994). A negative n is first complemented, which makes it round down.
 #include "kernels/divisor_loops.h"
 
+#if defined(__AVX2__)
+#include <immintrin.h>
+#endif
+
 typedef unsigned __int128 UInt128;
 
 typedef struct {
@@ -32,6 +36,27 @@ ALWAYS_INLINE int64_t floor_quotient_64(int64_t n, Reciprocal by) {
     return (int64_t)(upper >> by.shift) ^ sign;
 }
 
+// Does whole vectors, and returns how many elements that was. Compilers take twice the
+// instructions, by putting the lanes in order before each multiplication.
+ALWAYS_INLINE int64_t divide_int32_vectors(int64_t count, int32_t *out, const int32_t *n, int32_t d,
+                                           Reciprocal by, bool wants_remainder) {
+    int64_t i = 0;
+#if defined(__AVX2__)
+    __m256i multiplier = _mm256_set1_epi32((int32_t)by.multiplier);
+    __m256i shift = _mm256_set1_epi32(by.shift), divisor = _mm256_set1_epi32(d);
+    for (; i + 8 <= count; i += 8) {
+        __m256i x = _mm256_loadu_si256((const __m256i *)(n + i)), sign = _mm256_srai_epi32(x, 31);
+        __m256i even = _mm256_xor_si256(x, sign), odd = _mm256_shuffle_epi32(even, 0xF5);
+        even = _mm256_shuffle_epi32(_mm256_mul_epu32(even, multiplier), 0xF5);
+        __m256i upper = _mm256_blend_epi32(even, _mm256_mul_epu32(odd, multiplier), 0xAA);
+        __m256i result = _mm256_xor_si256(_mm256_srlv_epi32(upper, shift), sign);
+        if (wants_remainder) result = _mm256_sub_epi32(x, _mm256_mullo_epi32(result, divisor));
+        _mm256_storeu_si256((__m256i *)(out + i), result);
+    }
+#endif
+    return i;
+}
+
 // Divisors below 2 are rare, and take the general loop.
 #define DEFINE_DIVISION(op, T, dtype, bits, result)                                                \
     static void op##_##T(int64_t count, void *out, const void *const in[], Form form) {            \
@@ -41,8 +66,11 @@ ALWAYS_INLINE int64_t floor_quotient_64(int64_t n, Reciprocal by) {
             return;                                                                                \
         }                                                                                          \
         Reciprocal by = reciprocal_of((uint64_t)d, bits);                                          \
+        int64_t i = 0;                                                                             \
+        if ((dtype) == DTYPE_INT32)                                                                \
+            i = divide_int32_vectors(count, out, in[0], (int32_t)d, by, OP_##op == OP_remainder);  \
         VECTORIZE                                                                                  \
-        for (int64_t i = 0; i < count; i++) ((T *)out)[i] = (T)(result);                           \
+        for (; i < count; i++) ((T *)out)[i] = (T)(result);                                        \
     }
 
 #define DEFINE_DIVISIONS(T, dtype, bits)                                                           \

@@ -12,6 +12,10 @@ typedef struct {
 
 DECLARE_KERNELS(DivisorLoops, divisor_loops);
 
+static inline bool has_zero(int64_t count, const void *divisors, int64_t item_size) {
+    return KERNELS(divisor_loops)->has_zero[size_class(item_size)](count, divisors);
+}
+
 // The fastest loop for an op in this form.
 static inline Loop best_loop(Op op, DType dtype, Form form) {
     if (form == FIRST_VECTOR && dtype_kind(dtype) == KIND_INT) {

@@ -6,8 +6,12 @@
 
 #if defined(__F16C__)
 #include <immintrin.h>
+#define HAS_FLOAT16_VECTORS 1
 #elif defined(__aarch64__)
 #include <arm_neon.h>
+#define HAS_FLOAT16_VECTORS 1
+#else
+#define HAS_FLOAT16_VECTORS 0
 #endif
 
 ALWAYS_INLINE int64_t widen_float16_vectors(int64_t count, float *out, const uint16_t *in) {

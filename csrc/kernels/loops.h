@@ -11,6 +11,13 @@ typedef enum {
     SECOND_VECTOR, // of two operands only
 } Form;
 
+// The form for operands of which those with a bit set are vectors. Where there is none to match,
+// it is ALL_VECTORS, and the others have to be expanded.
+static inline Form form_for(unsigned vectors, int arity) {
+    if (vectors == 1 && arity > 1) return FIRST_VECTOR;
+    return vectors == 2 && arity == 2 ? SECOND_VECTOR : ALL_VECTORS;
+}
+
 typedef void (*Loop)(int64_t count, void *out, const void *const in[], Form form);
 
 #define DEFINE_LOOP(loop, map, body)                                                               \
@@ -28,6 +35,7 @@ typedef struct {
 
 DECLARE_KERNELS(LoopFamily, integer_loops);
 DECLARE_KERNELS(LoopFamily, float_loops);
+DECLARE_KERNELS(LoopFamily, half_loops);
 DECLARE_KERNELS(LoopFamily, cast_loops);
 extern const LoopFamily complex_loops;
 
@@ -38,6 +46,12 @@ static inline Loop op_loop(Op op, DType dtype) {
     case KIND_COMPLEX: return complex_loops.by_dtype[dtype][op];
     default: return KERNELS(integer_loops)->by_dtype[dtype][op];
     }
+}
+
+// A loop whose vectors and result are of a 16-bit float dtype, and whose scalar is a float32.
+// Null for most ops.
+static inline Loop half_loop(Op op, DType dtype) {
+    return dtype_is_half(dtype) ? KERNELS(half_loops)->by_dtype[dtype][op] : NULL;
 }
 
 static inline Loop cast_loop(DType from, DType to) {

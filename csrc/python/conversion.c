@@ -2,6 +2,7 @@
 #include "python/expression.h"
 
 #include "core/copy.h"
+#include "cpu/shortcut.h"
 #include "python/arguments.h"
 #include "python/dtype.h"
 #include "python/module.h"
@@ -10,9 +11,12 @@
 static Status return_self(Call *call) { return own(Py_NewRef(call->args[0]), &call->result); }
 
 static Status cast_to(Call *call, DType dtype) {
+    const View *x = tensor_view(call->args[0]);
+    SCOPED_VIEW(small);
+    if (is_eager(x) && shortcut_cast(x, dtype, &small)) return tensor_wrap(&small, &call->result);
     SCOPED_EXPRESSION(expression);
     Value value;
-    TRY(expression_view(&expression, tensor_view(call->args[0]), &value));
+    TRY(expression_view(&expression, x, &value));
     TRY(program_cast(expression.program, &value, dtype, &value));
     return expression_finish(&expression, &value, call);
 }

@@ -1,5 +1,6 @@
 #include "python/elementwise.h"
 
+#include "cpu/shortcut.h"
 #include "python/arguments.h"
 #include "python/module.h"
 #include "python/signature.h"
@@ -13,7 +14,31 @@ static Op simplify_power(const Value operands[2]) {
     return exponent == 2 ? OP_square : exponent == 3 ? OP_cube : OP_pow;
 }
 
+static bool read_plain_operand(PyObject *object, Operand *operand) {
+    operand->view = NULL;
+    if (PyFloat_CheckExact(object)) {
+        operand->number = real_scalar(PyFloat_AS_DOUBLE(object));
+        return true;
+    }
+    if (PyLong_CheckExact(object)) {
+        int overflow;
+        operand->number = integer_scalar(PyLong_AsLongLongAndOverflow(object, &overflow));
+        return !overflow;
+    }
+    if (is_tensor(object)) operand->view = tensor_view(object);
+    return operand->view && is_eager(operand->view);
+}
+
+bool try_shortcut(Call *call, Op op, View *result) {
+    Operand operands[MAX_OPERANDS];
+    for (int i = 0; i < op_info[op].arity; i++)
+        if (!read_plain_operand(call->args[i], &operands[i])) return false;
+    return op != OP_pow && shortcut_apply(op, operands, result);
+}
+
 Status apply_op(Call *call, Op op) {
+    SCOPED_VIEW(small);
+    if (try_shortcut(call, op, &small)) return tensor_wrap(&small, &call->result);
     SCOPED_EXPRESSION(expression);
     Value operands[MAX_OPERANDS], result;
     for (int i = 0; i < op_info[op].arity; i++)

@@ -12,6 +12,9 @@ extern Status (*const op_option_handlers[OP_COUNT])(Call *call);
 // Applies an op to the call's first arguments.
 Status apply_op(Call *call, Op op);
 
+// The same, if that can be done at once: see cpu/shortcut.h.
+bool try_shortcut(Call *call, Op op, View *result);
+
 // Applies the activation that `name` names, with its default parameters; None is no activation.
 Status apply_activation(Program *program, PyObject *name, Value *value);
 

@@ -10,6 +10,7 @@ typedef struct {
     vectorcallfunc vectorcall;
     const FunctionSpec *spec;
     bool is_in_place;
+    int plain_count;
     char name[40];
     char parameters[200];
     Signature signature;
@@ -27,10 +28,28 @@ static Status find_target(const Function *function, PyObject *const bound[], PyO
                 PyUnicode_AsUTF8(function->signature.names[position]), type_name(*target));
 }
 
+static bool is_plain_call(const Function *function, Py_ssize_t count) {
+    return count >= function->signature.required_count && count <= function->plain_count;
+}
+
+// The most positional arguments that need nothing but the remaining defaults.
+static int count_plain_arguments(const Function *function) {
+    const Signature *signature = &function->signature;
+    if (function->is_in_place || signature->variadic >= 0) return -1;
+    if (function->spec->flags & SPREADS) return signature->required_count;
+    return (int)smaller(signature->positional_count, signature->out < 0 ? INT_MAX : signature->out);
+}
+
 static PyObject *call_function(PyObject *self, PyObject *const args[], size_t count,
                                PyObject *keywords) {
     const Function *function = (Function *)self;
     unsigned flags = function->spec->flags;
+    if (!keywords && is_plain_call(function, PyVectorcall_NARGS(count))) {
+        PyObject *all[MAX_PARAMETERS];
+        memcpy((void *)all, (const void *)function->signature.defaults, sizeof all);
+        for (Py_ssize_t i = 0; i < PyVectorcall_NARGS(count); i++) all[i] = args[i];
+        return invoke(function->name, function->spec, all, NULL, RETURN_IT);
+    }
     PyObject *bound[MAX_PARAMETERS], *target = NULL;
     SCOPED_OBJECT(collected);
     Status status = bind_arguments(&function->signature, flags & SPREADS, args,
@@ -136,6 +155,7 @@ static Status add_function(PyObject *module, const FunctionSpec *spec, bool is_i
     (void)snprintf(function->parameters, sizeof function->parameters, "%s", spec->signature);
     if (is_in_place) remove_out_parameter(function->parameters);
     TRY(parse_signature(function->parameters, &function->signature));
+    function->plain_count = count_plain_arguments(function);
 
     if (spec->flags & (METHOD | ONLY_METHOD))
         TRY(check(PyObject_SetAttrString((PyObject *)tensor_type, function->name, object)));

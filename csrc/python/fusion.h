@@ -31,6 +31,9 @@ static inline bool is_deferred(const View *view) {
     return view->storage->release_owner == release_nothing;
 }
 
+// Whether an op on this view is to be computed now.
+static inline bool is_eager(const View *view) { return !current_fusion() && !is_deferred(view); }
+
 #define refuse_to_fuse(reason) fail(FUSE_ERROR, "this cannot be fused, because " reason)
 
 // Fails unless the view's elements exist, and reading them now cannot leave a trace stale.

@@ -4,6 +4,7 @@
 #include "core/copy.h"
 #include "core/evaluate.h"
 #include "core/gather.h"
+#include "cpu/shortcut.h"
 #include "python/arguments.h"
 #include "python/module.h"
 
@@ -31,6 +32,9 @@ static Status finish(Expression *expression, const Gather *gather, const Value *
 }
 
 static Status run_gather(const Gather *gather, Call *call) {
+    SCOPED_VIEW(small);
+    if (!current_fusion() && shortcut_gather(gather, &small))
+        return tensor_wrap(&small, &call->result);
     SCOPED_EXPRESSION(expression);
     Value value;
     TRY(look_up(&expression, gather, &value));

@@ -111,6 +111,8 @@ static Status round_to_decimals(Call *call) {
 }
 
 static Status choose(Call *call) {
+    SCOPED_VIEW(small);
+    if (try_shortcut(call, OP_where, &small)) return tensor_wrap(&small, &call->result);
     SCOPED_EXPRESSION(expression);
     Value operands[3];
     TRY(read_operands(&expression, call, 3, operands));

@@ -26,11 +26,6 @@ Status tensor_wrap(View *view, PyObject **tensor);
 // Gives an existing tensor another view, whose reference it takes over.
 void tensor_rebind(PyObject *tensor, View *view);
 
-// Whether a result of this kind can be written into the view's own memory.
-static inline bool view_matches(const View *view, Device *device, DType dtype, const Shape *shape) {
-    return view->dtype == dtype && view_device(view) == device && shapes_equal(&view->shape, shape);
-}
-
 // Slots and properties are defined in the file whose job they are, and listed in tensor_type.c.
 // Each list ends with a zeroed entry.
 extern const PyType_Slot lifetime_slots[], operator_slots[], extraction_slots[];

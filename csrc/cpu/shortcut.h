@@ -1,0 +1,17 @@
+// Shortcuts for small tensors on the host, for which building, planning and scheduling a program
+// would take several times longer than the work. Each calls the same loops directly, into a new
+// contiguous view. It returns false, having done nothing, for whatever is out of the ordinary,
+// errors included; the caller then goes the general way.
+#pragma once
+
+#include "core/gather.h"
+
+// A tensor, or if `view` is null, a number.
+typedef struct {
+    const View *view;
+    Scalar number;
+} Operand;
+
+bool shortcut_apply(Op op, const Operand operands[], View *result);
+bool shortcut_cast(const View *x, DType dtype, View *result);
+bool shortcut_gather(const Gather *gather, View *result);
