@@ -3,14 +3,16 @@ read -ra includes < <(python -c 'import numpy, sysconfig
 print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
 
 # Reads file names, and takes compiler flags.
-tidy() { xargs -r -I {} clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE -Icsrc "${includes[@]}" "$@"; }
+tidy() { xargs -r -I {} clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE= -Icsrc "${includes[@]}" "$@"; }
 
 files=$(printf '%s\n' ${FILES:-$(git ls-files '*.c')})
 status=0
 tidy <<<"$files" || status=1
 if [[ $(uname -m) == x86_64 ]]; then
     # Kernels with intrinsics have other code at each instruction set.
-    kernels=$(grep -E '^csrc/kernels/[^/]+$' <<<"$files" | xargs -r grep -lE '__AVX|intrin' || true)
+    kernels=$(for file in $(grep '^csrc/kernels/' <<<"$files"); do
+        [[ $(cc -M -Icsrc -march=x86-64-v4 "$file") != *immintrin* ]] || echo "$file"
+    done)
     tidy -march=x86-64-v3 <<<"$kernels" || status=1
     tidy -march=x86-64-v4 <<<"$kernels" || status=1
 fi

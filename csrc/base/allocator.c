@@ -86,7 +86,7 @@ static void take_from_cache(CachedBlock *block) {
 static void evict_down_to(size_t bytes) {
     while (cache.stats.cached_bytes > bytes) {
         CachedBlock *oldest = (void *)((char *)cache.all.newer - offsetof(CachedBlock, in_cache));
-        take_from_cache(oldest);
+        take_from_cache(oldest); // NOLINT(clang-analyzer-unix.Malloc): freed blocks left the ring
         system_release(oldest, oldest->bytes);
     }
 }

@@ -19,7 +19,7 @@ typedef struct Storage {
     _Alignas(16) char inline_data[INLINE_STORAGE_BYTES]; // small host tensors live here
 } Storage;
 
-Status storage_allocate(Device *device, size_t bytes, Storage **storage);
+Status storage_allocate(Device *device, size_t bytes, Storage **result);
 
 // Wraps memory that stays valid until `release_owner(owner)`. On failure that is not called.
 Status storage_borrow(Device *device, void *memory, size_t bytes, void (*release_owner)(void *),
