@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import importlib
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from benchmarks.case import Array
+if TYPE_CHECKING:  # importing ml_dtypes with it would count towards a timed start
+    from benchmarks.case import Array
 
 DTYPES = ("int32", "int64", "float16", "bfloat16", "float32", "float64", "complex128")
 

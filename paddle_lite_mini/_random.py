@@ -204,7 +204,7 @@ def normal(
 def normal_(x: Tensor, mean: complex = 0.0, std: float = 1.0, name: str | None = None) -> Tensor:
     """Fill x with normal numbers."""
     noise = randn(checked(x).shape, x.dtype, device=x.place)
-    return x.copy_(noise * std + mean)
+    return x.copy_(noise.multiply_(std).add_(mean))  # no temporaries for the cache to keep
 
 
 def _integers(low: Integer, high: Integer | None, shape: Integers, dtype: _core.dtype) -> Array:

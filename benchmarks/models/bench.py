@@ -14,8 +14,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from benchmarks.case import Array
 from benchmarks.libraries import LIBRARIES
+
+Array = np.ndarray[Any, Any]
 
 IMAGE = (1, 3, 224, 224)
 

@@ -75,10 +75,7 @@ class StoredArray:
     def to_array(self, source: Source) -> Array:
         if self.bits_of:
             return np.asarray(self._read_tensor(source, self.bits_of))
-        source.spend(self.size * self.dtype.itemsize)
-        array = np.empty(self.shape, self.dtype.newbyteorder("="))
-        self._fill(array, source)
-        return array
+        return self._read_bits(source)
 
     def to_tensor(self, source: Source, return_numpy: bool) -> _core.Tensor | Array:
         """A tensor on the current device, or an array if that is asked for or is all there is."""
@@ -89,10 +86,15 @@ class StoredArray:
         return np.asarray(tensor) if return_numpy else tensor.to(_core.get_device())
 
     def _read_tensor(self, source: Source, dtype: str) -> _core.Tensor:
+        # In NumPy's memory, so that a state dict that has been copied into a model and dropped
+        # goes back to the system, and does not sit in our cache beside the model's activations.
+        return _core._adopt_array(self._read_bits(source), dtype)
+
+    def _read_bits(self, source: Source) -> Array:
         source.spend(self.size * self.dtype.itemsize)
-        tensor = _core._empty(self.shape, dtype, _core.CPUPlace())
-        self._fill(_core._borrow_array(tensor).view(self.dtype.newbyteorder("=")), source)
-        return tensor
+        array = np.empty(self.shape, self.dtype.newbyteorder("="))
+        self._fill(array, source)
+        return array
 
     def _fill(self, array: Array, source: Source) -> None:
         if len(self.parts) == 1:
