@@ -52,14 +52,20 @@ def _for_blas(a: Array) -> Array:
     return a if near == a.itemsize and far >= run * near else np.ascontiguousarray(a)
 
 
+def multiply_into(out: Array, a: Array, b: Array) -> None:
+    """On our threads where NumPy's BLAS allows that, and on its own otherwise."""
+    if not _core._pooled_product(a, b, out):
+        with np.errstate(all="ignore"):
+            np.matmul(a, b, out)
+
+
 def _multiply(a: Array, b: Array) -> Tensor:
     result = _core._empty(_product_shape(a, b), a.dtype, "cpu")
     out = _core._borrow_array(result)
     if a.ndim > 2 and b.ndim == 2 and a.size:  # one large product instead of many small ones
         a = a.reshape(-1, a.shape[-1])
         out = out.reshape(len(a), b.shape[1])
-    with np.errstate(all="ignore"):
-        np.matmul(_for_blas(a), _for_blas(b), out)
+    multiply_into(out, _for_blas(a), _for_blas(b))
     return result
 
 

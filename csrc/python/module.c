@@ -27,6 +27,7 @@ static const FunctionSpec *const function_lists[] = {
     internal_functions,
     join_functions,
     network_functions,
+    pooled_product_functions,
     property_functions,
     reduce_functions,
     repeat_functions,

@@ -3,4 +3,4 @@
 
 #include "python/function.h"
 
-extern const FunctionSpec network_functions[];
+extern const FunctionSpec network_functions[], pooled_product_functions[];

@@ -4,10 +4,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ... import zeros
 from ..._core import Tensor, _borrow_array, _depthwise, _empty, _pack_patches
+from ..._products import multiply_into
 from ._arguments import (
     Padding,
     Sizes,
@@ -124,13 +123,12 @@ def _convolve_densely(
     out = _borrow_array(result).reshape(images, groups, -1, positions)
     matrix = _borrow_array(weight).reshape(groups, filters // groups, -1)
     depth = matrix.shape[2]
-    with np.errstate(all="ignore"):
-        if rows == (1, 1, 1, 0, height) and columns == (1, 1, 1, 0, width):
-            np.matmul(matrix, _borrow_array(x).reshape(images, groups, depth, -1), out=out)
-        else:
-            for batch, span, patches in _patch_blocks(x, rows, columns):
-                block = _borrow_array(patches).reshape(patches.shape[0], groups, depth, -1)
-                np.matmul(matrix, block, out=out[batch, :, :, span])
+    if rows == (1, 1, 1, 0, height) and columns == (1, 1, 1, 0, width):
+        multiply_into(out, matrix, _borrow_array(x).reshape(images, groups, depth, -1))
+        return result
+    for batch, span, patches in _patch_blocks(x, rows, columns):
+        block = _borrow_array(patches).reshape(patches.shape[0], groups, depth, -1)
+        multiply_into(out[batch, :, :, span], matrix, block)
     return result
 
 
