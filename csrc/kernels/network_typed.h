@@ -67,7 +67,7 @@ static void TYPED(subtract_maximum)(int64_t rows, int64_t width, void *target, c
 
 static void TYPED(divide_by_sum)(int64_t rows, int64_t width, void *values) {
     for (Real *row = values; rows > 0; rows--, row += width) {
-        Real factor = (Real)(1 / TYPED(long_sum_about)(width, row, 0, false));
+        Real factor = 1 / TYPED(long_sum_about)(width, row, 0, false);
         for (int64_t i = 0; i < width; i++) row[i] *= factor;
     }
 }
@@ -76,7 +76,7 @@ static void TYPED(subtract_log_sum)(int64_t rows, int64_t width, void *values,
                                     const void *summands) {
     const Real *terms = summands;
     for (Real *row = values; rows > 0; rows--, row += width, terms += width) {
-        Real log_sum = (Real)log(TYPED(long_sum_about)(width, terms, 0, false));
+        Real log_sum = log(TYPED(long_sum_about)(width, terms, 0, false));
         for (int64_t i = 0; i < width; i++) row[i] -= log_sum;
     }
 }
@@ -86,9 +86,9 @@ static void TYPED(standardize)(int64_t width, void *target, const void *source, 
     Real *restrict out = target;
     const Real *in = source, *weight = weights, *bias = biases;
     // Two passes, because the mean of the squares loses the variance of values far from zero.
-    Real mean = (Real)(TYPED(long_sum_about)(width, in, 0, false) / (double)width);
+    Real mean = TYPED(long_sum_about)(width, in, 0, false) / (double)width;
     double variance = TYPED(long_sum_about)(width, in, mean, true) / (double)width;
-    Real factor = (Real)(1 / sqrt(variance + epsilon));
+    Real factor = 1 / sqrt(variance + epsilon);
     for (int64_t i = 0; i < width; i++) {
         Real value = (in[i] - mean) * factor;
         if (weight) value *= weight[i];
