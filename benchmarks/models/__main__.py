@@ -30,6 +30,8 @@ PAGE = ROOT / "docs" / "models.md"
 START = "<!-- start of the part that `python -m benchmarks.models --publish` writes -->\n"
 TOLERANCE = 1e-3  # of the largest output
 
+BLAS_THREADS = "ours, BLAS threads"
+
 Figures = dict[str, float]  # by library
 
 
@@ -62,11 +64,12 @@ def time_start(name: str, threads: int, title: str, folder: Path) -> tuple[float
 
 def comparison(heading: str, rows: dict[str, Figures], digits: int) -> str:
     names = list(next(iter(rows.values())))
-    lines = [[heading, *names, *(f"{peer} / ours" for peer in names[1:])]]
+    peers = [name for name in names if not name.startswith("ours")]
+    lines = [[heading, *names, *(f"{peer} / ours" for peer in peers)]]
     lines += [
         [title]
         + [f"{row[name]:.{digits}f}" for name in names]
-        + [times(row[peer] / row["ours"]) for peer in names[1:]]
+        + [times(row[peer] / row["ours"]) for peer in peers]
         for title, row in rows.items()
     ]
     return table(lines)
@@ -82,6 +85,9 @@ def measure(options: argparse.Namespace, folder: Path) -> str:
             workers[name] = Worker(name, options.threads, "cpu", ModelBench)
             stack.callback(workers[name].close)
             versions.append(f"{name} {workers[name].ask('describe')}")
+        workers[BLAS_THREADS] = Worker("ours", options.threads, "cpu", ModelBench)
+        stack.callback(workers[BLAS_THREADS].close)
+        workers[BLAS_THREADS].ask("use_blas_threads")
         for model in {WORKLOADS[title].model for title in titles}:
             workers["paddle"].ask("save_random_weights", model, folder)
         for title in titles:
@@ -120,6 +126,7 @@ def main() -> None:
         parser.error("Paddle is not installed: pip install '.[parity]'")
     if not any(re.search(options.keyword, title) for title in WORKLOADS):
         parser.error(f"no title matches {options.keyword!r}: {', '.join(map(repr, WORKLOADS))}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     for library in ("OMP", "MKL", "OPENBLAS"):
         os.environ[f"{library}_NUM_THREADS"] = str(options.threads)
 
