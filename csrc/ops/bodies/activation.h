@@ -61,29 +61,34 @@ BODY T NAME(gelu_tanh)(T x) {
 // relu(x) minus the tail, |x| times the normal distribution's CDF at -|x|. Going through erf would
 // leave a negative x with no correct digits.
 BODY T NAME(gelu)(T x) {
-    T size = NAME(at_most)(NAME(abs)(x), BY_WIDTH(15, 39)), ratio = size / (size + 2);
+    T size = NAME(at_most)(NAME(abs)(x), BY_WIDTH(15, 39));
+    T sum = size + 2, ratio = size / sum, centred = ratio - K(0.5);
     T halved = K(-0.5) * size, square = halved * size;
-    T correction =
-        NAME(gelu_polynomial)(ratio - K(0.5)) + NAME(product_error)(halved, size, square);
+    // The rounding errors of the sum and the square join the exponent.
+    T errors = MUL_ADD(size - (sum - 2), MUL_ADD(centred, K(0.5), K(-0.25)),
+                       NAME(product_error)(halved, size, square));
+    T correction = NAME(gelu_polynomial)(centred);
     T rounded = MUL_ADD(square + correction, LOG2_E, ROUNDER + (EXPONENT_BIAS + HEADROOM - 1));
     T n = rounded - (ROUNDER + (EXPONENT_BIAS + HEADROOM - 1));
-    T rest = MUL_ADD(n, -NAME(LN_2_LOW), MUL_ADD(n, -NAME(LN_2_HIGH), square) + correction);
+    T rest =
+        MUL_ADD(n, -NAME(LN_2_HIGH), square) + correction + MUL_ADD(n, -NAME(LN_2_LOW), errors);
     T tail = MUL_ADD(NAME(expm1_near_zero)(rest), ratio, ratio) *
              NAME(power_of_two)(NAME(to_bits)(rounded));
     return NAME(copysign)(MUL_ADD(tail, -SHRUNK, NAME(at_least)(x, 0)), x);
 }
 
-// With e = exp(x), tanh(softplus(x)) is w / (w + 2), where w = e (e + 2).
+// With e = exp(x) and d = e^2 + 2 e + 2, tanh(softplus(x)) is both 1 - 2 / d and
+// e (1 - (e^2 + e) / d). Each is used where its fraction is small, which damps the rounding.
 BODY T NAME(mish)(T x) {
     NAME(Exponent)
-    parts = NAME(split_exponent)(NAME(within)(x, GATE_CLOSED, 19), EXPONENT_BIAS + HEADROOM);
+    parts = NAME(split_exponent)(NAME(within)(x, GATE_CLOSED, 20), EXPONENT_BIAS + HEADROOM);
     T scale = NAME(power_of_two)(parts.biased);
-    T lifted = MUL_ADD(NAME(expm1_near_zero)(parts.rest), scale, scale);
-    T e = lifted * SHRUNK, lifted_w = MUL_ADD(lifted, e, lifted + lifted);
-    T gate = lifted_w / MUL_ADD(lifted_w, SHRUNK, 2);
-    bool deep = x < -1;
-    return NAME(at_least)(x, GATE_CLOSED) * NAME(pick)(deep, SHRUNK, 1) *
-           (gate * NAME(pick)(deep, 1, SHRUNK));
+    T lifted = MUL_ADD(NAME(expm1_near_zero)(parts.rest), scale, scale), e = lifted * SHRUNK;
+    bool negative = x < 0;
+    T fraction = NAME(pick)(negative, MUL_ADD(e, e, e), 2) / MUL_ADD(e, e + 2, 2);
+    T whole = NAME(pick)(negative, lifted, 1);
+    T gate = MUL_ADD(-whole, fraction, whole);
+    return NAME(at_least)(x, GATE_CLOSED) * gate * NAME(pick)(negative, SHRUNK, 1);
 }
 
 #undef GATE_CLOSED
