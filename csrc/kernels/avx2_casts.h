@@ -33,12 +33,19 @@ ALWAYS_INLINE int64_t float32_to_bfloat16(int64_t count, uint16_t *out, const fl
     return i;
 }
 
+// Eight floats, from the i-th on.
+ALWAYS_INLINE __m256i truncated(const void *in, DType from, int64_t i) {
+    if (from == DTYPE_FLOAT32) return _mm256_cvttps_epi32(_mm256_loadu_ps((const float *)in + i));
+    return _mm256_setr_m128i(_mm256_cvttpd_epi32(_mm256_loadu_pd((const double *)in + i)),
+                             _mm256_cvttpd_epi32(_mm256_loadu_pd((const double *)in + i + 4)));
+}
+
 // Stops outside int32's range, where the instruction gives its lowest value.
-ALWAYS_INLINE int64_t float32_to_integer(int64_t count, void *out, DType to, const float *in) {
+ALWAYS_INLINE int64_t float_to_integer(int64_t count, void *out, DType to, const void *in,
+                                       DType from) {
     int64_t i = 0;
     for (__m256i *next = out; i + 16 <= count; i += 16) {
-        __m256i whole[2] = {_mm256_cvttps_epi32(_mm256_loadu_ps(in + i)),
-                            _mm256_cvttps_epi32(_mm256_loadu_ps(in + i + 8))};
+        __m256i whole[2] = {truncated(in, from, i), truncated(in, from, i + 8)};
         __m256i least = _mm256_min_epi32(whole[0], whole[1]);
         if (UNLIKELY(_mm256_movemask_epi8(_mm256_cmpeq_epi32(least, _mm256_set1_epi32(INT32_MIN)))))
             break;

@@ -12,8 +12,9 @@ ALWAYS_INLINE int64_t cast_vectors(int64_t count, void *out, DType to, const voi
     if (from == DTYPE_FLOAT32 && to == DTYPE_FLOAT16) return narrow_float16_vectors(count, out, in);
 #ifdef HAS_AVX2_CASTS
     if (from == DTYPE_FLOAT32 && to == DTYPE_BFLOAT16) return float32_to_bfloat16(count, out, in);
-    if (from == DTYPE_FLOAT32 && (to == DTYPE_INT32 || to == DTYPE_INT64))
-        return float32_to_integer(count, out, to, in);
+    if ((from == DTYPE_FLOAT32 || from == DTYPE_FLOAT64) &&
+        (to == DTYPE_INT32 || to == DTYPE_INT64))
+        return float_to_integer(count, out, to, in, from);
     if (from == DTYPE_INT64 && to == DTYPE_FLOAT32) return int64_to_float32(count, out, in);
 #endif
     return 0;
