@@ -6,6 +6,7 @@
 
 enum {
     MOST_ELEMENTS = 512, // too few to be worth other threads, whatever the op
+    MOST_SELECTED_BYTES = 16 << 10,
     MOST_LOOKUPS = 96,   // beyond this, the tile runner's loops make up for its start
 };
 
@@ -116,6 +117,42 @@ bool shortcut_apply(Op op, const Operand operands[], View *result) {
                                         form);
     if (rounds) cast_items(count, view_data(result), types.result, unrounded.bytes, types.produced);
     return true;
+}
+
+// `outer` slabs of `bound` rows each, of which `index` picks `count`.
+ALWAYS_INLINE bool select_rows(size_t row_bytes, int64_t outer, int64_t bound, int64_t count,
+                               const int64_t *index, const char *x, char *out) {
+    for (; outer--; x += bound * row_bytes)
+        for (int64_t i = 0; i < count; i++, out += row_bytes) {
+            uint64_t row = (uint64_t)index[i];
+            if (UNLIKELY(row >= (uint64_t)bound)) return false;
+            copy_row(out, x + row * row_bytes, row_bytes);
+        }
+    return true;
+}
+
+bool shortcut_select(const View *x, const View *index, int axis, View *result) {
+    if (index->dtype != DTYPE_INT64 || index->shape.rank != 1 || index->strides[0] != 1 ||
+        !view_is_on_host(index) || !view_is_on_host(x))
+        return false;
+    Shape shape = x->shape;
+    int64_t bound = shape.sizes[axis], count = shape.sizes[axis] = index->shape.sizes[0];
+    int64_t outer = 1, row_bytes = dtype_size(x->dtype);
+    for (int before = 0; before < axis; before++) outer *= shape.sizes[before];
+    for (int after = axis + 1; after < shape.rank; after++) row_bytes *= shape.sizes[after];
+    if (!is_small(count, MOST_ELEMENTS) || !is_small(outer, MOST_ELEMENTS) ||
+        !is_small(row_bytes, MOST_SELECTED_BYTES) || outer * count > MOST_ELEMENTS ||
+        outer * count * row_bytes > MOST_SELECTED_BYTES || !view_is_contiguous(x) ||
+        view_allocate(result, &host_device, x->dtype, &shape) != OK)
+        return false;
+
+    const int64_t *rows = (const int64_t *)view_data(index);
+    char *in = view_data(x), *out = view_data(result);
+    if (row_bytes == 4 ? select_rows(4, outer, bound, count, rows, in, out)
+                       : select_rows((size_t)row_bytes, outer, bound, count, rows, in, out))
+        return true;
+    view_release(result);
+    return false;
 }
 
 // Adds one index's part to each position's address.

@@ -14,4 +14,5 @@ typedef struct {
 
 bool shortcut_apply(Op op, const Operand operands[], View *result);
 bool shortcut_cast(const View *x, DType dtype, View *result);
+bool shortcut_select(const View *x, const View *index, int axis, View *result);
 bool shortcut_gather(const Gather *gather, View *result);
