@@ -7,7 +7,7 @@
 enum {
     MOST_ELEMENTS = 512, // too few to be worth other threads, whatever the op
     MOST_SELECTED_BYTES = 16 << 10,
-    MOST_LOOKUPS = 96,   // beyond this, the tile runner's loops make up for its start
+    MOST_LOOKUPS = 96, // beyond this, the tile runner's loops make up for its start
 };
 
 typedef struct {

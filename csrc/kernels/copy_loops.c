@@ -41,14 +41,14 @@ ALWAYS_INLINE void fill_rows(int64_t size, int64_t rows, int64_t columns, Block 
 // Goes by patches one cache line wide on both sides, so that no line is needed twice, which
 // keeps strides that are powers of two from evicting lines half used.
 ALWAYS_INLINE void transpose(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
-    int64_t side = SQUARE_BYTES / size, patch = CACHE_LINE / size;
-    int64_t whole_rows = rows - rows % side, whole_columns = columns - columns % side;
+    int64_t height = SQUARE_BYTES / size, width = STRIP_BYTES / size, patch = CACHE_LINE / size;
+    int64_t whole_rows = rows - rows % height, whole_columns = columns - columns % width;
     for (int64_t first = 0; first < whole_columns; first += patch) {
         int64_t last = smaller(first + patch, whole_columns);
-        for (int64_t row = 0; row < whole_rows; row += side)
-            for (int64_t column = first; column < last; column += side)
-                transpose_square(size, block_from(to, row, column).data, to.row_stride,
-                                 block_from(from, row, column).data, from.column_stride);
+        for (int64_t row = 0; row < whole_rows; row += height)
+            for (int64_t column = first; column < last; column += width)
+                transpose_strip(size, block_from(to, row, column).data, to.row_stride,
+                                block_from(from, row, column).data, from.column_stride);
     }
     copy_items(size, whole_rows, columns - whole_columns, block_from(to, 0, whole_columns),
                block_from(from, 0, whole_columns));

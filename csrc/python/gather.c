@@ -52,7 +52,8 @@ static Status select_along(Call *call, const View *x, const View *index, PyObjec
     TRY(axis_argument == Py_None ? normalize_axis(0, x->shape.rank, &axis)
                                  : parse_axis(axis_argument, x->shape.rank, &axis));
     SCOPED_VIEW(small);
-    if (!current_fusion() && shortcut_select(x, index, axis, &small)) return tensor_wrap(&small, &call->result);
+    if (!current_fusion() && shortcut_select(x, index, axis, &small))
+        return tensor_wrap(&small, &call->result);
     Gather gather;
     TRY(describe_select(&gather, x, index, axis));
     return run_gather(&gather, call);
