@@ -20,8 +20,7 @@ SHAPES = {
     "1M": {"even": (1024, 1024), "odd": (773, 1301)},
     "16M": {"even": (4096, 4096), "odd": (5003, 3307)},
 }
-SMALL_SIZE, *LARGE_SIZES = SHAPES
-LARGEST_SIZE = LARGE_SIZES[-1]
+SMALL_SIZE, *_, LARGEST_SIZE = SHAPES
 
 
 class Data:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import statistics
 
 from benchmarks import report
-from benchmarks.case import LARGE_SIZES, LARGEST_SIZE, SHAPES, SMALL_SIZE
+from benchmarks.case import LARGEST_SIZE, SHAPES, SMALL_SIZE
 from benchmarks.report import microseconds, table, times
 from benchmarks.results import Results, Row, mean_ratio
 
@@ -26,18 +26,30 @@ def _headline_rows(results: Results, group: str) -> list[Row]:
 
 
 def _summary(main: Results, variants: dict[str, Results]) -> str:
-    lines = [["Group", "Mean", *LARGE_SIZES, "Lowest case", *variants]]
+    lines = [["Group", "Mean", "Lowest case", *SHAPES, *variants]]
     groups = _groups(main)
     groups.insert(len(CORE_GROUPS), "small")
     for group in groups:
         rows = _headline_rows(main, group)
+        whole_group = [row for row in main.rows if row.group == group]
         lines.append(
             [group, f"**{times(mean_ratio(rows))}**"]
-            + [times(mean_ratio(row for row in rows if row.size == size)) for size in LARGE_SIZES]
             + [times(min((row.ratio for row in rows if row.ratio), default=None))]
+            + [times(mean_ratio(r for r in whole_group if r.size == size)) for size in SHAPES]
             + [times(mean_ratio(_headline_rows(run, group))) for run in variants.values()]
         )
     return table(lines)
+
+
+def _summary_note(variants: dict[str, Results]) -> str:
+    note = (
+        f"Columns {SMALL_SIZE} to {LARGEST_SIZE} are by number of elements. The others leave out the"
+        f" {SMALL_SIZE}-element\ncases of a group that has larger ones; those of cast, gather and"
+        " elementwise make up the row `small`."
+    )
+    if "AVX2 only" not in variants:
+        note += "\nThis CPU has nothing wider than AVX2, so there is no separate AVX2 run."
+    return note
 
 
 def _case_line(main: Results, rows: list[Row]) -> list[str]:
@@ -93,6 +105,7 @@ def markdown(main: Results, variants: dict[str, Results], chart: str, footprint:
         "## Results",
         report.setting(main),
         _summary(main, variants),
+        _summary_note(variants),
         f"![Each case's speed over the fastest peer's]({chart})",
         "### Each case",
         "Each figure is the geometric mean of a power-of-two shape and an odd one.",

@@ -61,7 +61,8 @@ def test_install_from_the_sdist_and_its_wheel(wheel, tmp_path):
     check_install(wheel, tmp_path)
 
 
-def test_install_from_a_git_url(checkout, tmp_path):
+def test_install_from_a_git_url(checkout, tmp_path, monkeypatch):
+    monkeypatch.setenv("CFLAGS", "-O0")  # the other test has paid for an optimised build
     check_install(f"git+{checkout.as_uri()}", tmp_path)
 
 
