@@ -45,7 +45,7 @@ static struct {
     OPENCL_FUNCTIONS(POINTER)
 } cl;
 
-enum { MAX_PLATFORMS = 16, MAX_PLATFORM_DEVICES = 32, LARGEST_STAGED_UPLOAD = 64 << 10 };
+enum { MAX_PLATFORMS = 16, MAX_PLATFORM_DEVICES = 32, NVIDIA_VENDOR_ID = 0x10DE };
 
 typedef struct {
     cl_device_id device;
@@ -75,8 +75,9 @@ static cl_ulong ask_number(cl_device_id device, cl_uint question) {
 static Hardware describe(cl_device_id device) {
     cl_ulong type = ask_number(device, CL_DEVICE_TYPE);
     Hardware hardware = {
-        .id = device,
+        .id.handle = device,
         .is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU),
+        .is_nvidia = ask_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID,
         .has_float64 = ask_number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
         .memory_bytes = ask_number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
         .largest_buffer = ask_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
@@ -110,7 +111,7 @@ static Status discover(Hardware found[], int capacity, int *count) {
 
 static Status open_session(const Hardware *hardware, void **result) {
     cl_int error;
-    Session session = {.device = hardware->id};
+    Session session = {.device = hardware->id.handle};
     session.context = cl.CreateContext(NULL, 1, &session.device, NULL, NULL, &error);
     TRY(check(error, "create a context"));
     session.queue = cl.CreateCommandQueue(session.context, session.device, 0, &error);

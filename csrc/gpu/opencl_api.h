@@ -31,6 +31,7 @@ typedef struct _cl_event *cl_event;
     X(DEVICE_TYPE_GPU, 1 << 2)                                                                     \
     X(DEVICE_TYPE_ACCELERATOR, 1 << 3)                                                             \
     X(DEVICE_TYPE, 0x1000)                                                                         \
+    X(DEVICE_VENDOR_ID, 0x1001)                                                                    \
     X(DEVICE_MAX_MEM_ALLOC_SIZE, 0x1010)                                                           \
     X(DEVICE_MAX_PARAMETER_SIZE, 0x1017)                                                           \
     X(DEVICE_SINGLE_FP_CONFIG, 0x101B)                                                             \

@@ -5,13 +5,19 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MAX_DEVICES = 32 };
+enum { MAX_DEVICES = 32 }; // of each runtime
+
+typedef struct {
+    Gpu *first;
+    int count;
+    char problem[400]; // why there are none
+} Group;
 
 static struct {
     bool searched;
     int count, gpu_count;
-    Gpu devices[MAX_DEVICES];
-    char problem[512]; // why there are none
+    Group cuda, opencl;
+    Gpu devices[2 * MAX_DEVICES];
 } registry;
 
 void finish_gpu_work(void) {
@@ -19,17 +25,29 @@ void finish_gpu_work(void) {
         if (gpu->session && !library_is_inherited()) (void)gpu->runtime->synchronize(gpu->session);
 }
 
+static void add_group(Group *group, const Runtime *runtime) {
+    Hardware found[MAX_DEVICES];
+    int count;
+    if (runtime->discover(found, MAX_DEVICES, &count) != OK) {
+        (void)snprintf(group->problem, sizeof group->problem, "%s", failure_message());
+        return;
+    }
+    group->first = &registry.devices[registry.count];
+    for (int i = 0; i < count; i++) {
+        if (found[i].is_nvidia && registry.cuda.count) found[i].is_gpu = false; // counted already
+        gpu_initialize(&group->first[i], runtime, &found[i], found[i].is_gpu ? "gpu" : "opencl",
+                       found[i].is_gpu ? registry.gpu_count++ : i);
+    }
+    group->count = count;
+    registry.count += count;
+}
+
 static Status search(void) {
     if (registry.searched) return OK;
     TRY(gpu_check_process());
     registry.searched = true;
-    Hardware found[MAX_DEVICES];
-    if (opencl_runtime.discover(found, MAX_DEVICES, &registry.count) != OK)
-        (void)snprintf(registry.problem, sizeof registry.problem, "%s", failure_message());
-    for (int i = 0; i < registry.count; i++)
-        gpu_initialize(&registry.devices[i], &opencl_runtime, &found[i],
-                       found[i].is_gpu ? "gpu" : "opencl",
-                       found[i].is_gpu ? registry.gpu_count++ : i);
+    add_group(&registry.cuda, &cuda_runtime);
+    add_group(&registry.opencl, &opencl_runtime);
     return OK;
 }
 
@@ -43,26 +61,26 @@ Status find_gpu(int64_t index, Device **device) {
     if (registry.gpu_count)
         return fail(VALUE_ERROR, "there is no gpu:%" PRId64 "; the last GPU is gpu:%d", index,
                     registry.gpu_count - 1);
-    const char *remedy = "install the OpenCL driver from your GPU's maker";
-    if (!registry.count)
-        return fail(VALUE_ERROR, "no GPU was found: %s; %s", registry.problem, remedy);
     return fail(VALUE_ERROR,
-                "no GPU was found: OpenCL lists only devices such as %s, which can be used as "
-                "'opencl:0'; %s",
-                registry.devices[0].hardware.model, remedy);
+                "no GPU was found (CUDA: %s; OpenCL: %s); install the OpenCL driver from your "
+                "GPU's maker, or NVIDIA's driver and NVRTC",
+                registry.cuda.problem,
+                registry.opencl.count ? "no device is a GPU, though 'opencl:0' can be used"
+                                      : registry.opencl.problem);
 }
 
 Status find_opencl_device(int64_t index, Device **device) {
     TRY(search());
-    if (!registry.count)
+    const Group *opencl = &registry.opencl;
+    if (!opencl->count)
         return fail(VALUE_ERROR,
-                    "no OpenCL device was found: %s; install the OpenCL driver from your GPU's "
+                    "no OpenCL device was found (%s); install the OpenCL driver from your GPU's "
                     "maker, or PoCL (pocl-opencl-icd) to run on the CPU",
-                    registry.problem);
-    if (index < 0 || index >= registry.count)
+                    opencl->problem);
+    if (index < 0 || index >= opencl->count)
         return fail(VALUE_ERROR, "there is no opencl:%" PRId64 "; the last device is opencl:%d",
-                    index, registry.count - 1);
-    *device = &registry.devices[index].device;
+                    index, opencl->count - 1);
+    *device = &opencl->first[index].device;
     return OK;
 }
 

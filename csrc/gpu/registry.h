@@ -1,7 +1,8 @@
 // The devices other than the CPU, and their names. Drivers are loaded on the first call.
 //
-// "gpu:N" counts real GPUs only. "opencl:N" counts every OpenCL device, CPU drivers included; where
-// that device is also a "gpu:N", the two names mean one device, which goes by the latter.
+// "gpu:N" counts real GPUs, each once: those that CUDA reaches, then the rest of OpenCL's.
+// "opencl:N" counts every OpenCL device, CPU drivers included; where that device is also a "gpu:N",
+// the two names mean one device, which goes by the latter.
 #pragma once
 
 #include "gpu/gpu.h"

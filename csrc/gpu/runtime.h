@@ -17,6 +17,9 @@ typedef const char *Dialect;
 
 enum { MAX_ARGUMENTS = 512, GROUP_SIZE = 256 };
 
+// Up to this size, an upload does not wait for the work that is queued before it.
+enum { LARGEST_STAGED_UPLOAD = 64 << 10 };
+
 typedef struct {
     const char *type, *name; // declared as `type name<owner>_<axis>`, less any number that is -1
     int16_t owner, axis;
@@ -30,9 +33,12 @@ typedef struct {
 } Arguments;
 
 typedef struct {
-    void *id; // the runtime's own
+    union {
+        void *handle;
+        int number;
+    } id; // the runtime's own
     char model[128];
-    bool is_gpu, has_float64;
+    bool is_gpu, is_nvidia, has_float64;
     size_t memory_bytes, largest_buffer, argument_bytes;
 } Hardware;
 
@@ -62,4 +68,4 @@ typedef struct {
     Status (*synchronize)(void *session); // waits
 } Runtime;
 
-extern const Runtime opencl_runtime;
+extern const Runtime cuda_runtime, opencl_runtime;
