@@ -119,10 +119,12 @@ class Bench:
 
     def _per_call(self, timer: timeit.Timer, count: int) -> float:
         self.library.synchronize()
-        seconds = timer.timeit(count)
-        if self.library.device != "cpu":
-            seconds += timeit.timeit(self.library.synchronize, number=1)
-        return seconds / count
+        if self.library.device == "cpu":
+            return timer.timeit(count) / count
+        start = time.perf_counter()  # one stretch, since a device also works between two
+        timer.timeit(count)
+        self.library.synchronize()
+        return (time.perf_counter() - start) / count
 
     def _best_batch(self, timer: timeit.Timer, seconds: float) -> float:
         deadline = time.perf_counter() + seconds
