@@ -59,7 +59,8 @@ def test_without_a_driver_the_error_says_what_to_install():
                 print(error)
         print(x.place)
     """
-    listed, gpu, opencl, place = run_code(code, PADDLE_LITE_MINI_OPENCL="absent.so").splitlines()
+    absent = {f"PADDLE_LITE_MINI_{library}": "absent.so" for library in ("OPENCL", "CUDA")}
+    listed, gpu, opencl, place = run_code(code, **absent).splitlines()
     assert (listed, place) == ("[] 0", "Place(cpu)")
     assert all(word in gpu for word in ("no GPU", "absent.so", "install"))
     assert all(word in opencl for word in ("no OpenCL device", "absent.so", "pocl-opencl-icd"))

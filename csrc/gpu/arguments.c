@@ -63,10 +63,13 @@ Status list_arguments(Arguments *arguments, const Program *program, const Plan *
         add(&listing, "Int64", "start", i, NONE, &view->offset, sizeof view->offset);
     }
     if (program->can_fail)
-        add(&listing, "GLOBAL Int32 *", "faults", NONE, NONE, (const void *)&faults, sizeof faults);
-    add_index(&listing, "count", NONE, NONE, plan_positions(plan));
+        add(&listing, "GLOBAL Faults *", "faults", NONE, NONE, (const void *)&faults,
+            sizeof faults);
+    int tile_axis = schedule->tile_axis;
+    add_index(&listing, "end", NONE, NONE, tile_axis ? plan->sizes[0] : plan_positions(plan));
+    if (tile_axis) add_index(&listing, "rows", NONE, NONE, plan->sizes[tile_axis]);
     for (int axis = 0; axis < plan->rank - 1; axis++)
-        add_divisor(&listing, axis, plan->sizes[axis]);
+        add_divisor(&listing, axis, count_steps(schedule, plan, axis));
     for (int i = 0; i < program->view_count; i++)
         for (int axis = 0; schedule->access[i] != ACCESS_DENSE && axis < plan->rank; axis++)
             add_index(&listing, "stride", i, axis, plan->strides[i][axis]);

@@ -5,9 +5,6 @@
 #include "gpu/runtime.h"
 #include "gpu/schedule.h"
 
-// The Int32 flags in the `faults` buffer, which a kernel only ever sets.
-enum { FAULT_INDEX, FAULT_DIVISOR, FAULT_COUNT };
-
 // `faults` is a runtime's buffer, if the program can fail. Fails beyond `byte_limit` in all.
 Status list_arguments(Arguments *arguments, const Program *program, const Plan *plan,
                       const Schedule *schedule, void *faults, size_t byte_limit);

@@ -120,6 +120,11 @@ static Status open_session(const Hardware *hardware, void **result) {
     return OK;
 }
 
+static Status synchronize(void *opened) {
+    ENTER_SESSION(opened);
+    return check(cu.StreamSynchronize(session->stream), "finish its work");
+}
+
 static Status allocate(void *opened, size_t bytes, void **buffer) {
     ENTER_SESSION(opened);
     return check(cu.MemAlloc(buffer, bytes), "allocate a buffer");
@@ -148,6 +153,21 @@ static Status download(void *opened, void *buffer, size_t offset, void *to, size
     ENTER_SESSION(opened);
     int error = cu.MemcpyDtoHAsync(to, (char *)buffer + offset, bytes, session->stream);
     return check(error ? error : cu.StreamSynchronize(session->stream), "copy from the device");
+}
+
+// Kernels can write to pinned host memory, which saves a copy after each one.
+static Status allocate_faults(void *opened, void **buffer) {
+    ENTER_SESSION(opened);
+    TRY(check(cu.MemAllocHost(buffer, sizeof(Faults)), "allocate pinned memory"));
+    *(Faults *)*buffer = (Faults){0};
+    return OK;
+}
+
+static Status take_faults(void *opened, void *buffer, Faults *faults) {
+    TRY(synchronize(opened));
+    *faults = *(Faults *)buffer;
+    *(Faults *)buffer = (Faults){0};
+    return OK;
 }
 
 // The caller frees `*binary`.
@@ -204,11 +224,6 @@ static Status launch(void *opened, void *kernel, const Arguments *arguments, int
                  "queue a kernel");
 }
 
-static Status synchronize(void *opened) {
-    ENTER_SESSION(opened);
-    return check(cu.StreamSynchronize(session->stream), "finish its work");
-}
-
 const Runtime cuda_runtime = {
     .name = "CUDA",
     .dialect = dialect,
@@ -218,6 +233,8 @@ const Runtime cuda_runtime = {
     .release = release,
     .upload = upload,
     .download = download,
+    .allocate_faults = allocate_faults,
+    .take_faults = take_faults,
     .compile = compile,
     .discard = discard,
     .launch = launch,

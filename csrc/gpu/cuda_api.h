@@ -34,6 +34,7 @@ enum {
     X(StreamCreate, "", CUstream *, unsigned)                                                      \
     X(StreamSynchronize, "", CUstream)                                                             \
     X(MemAlloc, "_v2", CUdeviceptr *, size_t)                                                      \
+    X(MemAllocHost, "_v2", void **, size_t)                                                        \
     X(MemFree, "_v2", CUdeviceptr)                                                                 \
     X(MemcpyHtoDAsync, "_v2", CUdeviceptr, const void *, size_t, CUstream)                         \
     X(MemcpyDtoHAsync, "_v2", void *, CUdeviceptr, size_t, CUstream)                               \

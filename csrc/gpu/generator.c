@@ -1,7 +1,5 @@
 #include "gpu/generator.h"
 
-#include "gpu/arguments.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +34,7 @@ static const char prelude[] =
     "REINTERPRET(to_bits_Float64, Float64, UInt64)\n"
     "REINTERPRET(from_bits_Float32, UInt32, Float32)\n"
     "REINTERPRET(from_bits_Float64, UInt64, Float64)\n"
+    "typedef struct { Int32 bad_index, zero_divisor; } Faults;\n"
     "typedef UInt16 Bytes2;\n"
     "typedef UInt32 Bytes4;\n"
     "typedef uint2 Bytes8;\n"
@@ -65,7 +64,7 @@ static const Node *source_of(const Printer *printer, const Node *node, int k) {
 }
 
 typedef struct {
-    char text[24];
+    char text[32];
 } Name;
 
 static Name value_name(const Printer *printer, int node, int lane) {
@@ -74,8 +73,10 @@ static Name value_name(const Printer *printer, int node, int lane) {
     return name;
 }
 
+static int lane_gap(const Schedule *schedule) { return schedule->tile_axis ? TILE_COLUMNS : 1; }
+
+// Splits `at0`, a position or a tile's number, among the axes.
 static void print_coordinates(const Printer *printer, int lane) {
-    print(printer, "Index at0_%d = first + %d;\n", lane, lane);
     for (int axis = 0; axis < printer->schedule->rank - 1; axis++) {
         print(printer, "Index at%d_%d = ", axis + 1, lane);
         if (printer->schedule->wide)
@@ -95,7 +96,8 @@ static void print_element(const Printer *printer, const Node *node, int lane) {
     if (printer->schedule->access[view] == ACCESS_DENSE) {
         print(printer, "first");
     } else {
-        print(printer, "(at0_%d + %d) * stride%d_0", own, lane - own, view);
+        print(printer, "(at0_%d + %d) * stride%d_0", own,
+              (lane - own) * lane_gap(printer->schedule), view);
         for (int axis = 1; axis < printer->schedule->rank; axis++)
             print(printer, " + at%d_%d * stride%d_%d", axis, own, view, axis);
     }
@@ -189,13 +191,26 @@ static void print_block(Printer *printer, int lanes) {
     const Program *program = printer->program;
     printer->lanes = lanes;
     print(printer, "{\n");
-    for (int lane = 0; lane < (printer->schedule->ragged ? lanes : 1); lane++)
-        print_coordinates(printer, lane);
+    for (int lane = 0; lane < (printer->schedule->ragged ? lanes : 1); lane++) {
+        print(printer, "Index at0_%d = first + %d;\n", lane, lane);
+        if (!printer->schedule->tile_axis) print_coordinates(printer, lane);
+    }
     for (int i = 0; i < program->node_count; i++)
         if (program->nodes[i].kind == NODE_LOAD) print_node(printer, i);
     for (int i = 0; i < program->node_count; i++)
         if (program->nodes[i].kind != NODE_LOAD) print_node(printer, i);
     print(printer, "}\n");
+}
+
+// In a tile, `first` and `end` count along axis 0, and the other coordinates stay as they are.
+static void print_place_in_tile(const Printer *printer) {
+    int axis = printer->schedule->tile_axis, threads = TILE_COLUMNS * TILE_ROWS;
+    print(printer, "Index at0_0 = WORK_ITEM / %d, inside = WORK_ITEM %% %d;\n", threads, threads);
+    print_coordinates(printer, 0);
+    print(printer, "at%d_0 = at%d_0 * %d + inside / %d;\n", axis, axis, TILE_ROWS, TILE_COLUMNS);
+    print(printer, "if (at%d_0 >= rows) return;\n", axis);
+    print(printer, "Index first = at0_0 * %d + inside %% %d;\n",
+          TILE_COLUMNS * printer->schedule->lanes, TILE_COLUMNS);
 }
 
 static void print_parameters(const Printer *printer, const Arguments *arguments) {
@@ -221,16 +236,20 @@ static void print_kernel(Printer *printer, const Arguments *arguments) {
               i);
     }
     if (program->can_fail) print(printer, "Int32 bad_index = 0, zero_divisor = 0;\n");
-    print(printer, "Index first = (Index)WORK_ITEM * %d;\n", schedule->lanes);
-    print(printer, "if (first + %d <= count) ", schedule->lanes);
+    if (schedule->tile_axis)
+        print_place_in_tile(printer);
+    else
+        print(printer, "Index first = (Index)WORK_ITEM * %d;\n", schedule->lanes);
+    print(printer, "if (first + %d < end) ", (schedule->lanes - 1) * lane_gap(schedule));
     print_block(printer, schedule->lanes);
-    if (schedule->lanes > 1 && (schedule->rank == 1 || schedule->ragged)) {
-        print(printer, "else\n#pragma unroll 1\nfor (; first < count; first++) ");
+    if (schedule->lanes > 1 && (schedule->rank == 1 || schedule->ragged || schedule->tile_axis)) {
+        print(printer, "else\n#pragma unroll 1\nfor (; first < end; first += %d) ",
+              lane_gap(schedule));
         print_block(printer, 1);
     }
     if (program->can_fail) {
-        print(printer, "if (bad_index) faults[%d] = 1;\n", FAULT_INDEX);
-        print(printer, "if (zero_divisor) faults[%d] = 1;\n", FAULT_DIVISOR);
+        print(printer, "if (bad_index) faults->bad_index = 1;\n");
+        print(printer, "if (zero_divisor) faults->zero_divisor = 1;\n");
     }
     print(printer, "}\n");
 }

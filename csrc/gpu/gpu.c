@@ -7,6 +7,12 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+typedef struct FaultBuffer {
+    struct FaultBuffer *next;
+    void *handle;
+} FaultBuffer;
 
 // Makes a call that waits, while the interpreter's other threads run.
 #define UNLOCKED(call)                                                                             \
@@ -107,7 +113,8 @@ static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *sche
                           const Arguments *arguments, void **kernel) {
     KernelKey key;
     make_kernel_key(&key, program, schedule);
-    if ((*kernel = kernel_cache_find(&gpu->kernels, &key))) return OK;
+    *kernel = kernel_cache_find(&gpu->kernels, &key);
+    if (*kernel) return OK;
 
     char *source;
     void *compiled;
@@ -120,10 +127,11 @@ static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *sche
 
     // Another thread may have compiled the same kernel meanwhile.
     *kernel = kernel_cache_find(&gpu->kernels, &key);
-    if (!*kernel && (status = kernel_cache_add(&gpu->kernels, &key, compiled)) == OK)
-        *kernel = compiled;
-    else
-        gpu->runtime->discard(gpu->session, compiled);
+    if (!*kernel) {
+        status = kernel_cache_add(&gpu->kernels, &key, compiled);
+        *kernel = status == OK ? compiled : NULL;
+    }
+    if (*kernel != compiled) gpu->runtime->discard(gpu->session, compiled);
     return status;
 }
 
@@ -134,18 +142,31 @@ static Status launch(Gpu *gpu, const Program *program, const Plan *plan, void *f
     choose_schedule(&schedule, program, plan);
     TRY(list_arguments(&arguments, program, plan, &schedule, faults, gpu->hardware.argument_bytes));
     TRY(find_kernel(gpu, program, &schedule, &arguments, &kernel));
-    int64_t items = divide_up(plan_positions(plan), schedule.lanes);
+    int64_t items = count_threads(&schedule, plan);
     return WITH_ROOM(gpu, gpu->runtime->launch(gpu->session, kernel, &arguments, items));
 }
 
-static Status launch_and_check(Gpu *gpu, const Program *program, const Plan *plan, Buffer *faults,
-                               bool is_clear) {
-    int32_t flags[FAULT_COUNT] = {0};
-    if (!is_clear) TRY(upload(&gpu->device, faults, 0, flags, sizeof flags));
-    TRY(launch(gpu, program, plan, faults->handle));
-    TRY(download(&gpu->device, faults, 0, flags, sizeof flags));
-    if (flags[FAULT_INDEX]) return fail(INDEX_ERROR, "an index is out of range");
-    if (flags[FAULT_DIVISOR]) return fail(ZERO_DIVISION_ERROR, "integer division by zero");
+// False if all that the program checks is divisors that are constant and not zero.
+static bool may_fault(const Program *program) {
+    static const char zero[MAX_ITEM_SIZE];
+    for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++) {
+        if (node->kind == NODE_INDEX) return true;
+        if (!node_checks_divisor(node)) continue;
+        const Node *divisor = &program->nodes[node->sources[1]];
+        if (divisor->kind != NODE_CONSTANT ||
+            memcmp(divisor->constant, zero, dtype_size(divisor->dtype)) == 0)
+            return true;
+    }
+    return false;
+}
+
+static Status add_fault_buffer(Gpu *gpu) {
+    void *handle;
+    TRY(gpu->runtime->allocate_faults(gpu->session, &handle));
+    FaultBuffer *buffer = malloc(sizeof *buffer);
+    if (!buffer) return fail(MEMORY_ERROR, "cannot allocate a kernel's flags");
+    *buffer = (FaultBuffer){gpu->spare_faults, handle};
+    gpu->spare_faults = buffer;
     return OK;
 }
 
@@ -155,16 +176,18 @@ static Status run(Device *device, const Program *program, const Plan *plan) {
     if (!program->can_fail) return launch(gpu, program, plan, NULL);
 
     // The run has its flags to itself, because other threads queue kernels while it waits.
-    void *faults = gpu->clear_faults;
-    bool is_clear = faults != NULL;
-    gpu->clear_faults = NULL;
-    if (!is_clear) TRY(allocate(device, sizeof(int32_t[FAULT_COUNT]), &faults));
-    Status status = launch_and_check(gpu, program, plan, faults, is_clear);
-    if (status == OK && !gpu->clear_faults)
-        gpu->clear_faults = faults;
-    else
-        buffer_give_back(&gpu->buffers, faults);
-    return status;
+    if (!gpu->spare_faults) TRY(add_fault_buffer(gpu));
+    FaultBuffer *buffer = gpu->spare_faults;
+    gpu->spare_faults = buffer->next;
+    Faults faults = {0};
+    Status status = launch(gpu, program, plan, buffer->handle);
+    if (status == OK && may_fault(program))
+        status = UNLOCKED(gpu->runtime->take_faults(gpu->session, buffer->handle, &faults));
+    buffer->next = gpu->spare_faults;
+    gpu->spare_faults = buffer;
+
+    if (faults.bad_index) return fail(INDEX_ERROR, "an index is out of range");
+    return faults.zero_divisor ? fail(ZERO_DIVISION_ERROR, "integer division by zero") : status;
 }
 
 void gpu_initialize(Gpu *gpu, const Runtime *runtime, const Hardware *hardware, const char *kind,
@@ -187,7 +210,5 @@ Status gpu_set_cache_limit(Gpu *gpu, size_t bytes) {
 
 Status gpu_empty_cache(Gpu *gpu) {
     TRY(gpu_check_process());
-    if (gpu->clear_faults) buffer_give_back(&gpu->buffers, gpu->clear_faults);
-    gpu->clear_faults = NULL;
     return make_room(gpu);
 }

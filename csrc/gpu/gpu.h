@@ -15,7 +15,7 @@ typedef struct {
     void *session; // null until the first allocation
     BufferCache buffers;
     KernelCache kernels;
-    Buffer *clear_faults; // all zero, and in no run's hands; or null
+    struct FaultBuffer *spare_faults;
 } Gpu;
 
 // It is named `kind:index`. The driver is not called before the device is used.

@@ -163,6 +163,21 @@ static Status download(void *opened, void *buffer, size_t offset, void *to, size
                  "copy from the device");
 }
 
+static Status allocate_faults(void *opened, void **buffer) {
+    const Session *session = opened;
+    Faults clear = {0};
+    cl_int error;
+    *buffer = cl.CreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                              sizeof clear, &clear, &error);
+    return check(error, "allocate a buffer");
+}
+
+static Status take_faults(void *opened, void *buffer, Faults *faults) {
+    TRY(download(opened, buffer, 0, faults, sizeof *faults));
+    if (!faults->bad_index && !faults->zero_divisor) return OK;
+    return upload(opened, buffer, 0, &(Faults){0}, sizeof *faults);
+}
+
 static Status build(const Session *session, cl_program program) {
     bool rounds = ask_number(session->device, CL_DEVICE_SINGLE_FP_CONFIG) &
                   CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
@@ -241,6 +256,8 @@ const Runtime opencl_runtime = {
     .release = release,
     .upload = upload,
     .download = download,
+    .allocate_faults = allocate_faults,
+    .take_faults = take_faults,
     .compile = compile,
     .discard = discard,
     .launch = launch,

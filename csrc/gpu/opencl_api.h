@@ -40,6 +40,7 @@ typedef struct _cl_event *cl_event;
     X(DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                                             \
     X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)                                                    \
     X(MEM_READ_WRITE, 1 << 0)                                                                      \
+    X(MEM_COPY_HOST_PTR, 1 << 5)                                                                   \
     X(PROGRAM_BUILD_LOG, 0x1183)                                                                   \
     X(KERNEL_WORK_GROUP_SIZE, 0x11B0)
 

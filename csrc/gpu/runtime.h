@@ -42,6 +42,11 @@ typedef struct {
     size_t memory_bytes, largest_buffer, argument_bytes;
 } Hardware;
 
+// What a kernel has met. It sets a flag to 1, and never clears one.
+typedef struct {
+    int32_t bad_index, zero_divisor;
+} Faults;
+
 // A session is one in-order queue on one device. Calls marked "waits" are made without the
 // interpreter's lock, so they may overlap any other call; the rest never overlap each other.
 typedef struct {
@@ -59,6 +64,10 @@ typedef struct {
     // Waits. Both are done with the host's memory when they return.
     Status (*upload)(void *session, void *buffer, size_t offset, const void *from, size_t bytes);
     Status (*download)(void *session, void *buffer, size_t offset, void *to, size_t bytes);
+
+    // A buffer of clear Faults, which is never freed. take_faults waits, and leaves it clear.
+    Status (*allocate_faults)(void *session, void **buffer);
+    Status (*take_faults)(void *session, void *buffer, Faults *faults);
 
     Status (*compile)(void *session, const char *source, void **kernel); // waits
     void (*discard)(void *session, void *kernel);

@@ -4,7 +4,9 @@
 
 enum {
     FEWEST_VECTOR_POSITIONS = 4096, // below this, lanes gain nothing and would cost a compilation
-    MOST_THREAD_COST = 1024,        // bounds the kernel's length, since each lane is printed
+    SECTOR_BYTES = 32,              // the least that a GPU fetches
+    MOST_TILE_LANES = 4,
+    MOST_THREAD_COST = 1024, // bounds the kernel's length, since each lane is printed
     LARGEST_NARROW_INDEX = INT32_MAX - (1 << 16), // leaves room for the last group's idle threads
 };
 
@@ -15,8 +17,19 @@ static bool needs_wide_indices(const Program *program, const Plan *plan) {
     return plan_positions(plan) > LARGEST_NARROW_INDEX;
 }
 
+static int choose_tile_axis(const Program *program, const Plan *plan) {
+    if (plan_positions(plan) < FEWEST_VECTOR_POSITIONS || plan->sizes[0] < TILE_ROWS / 2) return 0;
+    for (int view = 0; view < program->view_count; view++) {
+        const int64_t *strides = plan->strides[view];
+        if (magnitude(strides[0]) * dtype_size(program->views[view].dtype) < SECTOR_BYTES) continue;
+        for (int axis = 1; axis < plan->rank; axis++)
+            if (magnitude(strides[axis]) == 1 && plan->sizes[axis] >= TILE_ROWS / 2) return axis;
+    }
+    return 0;
+}
+
 // As many as fill a vector of the widest view that is walked element by element.
-static int choose_lanes(const Program *program, const Plan *plan) {
+static int choose_lanes(const Program *program, const Plan *plan, bool tiled) {
     if (plan_positions(plan) < FEWEST_VECTOR_POSITIONS) return 1;
     int64_t widest = 0, cost = 0;
     for (int view = 0; view < program->view_count; view++)
@@ -24,13 +37,14 @@ static int choose_lanes(const Program *program, const Plan *plan) {
             widest = larger(widest, dtype_size(program->views[view].dtype));
     for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++)
         cost += node->kind == NODE_APPLY ? 4 + op_info[node->op].cost : 4;
-    int lanes = widest ? VECTOR_BYTES / (int)widest : 1;
+    int lanes = tiled ? MOST_TILE_LANES : widest ? VECTOR_BYTES / (int)widest : 1;
     while (lanes > 1 && lanes * cost > MOST_THREAD_COST) lanes /= 2;
     return lanes;
 }
 
 static Access choose_access(const Schedule *schedule, const Plan *plan, const View *view,
                             const int64_t strides[]) {
+    if (schedule->tile_axis) return strides[0] ? ACCESS_STRIDED : ACCESS_SHARED;
     bool dense = true, constant = true, rows_aligned = true;
     int64_t dense_stride = 1;
     for (int axis = 0; axis < plan->rank; axis++) {
@@ -79,11 +93,27 @@ static void restrict_lookups(Schedule *schedule, const Program *program) {
 void choose_schedule(Schedule *schedule, const Program *program, const Plan *plan) {
     memset(schedule, 0, sizeof *schedule);
     schedule->rank = (uint8_t)plan->rank;
-    schedule->lanes = (uint8_t)choose_lanes(program, plan);
-    schedule->ragged = plan->rank > 1 && plan->sizes[0] % schedule->lanes != 0;
+    schedule->tile_axis = (uint8_t)choose_tile_axis(program, plan);
+    schedule->lanes = (uint8_t)choose_lanes(program, plan, schedule->tile_axis);
+    schedule->ragged =
+        plan->rank > 1 && !schedule->tile_axis && plan->sizes[0] % schedule->lanes != 0;
     schedule->wide = needs_wide_indices(program, plan);
     for (int view = 0; view < program->view_count; view++)
         schedule->access[view] =
             choose_access(schedule, plan, &program->views[view], plan->strides[view]);
     if (program->can_fail) restrict_lookups(schedule, program);
+}
+
+int64_t count_steps(const Schedule *schedule, const Plan *plan, int axis) {
+    int64_t size = plan->sizes[axis];
+    if (!schedule->tile_axis) return size;
+    if (axis == 0) return divide_up(size, (int64_t)TILE_COLUMNS * schedule->lanes);
+    return axis == schedule->tile_axis ? divide_up(size, TILE_ROWS) : size;
+}
+
+int64_t count_threads(const Schedule *schedule, const Plan *plan) {
+    int64_t steps = 1;
+    for (int axis = 0; axis < plan->rank; axis++) steps *= count_steps(schedule, plan, axis);
+    return schedule->tile_axis ? steps * TILE_COLUMNS * TILE_ROWS
+                               : divide_up(steps, schedule->lanes);
 }

@@ -31,6 +31,7 @@ def pytest_configure(config):
         folder = tempfile.TemporaryDirectory()
         config.add_cleanup(folder.cleanup)
         library = os.environ["PADDLE_LITE_MINI_OPENCL"] = f"{folder.name}/limited_opencl.so"
+        os.environ["PADDLE_LITE_MINI_CUDA"] = os.devnull  # or it would take the name gpu:0
         source = Path(__file__).with_name("limited_opencl.c")
         command = ["cc", "-shared", "-fPIC", source, "-o", library, "-l:libOpenCL.so.1"]
         subprocess.run(command, check=True)

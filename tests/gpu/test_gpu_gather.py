@@ -81,4 +81,6 @@ def test_a_zero_divisor_raises_and_changes_nothing(device, position):
     divisors[position] = 0
     with pytest.raises(ZeroDivisionError):
         x //= tensor(divisors, place=device)
+    with pytest.raises(ZeroDivisionError):
+        x //= 0
     assert_identical(x, array)

@@ -77,7 +77,7 @@ def test_each_arithmetic_form_alone(device, form):
 
 
 @pytest.mark.memory_access
-@pytest.mark.parametrize("shape", [(3, 5), (67, 63), (65, 64)])
+@pytest.mark.parametrize("shape", [(3, 5), (67, 63), (3, 461, 3), (3, 461, 4), (17, 9, 45)])
 def test_every_layout_in_one_kernel(device, shape):
     arrays = [sample("int32", shape, seed) for seed in range(len(LAYOUTS))]
     tensors = map(tensor, arrays, LAYOUTS, itertools.repeat(device))

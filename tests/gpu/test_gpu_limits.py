@@ -67,7 +67,7 @@ def test_too_many_arguments_for_one_kernel(device):
 
 def test_a_fused_chain_is_one_launch_and_nothing_waits(device, driver_count):
     array = sample("float32", (5, 7))
-    chain = paddle.fuse(lambda x: (x.T * 2 + 1).cast("int32") - 3)
+    chain = paddle.fuse(lambda x: (x.T * 2 + 1).cast("int32") // 3)
     before = {name: driver_count(name) for name in ("launches", "bytes_read", "waits")}
     result = chain(tensor(array, place=device))
     assert {name: driver_count(name) for name in before} == before | {
