@@ -1,0 +1,17 @@
+# Run the device tests on PoCL, again with Apple's limits, and a sample under oclgrind.
+export POCL_CACHE_DIR=$SCRATCH
+
+cc -std=c11 -Wall -Werror -fsyntax-only -Icsrc tests/gpu/check_opencl_api.c
+echo "Our OpenCL declarations match the official headers."
+
+python -m pytest --quiet --forbid-skips tests/gpu
+python -m pytest --quiet --forbid-skips tests/gpu --apple-limits
+
+# oclgrind reports to a log and carries on.
+PADDLE_LITE_MINI_OPENCL=/usr/lib/oclgrind/liboclgrind-rt.so \
+    oclgrind --check-api --data-races --log "$SCRATCH/oclgrind.log" \
+    python -m pytest --quiet --forbid-skips tests/gpu -m memory_access --exact-buffers
+if [[ -s $SCRATCH/oclgrind.log ]]; then
+    head -n 100 "$SCRATCH/oclgrind.log"
+    exit 1
+fi
