@@ -22,7 +22,7 @@ def dtype_v1(name: str) -> _core.dtype:
 
 
 def place_v1(name: str) -> _core.Place:
-    return _core._as_place(name)
+    return _core.Place(name)
 
 
 def tensor_v1(
