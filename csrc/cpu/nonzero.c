@@ -38,6 +38,10 @@ static void unravel(int64_t positions[], int64_t count, const Shape *shape) {
 }
 
 Status find_nonzero(const View *x, View *coordinates) {
+    if (!view_is_on_host(x))
+        return fail(NOT_IMPLEMENTED_ERROR,
+                    "a mask is searched on the CPU only, not on %s; move the tensors with cpu()",
+                    view_device(x)->name);
     SCOPED_VIEW(mask);
     SCOPED_VIEW(total);
     int rank = x->shape.rank;
@@ -49,5 +53,5 @@ Status find_nonzero(const View *x, View *coordinates) {
     int64_t *positions = (int64_t *)view_data(coordinates);
     if (rank > 0) list_true((const uint8_t *)view_data(&mask), view_count(x), positions, count);
     if (rank > 1) unravel(positions, count, &x->shape);
-    return view_convert(coordinates, view_device(x), DTYPE_INT64);
+    return OK;
 }

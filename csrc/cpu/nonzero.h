@@ -4,5 +4,5 @@
 #include "core/view.h"
 
 // The coordinates of the non-zero elements of x, in row-major order, as an int64 view of shape
-// [count, rank] on the device of x. The search itself runs on the host.
+// [count, rank]. It refuses a view that is not on the host.
 Status find_nonzero(const View *x, View *coordinates);

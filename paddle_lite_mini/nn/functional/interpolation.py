@@ -127,7 +127,7 @@ def interpolate(
         x = _AREA_POOLS[axes - 1](x, counts)
     elif mode == "nearest":
         for back, plan in enumerate(reversed(plans), 1):
-            x = index_select(x, _nearest(*plan), -back)
+            x = index_select(x, _nearest(*plan).to(x.place), -back)
     else:
         cubic = mode == "bicubic"
         centred = not align_corners and (cubic or align_mode == 0)
