@@ -7,11 +7,14 @@ echo "Our OpenCL declarations match the official headers."
 python -m pytest --quiet --forbid-skips tests/gpu
 python -m pytest --quiet --forbid-skips tests/gpu --apple-limits
 
-# oclgrind reports to a log and carries on.
+# oclgrind reports to a log and carries on. It cannot run the 128-bit integers that its optimiser makes.
 PADDLE_LITE_MINI_OPENCL=/usr/lib/oclgrind/liboclgrind-rt.so \
-    oclgrind --check-api --data-races --log "$SCRATCH/oclgrind.log" \
+    oclgrind --check-api --data-races --build-options -cl-opt-disable --log "$SCRATCH/oclgrind.log" \
     python -m pytest --quiet --forbid-skips tests/gpu -m memory_access --exact-buffers
 if [[ -s $SCRATCH/oclgrind.log ]]; then
     head -n 100 "$SCRATCH/oclgrind.log"
     exit 1
 fi
+
+python -m benchmarks.device opencl:0 --rows 16 >/dev/null
+echo "The device benchmark runs."

@@ -1,7 +1,6 @@
 #include "cpu/nonzero.h"
 
 #include "core/copy.h"
-#include "core/rearrange.h"
 #include "cpu/reduce.h"
 
 #include <string.h>

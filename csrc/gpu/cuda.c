@@ -14,6 +14,8 @@ static const char dialect[] = "#define BODY static __device__ __forceinline__\n"
                               "#define HIGH_PRODUCT __umulhi\n"
                               "#define LIBM_Float32(name) name##f\n"
                               "#define LIBM_Float64(name) name\n"
+                              "typedef uint2 Bytes8;\n"
+                              "typedef uint4 Bytes16;\n"
                               "BODY float widen_half(unsigned short bits) {\n"
                               "    float x;\n"
                               "    asm(\"cvt.f32.f16 %0, %1;\" : \"=f\"(x) : \"h\"(bits));\n"
@@ -82,6 +84,7 @@ static Status describe(int number, Hardware *hardware) {
     TRY(check(cu.DeviceTotalMem(&hardware->memory_bytes, device), "measure a device"));
     hardware->id.number = device;
     hardware->largest_buffer = hardware->memory_bytes;
+    hardware->vector_bytes = GPU_VECTOR_BYTES;
     hardware->argument_bytes = ARGUMENT_BYTES;
     return OK;
 }

@@ -36,9 +36,7 @@ static const char prelude[] =
     "REINTERPRET(from_bits_Float64, UInt64, Float64)\n"
     "typedef struct { Int32 bad_index, zero_divisor; } Faults;\n"
     "typedef UInt16 Bytes2;\n"
-    "typedef UInt32 Bytes4;\n"
-    "typedef uint2 Bytes8;\n"
-    "typedef uint4 Bytes16;\n";
+    "typedef UInt32 Bytes4;\n";
 
 // In a kernel, node N's value in lane L is `vN_L`, and the coordinate along axis A is `atA_L`.
 typedef struct {

@@ -139,7 +139,7 @@ static Status launch(Gpu *gpu, const Program *program, const Plan *plan, void *f
     Schedule schedule;
     Arguments arguments;
     void *kernel;
-    choose_schedule(&schedule, program, plan);
+    choose_schedule(&schedule, program, plan, gpu->hardware.vector_bytes);
     TRY(list_arguments(&arguments, program, plan, &schedule, faults, gpu->hardware.argument_bytes));
     TRY(find_kernel(gpu, program, &schedule, &arguments, &kernel));
     int64_t items = count_threads(&schedule, plan);

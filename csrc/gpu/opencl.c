@@ -18,6 +18,9 @@ static const char dialect[] =
     "#define HIGH_PRODUCT mul_hi\n"
     "#define LIBM_Float32(name) name\n"
     "#define LIBM_Float64(name) name\n"
+    "typedef uint2 Bytes8;\n"
+    "typedef uint4 Bytes16;\n"
+    "typedef uint8 Bytes32;\n"
     "BODY float widen_half(ushort bits) { return vload_half(0, (half *)&bits); }\n"
     "BODY ushort narrow_to_half(float x) {\n"
     "    ushort bits;\n"
@@ -45,7 +48,12 @@ static struct {
     OPENCL_FUNCTIONS(POINTER)
 } cl;
 
-enum { MAX_PLATFORMS = 16, MAX_PLATFORM_DEVICES = 32, NVIDIA_VENDOR_ID = 0x10DE };
+enum {
+    MAX_PLATFORMS = 16,
+    MAX_PLATFORM_DEVICES = 32,
+    NVIDIA_VENDOR_ID = 0x10DE,
+    CPU_VECTOR_BYTES = 32
+};
 
 typedef struct {
     cl_device_id device;
@@ -79,6 +87,7 @@ static Hardware describe(cl_device_id device) {
         .is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU),
         .is_nvidia = ask_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID,
         .has_float64 = ask_number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+        .vector_bytes = type & CL_DEVICE_TYPE_GPU ? GPU_VECTOR_BYTES : CPU_VECTOR_BYTES,
         .memory_bytes = ask_number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
         .largest_buffer = ask_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
         .argument_bytes = ask_number(device, CL_DEVICE_MAX_PARAMETER_SIZE),

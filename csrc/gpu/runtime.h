@@ -10,12 +10,13 @@
 //   WORK_ITEM              the number of this thread in the launch
 //   HIGH_PRODUCT(a, b)     the upper half of the product of two UInt32
 //   LIBM_Float32(name), LIBM_Float64(name)   as in ops/prelude.h
+//   Bytes8, Bytes16 ...    a type that is moved in one access, up to the hardware's vector_bytes
 //   widen_half(bits), narrow_to_half(x)      the hardware's float16 conversions
 typedef const char *Dialect;
 
 #define KERNEL_NAME "run"
 
-enum { MAX_ARGUMENTS = 512, GROUP_SIZE = 256 };
+enum { MAX_ARGUMENTS = 512, GROUP_SIZE = 256, GPU_VECTOR_BYTES = 16 };
 
 // Up to this size, an upload does not wait for the work that is queued before it.
 enum { LARGEST_STAGED_UPLOAD = 64 << 10 };
@@ -39,6 +40,7 @@ typedef struct {
     } id; // the runtime's own
     char model[128];
     bool is_gpu, is_nvidia, has_float64;
+    int vector_bytes; // the most that one thread should move at once
     size_t memory_bytes, largest_buffer, argument_bytes;
 } Hardware;
 

@@ -29,7 +29,7 @@ static int choose_tile_axis(const Program *program, const Plan *plan) {
 }
 
 // As many as fill a vector of the widest view that is walked element by element.
-static int choose_lanes(const Program *program, const Plan *plan, bool tiled) {
+static int choose_lanes(const Program *program, const Plan *plan, bool tiled, int vector_bytes) {
     if (plan_positions(plan) < FEWEST_VECTOR_POSITIONS) return 1;
     int64_t widest = 0, cost = 0;
     for (int view = 0; view < program->view_count; view++)
@@ -37,7 +37,7 @@ static int choose_lanes(const Program *program, const Plan *plan, bool tiled) {
             widest = larger(widest, dtype_size(program->views[view].dtype));
     for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++)
         cost += node->kind == NODE_APPLY ? 4 + op_info[node->op].cost : 4;
-    int lanes = tiled ? MOST_TILE_LANES : widest ? VECTOR_BYTES / (int)widest : 1;
+    int lanes = tiled ? MOST_TILE_LANES : widest ? vector_bytes / (int)widest : 1;
     while (lanes > 1 && lanes * cost > MOST_THREAD_COST) lanes /= 2;
     return lanes;
 }
@@ -90,11 +90,12 @@ static void restrict_lookups(Schedule *schedule, const Program *program) {
     }
 }
 
-void choose_schedule(Schedule *schedule, const Program *program, const Plan *plan) {
+void choose_schedule(Schedule *schedule, const Program *program, const Plan *plan,
+                     int vector_bytes) {
     memset(schedule, 0, sizeof *schedule);
     schedule->rank = (uint8_t)plan->rank;
     schedule->tile_axis = (uint8_t)choose_tile_axis(program, plan);
-    schedule->lanes = (uint8_t)choose_lanes(program, plan, schedule->tile_axis);
+    schedule->lanes = (uint8_t)choose_lanes(program, plan, schedule->tile_axis, vector_bytes);
     schedule->ragged =
         plan->rank > 1 && !schedule->tile_axis && plan->sizes[0] % schedule->lanes != 0;
     schedule->wide = needs_wide_indices(program, plan);

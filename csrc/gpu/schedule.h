@@ -10,8 +10,6 @@
 
 #include "core/program.h"
 
-enum { VECTOR_BYTES = 16 };
-
 // A tile's threads. One thread's lanes are TILE_COLUMNS apart along axis 0.
 enum { TILE_COLUMNS = 8, TILE_ROWS = 32 };
 
@@ -35,7 +33,8 @@ typedef struct {
 // Whether a node has one value for all the lanes of a thread, for each node.
 void find_uniform_nodes(const Program *program, const Schedule *schedule, bool uniform[]);
 
-void choose_schedule(Schedule *schedule, const Program *program, const Plan *plan);
+void choose_schedule(Schedule *schedule, const Program *program, const Plan *plan,
+                     int vector_bytes);
 
 // The tiles along an axis, or its size if there are none.
 int64_t count_steps(const Schedule *schedule, const Plan *plan, int axis);

@@ -108,16 +108,10 @@ static PyObject *new_cuda_place(PyTypeObject *type, PyObject *args, PyObject *ke
     return raise_status("CUDAPlace", fail(VALUE_ERROR, "the device id %d is negative", index));
 }
 
-static PyObject *place_name(PyObject *self) {
-    Address address = address_of(self);
-    if (address.kind == PLACE_CPU) return PyUnicode_FromString("cpu");
-    return PyUnicode_FromFormat("%s:%d", kind_names[address.kind], address.index);
-}
-
 static PyObject *place_repr(PyObject *self) {
-    SCOPED_OBJECT(name);
-    name = place_name(self);
-    return name ? PyUnicode_FromFormat("Place(%U)", name) : NULL;
+    Address address = address_of(self);
+    if (address.kind == PLACE_CPU) return PyUnicode_FromString("Place(cpu)");
+    return PyUnicode_FromFormat("Place(%s:%d)", kind_names[address.kind], address.index);
 }
 
 static Py_hash_t place_hash(PyObject *self) {
@@ -141,20 +135,11 @@ static PyObject *device_id(PyObject *self, PyObject *unused) {
     return PyLong_FromLong(address_of(self).index);
 }
 
-static PyObject *place_reduce(PyObject *self, PyObject *unused) {
-    Address address = address_of(self);
-    PyTypeObject *type = types[address.kind];
-    if (address.kind == PLACE_CPU) return Py_BuildValue("O()", type);
-    if (address.kind == PLACE_GPU) return Py_BuildValue("O(i)", type, address.index);
-    return Py_BuildValue("O(N)", type, place_name(self));
-}
-
 static PyMethodDef methods[] = {
     {"is_cpu_place", is_cpu_place, METH_NOARGS, "Whether this is the CPU."},
     {"is_gpu_place", is_gpu_place, METH_NOARGS, "Whether this is a real GPU."},
     {"get_device_id", device_id, METH_NOARGS, "The N in 'gpu:N'."},
     {"gpu_device_id", device_id, METH_NOARGS, "The N in 'gpu:N'."},
-    {"__reduce__", place_reduce, METH_NOARGS, NULL},
     {0},
 };
 

@@ -88,7 +88,7 @@ def test_every_layout_in_one_kernel(device, shape):
 @pytest.mark.memory_access
 @pytest.mark.parametrize("dtype", ITEM_DTYPES)
 def test_every_tail_of_every_item_size(device, dtype):
-    for length in range(4096, 4096 + 17):
+    for length in range(4096, 4096 + 33):
         array = sample(dtype, length)
         assert_identical(tensor(array, place=device).clone(), array)
 
@@ -97,7 +97,7 @@ def test_every_tail_of_every_item_size(device, dtype):
 def test_views_at_every_alignment(device):
     array = sample("int16", 4200)
     x = tensor(array, place=device)
-    for start in range(9):
+    for start in range(17):
         assert_identical(x[start:] + 1, array[start:] + 1)
 
 
