@@ -30,8 +30,10 @@ static void list_true(const uint8_t *mask, int64_t length, int64_t positions[], 
 static void unravel(int64_t positions[], int64_t count, const Shape *shape) {
     for (int64_t i = count - 1; i >= 0; i--) {
         int64_t flat = positions[i], *coordinates = positions + i * shape->rank;
-        for (int axis = shape->rank - 1; axis > 0; flat /= shape->sizes[axis--])
+        for (int axis = shape->rank - 1; axis > 0; axis--) {
             coordinates[axis] = flat % shape->sizes[axis];
+            flat /= shape->sizes[axis];
+        }
         coordinates[0] = flat;
     }
 }

@@ -56,14 +56,18 @@ static void fold_columns(const Job *job, Rows rows, char *totals) {
     int64_t in_lanes = rows.count - rows.count % REDUCE_LANES;
     bool packed =
         rows.stride == rows.length && rows.length * REDUCE_LANES * job->total_size <= TILE_BYTES;
-    if (in_lanes && packed)
+    if (in_lanes == 0) {
+        job->reducer->columns(rows, totals, true);
+        return;
+    }
+    if (packed)
         fold_packed_lanes(job, rows, totals);
-    else if (in_lanes)
+    else
         fold_lanes(job, rows, 0, 1, totals);
     if (in_lanes == rows.count) return;
     rows.first = (const char *)rows.first + in_lanes * rows.stride * job->item_size;
     rows.count -= in_lanes;
-    job->reducer->columns(rows, totals, in_lanes == 0);
+    job->reducer->columns(rows, totals, false);
 }
 
 // The work is done on the stack: two threads that keep rewriting neighbouring parts of the result

@@ -55,8 +55,8 @@ static Status create_shaped(Call *call) {
 // It reads no element, so a fused function may call it.
 static Status create_like(Call *call) {
     TRY(require_tensor(call->args[0], "x"));
-    const View *x = describe_tensor(call->args[0], TYPES | SIZES);
-    Shape shape = x->shape;
+    Shape shape = describe_tensor(call->args[0], SIZES)->shape;
+    const View *x = describe_tensor(call->args[0], TYPES);
     return create(call, &shape, x->dtype, view_device(x));
 }
 

@@ -75,9 +75,8 @@ static Status tile(Call *call) {
     Shape shape = x.shape; // so that a bad request is refused before any copying
     for (int i = 0; i < times.rank; i++) TRY(grow_axis(&shape, skipped + i, times.sizes[i]));
     if (shapes_equal(&shape, &x.shape)) TRY(view_detach(&x));
-    for (int axis = shape.rank - 1; axis >= skipped; axis--)
-        if (x.shape.sizes[axis] != shape.sizes[axis])
-            TRY(repeat_blocks(&x, axis, axis, times.sizes[axis - skipped]));
+    for (int i = times.rank - 1; i >= 0; i--)
+        if (times.sizes[i] != 1) TRY(repeat_blocks(&x, skipped + i, skipped + i, times.sizes[i]));
     return tensor_wrap(&x, &call->result);
 }
 

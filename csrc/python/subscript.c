@@ -201,7 +201,9 @@ Status describe_selection(Selection *selection, Gather *gather) {
         }
     }
     // Picked axes that are apart have no one place in the result, so they go first.
-    int first = axes[count - 1] - axes[0] == count - 1 ? axes[0] : 0;
+    int first = axes[0];
+    for (int k = 1; k < count; k++)
+        if (axes[k] != axes[k - 1] + 1) first = 0;
     for (int k = 0; k < count; k++) view_move_axis(&selection->view, axes[k], first + k);
     selection->first_picked = first;
 
