@@ -1190,10 +1190,15 @@ class Tensor:
     def scatter(
         x,
         index: Tensor,
-        updates: Tensor,
+        updates: Tensor | None = None,
         overwrite: builtins.bool = True,
         name: str | None = None,
         out: Tensor | None = None,
+        *,
+        dim: int | None = None,
+        src: Tensor | None = None,
+        value: builtins.complex | None = None,
+        reduce: str | None = None,
     ) -> Tensor: ...
     def scatter_nd_add(x, index: Tensor, updates: Tensor, name: str | None = None) -> Tensor: ...
     def put_along_axis(

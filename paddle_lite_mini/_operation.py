@@ -31,7 +31,18 @@ INTEGERS = frozenset((_core.uint8, _core.int8, _core.int16, _core.int32, _core.i
 _FLOAT8S = frozenset((_core.float8_e4m3fn, _core.float8_e5m2))
 
 # PyTorch's keywords, which Paddle accepts too.
-_ALIASES = {"input": "x", "other": "y", "dim": "axis", "size": "shape", "tensor": "y", "vec2": "y"}
+_ALIASES = {
+    "x": ["input"],
+    "values": ["input"],
+    "y": ["other", "tensor", "mat2", "vec2"],
+    "axis": ["dim"],
+    "shape": ["size"],
+    "p": ["ord"],
+    "stop": ["end"],
+    "num": ["steps"],
+    "num_rows": ["n"],
+    "num_columns": ["m"],
+}
 _REWORDED = (
     TypeError,
     ValueError,
@@ -47,7 +58,7 @@ def operation(function: Callable[_Params, _Result]) -> Callable[_Params, _Result
     """Accept the aliases of a function's keywords, and put its name in front of its errors."""
     code = function.__code__
     parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    aliases = {old: new for old, new in _ALIASES.items() if new in parameters}
+    aliases = {alias: name for name in parameters for alias in _ALIASES.get(name, ())}
 
     @functools.wraps(function)
     def run(*args: _Params.args, **kwargs: _Params.kwargs) -> _Result:
@@ -68,7 +79,7 @@ def operation(function: Callable[_Params, _Result]) -> Callable[_Params, _Result
 def renamed(error: Exception, name: str) -> Exception:
     """The error with `name` in front, in place of the name of any inner function."""
     first, colon, rest = str(error).partition(": ")
-    reason = rest if colon and first.isidentifier() else str(error)
+    reason = rest if colon and first.isidentifier() else str(error).removeprefix(f"{name}() ")
     return type(error)(f"{name}: {reason}").with_traceback(error.__traceback__)
 
 

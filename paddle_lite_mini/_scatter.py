@@ -85,15 +85,29 @@ def _updated(
 def scatter(
     x: Tensor,
     index: Tensor,
-    updates: Tensor,
+    updates: Tensor | None = None,
     overwrite: bool = True,
     name: str | None = None,
     out: Tensor | None = None,
+    *,
+    dim: int | None = None,
+    src: Tensor | None = None,
+    value: complex | None = None,
+    reduce: str | None = None,
 ) -> Tensor:
     """x with row index[i] replaced by updates[i]. Where an index repeats, the last update wins,
-    or unless `overwrite`, their sum. scatter(x, axis, index, values) is put_along_axis."""
+    or unless `overwrite`, their sum. PyTorch's scatter(x, dim, index, src) is put_along_axis."""
+    source = value if src is None else src
     if isinstance(index, int):
-        return deliver(put_along_axis(x, updates, overwrite, index, broadcast=False), out)
+        dim, index, source = (
+            index,
+            checked(updates, "index"),
+            overwrite if source is None else source,
+        )
+    if dim is not None and source is not None:
+        result = put_along_axis(x, index, source, dim, reduce or "assign", broadcast=False)
+        return deliver(result, out)
+    updates = checked(updates, "updates")
     rows, values = index_array(index, "index"), _values_for(checked(x), updates)
     if x.ndim == 0 or rows.shape[1:] not in ((), (1,)):
         raise ValueError(f"an index of shape {index.shape} names no rows of shape {x.shape}")

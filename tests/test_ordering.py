@@ -55,6 +55,7 @@ def test_empty_and_zero_dimensional_tensors():
     scalar, empty = paddle.to_tensor(2.0), paddle.zeros([0, 3])
     assert (scalar.sort().tolist(), scalar.argsort().tolist()) == (2, 0)
     assert [part.tolist() for part in scalar.topk(1)] == [2, 0]
+    assert empty.unique().shape == [0]
     assert empty.argsort(0).shape == [0, 3] and empty.topk(2).values.shape == [0, 2]
 
 

@@ -10,6 +10,7 @@ static const char *const aliases[][2] = {
     {"dim", "axis"},
     {"dims", "axis"},
     {"dims", "perm"},
+    {"dims", "repeat_times"},
     {"exponent", "y"},
     {"index", "indices"},
     {"size", "shape"},
