@@ -104,6 +104,10 @@ FLOAT_OR_NAN(Float64, UInt64)
 #define HIGHEST ((double)INFINITY)
 #include "kernels/reduce_type.h"
 
+// clang warns of a loop that it is told to vectorise and cannot.
+#undef VECTORIZE
+#define VECTORIZE
+
 #define Item Complex64
 #define Wide Complex64
 #include "kernels/reduce_type.h"
