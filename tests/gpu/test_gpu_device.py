@@ -94,31 +94,6 @@ def test_mixed_devices_are_refused(device):
             call(here, there)
 
 
-@pytest.mark.parametrize("call", ["x.sum()", "x.argsort()", "x @ x", "x.nonzero()", "x[x > 0]"])
-def test_a_cpu_only_function_does_not_fall_back(device, call):
-    with pytest.raises(NotImplementedError, match=rf"CPU only.*{device}.*cpu\(\)"):
-        eval(call, {"x": paddle.to_tensor([1.0], place=device)})
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        "paddle.concat([x, x], 1)",
-        "x.flip(0).roll(1).tile([2, 1])",
-        "x[[2, 0]].reshape([-1])",
-        "x.tril()",
-        "paddle.nn.functional.interpolate(x[None, None], scale_factor=2)",
-    ],
-)
-def test_rearranging_stays_on_the_device(device, call):
-    array = sample("float32", (3, 5))
-    there, here = (
-        eval(call, {"paddle": paddle, "x": tensor(array, place=place)}) for place in (device, "cpu")
-    )
-    assert there.place == paddle.Place(device)
-    assert_identical(there, here)
-
-
 def test_a_layer_runs_on_the_device(device):
     layer = paddle.nn.Sequential(paddle.nn.Embedding(11, 5), paddle.nn.ReLU())
     ids = paddle.to_tensor([[3, 10], [0, 3]])

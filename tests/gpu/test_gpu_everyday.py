@@ -20,12 +20,11 @@ CALLS = {
     "as_complex": lambda x: x[..., 1:3].as_complex().as_real(),
     "view": lambda x: x[1:].view("int16"),
     "indices": lambda x: x[[2, 0], :, [-1, 1]],
-    "mask": lambda x: x[x[..., 0] > 0],
-    "nonzero": lambda x: (x > 1).nonzero(),
     "concat": lambda x: paddle.concat([x, x[:, :1], x[:, :0]], 1),
     "stack": lambda x: paddle.stack(x.split(2, -1), -1),
     "repeats": lambda x: x.tile([2, 1]).repeat_interleave([1, 0, 2], 0).flip(1).roll(5),
     "triangles": lambda x: x.triu(1)[0].diag().diag(),
+    "nearest": lambda x: paddle.nn.functional.interpolate(x[None], scale_factor=2),
     "full_like": lambda x: paddle.full_like(x, 7, "int32"),
     "set slices": lambda x: assigned(x, np.s_[1:, ::2], x[:-1, 1::2]),
     "set an array": lambda x: assigned(x, 0, A[1]),
@@ -42,7 +41,7 @@ def test_the_result_is_the_cpus_and_stays_on_the_device(device, name):
     assert_identical(result, CALLS[name](tensor(A)))
 
 
-@pytest.mark.parametrize("name", ["sum", "argmax", "cumsum", "var", "sort", "unique"])
+@pytest.mark.parametrize("name", ["sum", "argmax", "cumsum", "var", "sort", "unique", "nonzero"])
 def test_a_cpu_function_refuses_by_name(device, name):
     with pytest.raises(NotImplementedError, match=f"^{name}: .*CPU only"):
         getattr(paddle, name)(tensor(A, place=device))
@@ -54,5 +53,7 @@ def test_other_refusals(device):
         x @ x.mT
     with pytest.raises(NotImplementedError, match="CPU only"):
         x[[0]] = 1
+    with pytest.raises(NotImplementedError, match=r"CPU only.*cpu\(\)"):
+        x[x > 0]
     with pytest.raises(ValueError, match="different devices"):
         paddle.concat([x, x.cpu()])
