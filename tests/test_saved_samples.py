@@ -37,3 +37,8 @@ def test_pickles(protocol):
     assert saved["dtype"] is paddle.bfloat16 and saved["place"] == paddle.CPUPlace()
     marked = saved["marked"]
     assert (marked.item(), marked.name, marked.stop_gradient, marked.note) == (1, "w", False, "x")
+
+
+def test_a_fused_function():
+    scale = pickle.loads((SAVED / "v1-fused.pickle").read_bytes())
+    assert scale(paddle.to_tensor(10.0)).tolist() == [20, 30]
