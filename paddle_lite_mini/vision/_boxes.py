@@ -11,7 +11,8 @@ import numpy as np
 
 from .. import arange, stack, zeros
 from .._core import Tensor, minimum, sigmoid, to_tensor, where
-from .._host import Array, host_values
+from .._host import host_values
+from .._operation import Array
 from ..nn.functional._arguments import (
     Sizes,
     channels_first,
