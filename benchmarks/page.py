@@ -43,9 +43,9 @@ def _summary(main: Results, variants: dict[str, Results]) -> str:
 
 def _summary_note(variants: dict[str, Results]) -> str:
     note = (
-        f"Columns {SMALL_SIZE} to {LARGEST_SIZE} are by number of elements. The others leave out the"
-        f" {SMALL_SIZE}-element\ncases of a group that has larger ones; those of cast, gather and"
-        " elementwise make up the row `small`."
+        f"Columns {SMALL_SIZE} to {LARGEST_SIZE} are by number of elements. The others leave out"
+        f" the {SMALL_SIZE}-element cases\nof a group that has larger ones. Those of cast, gather"
+        " and elementwise make up the row `small`."
     )
     if "AVX2 only" not in variants:
         note += "\nThis CPU has nothing wider than AVX2, so there is no separate AVX2 run."
