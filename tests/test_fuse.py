@@ -68,6 +68,14 @@ def test_embedding_lookup_with_scale_and_positions(width):
     assert_identical(paddle.fuse(embed)(table, ids, positions), embed(table, ids, positions))
 
 
+def test_indexing_with_a_tensor_is_a_gather():
+    def function(table, ids):
+        return table[ids % 5, 1:] * 2
+
+    table, ids = floats(5, 70), tensor(np.arange(12).reshape(3, 4))
+    assert_identical(paddle.fuse(function)(table, ids), function(table, ids))
+
+
 def test_views_of_arguments():
     def outer(column, row):
         return column[:, None] * row.reshape([1, -1])
@@ -201,6 +209,8 @@ CAPTURED = paddle.to_tensor([1.0, 2.0, 3.0])
         ("sort", lambda x: paddle.sort(x)),
         ("reshape", lambda x: (x + 1).reshape([3, 1])),
         ("gather", lambda x: paddle.gather(x + 1, paddle.to_tensor([0]))),
+        ("__getitem__", lambda x: x[x > 0]),
+        ("fuse", lambda x: x[: paddle.to_tensor(2)].shape[0] * x),
         ("add_", lambda x: x.add_(1)),
         ("to", lambda x: x.to("float16")),
         ("rand", lambda x: x + paddle.rand([3])),

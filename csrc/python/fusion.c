@@ -105,7 +105,7 @@ static Status fusing(Call *call) {
     Fusion fusion;
     fusion.tracer = call->args[1] == Py_None ? NULL : call->args[1];
     fusion.facts_read = 0;
-    fusion.is_inside_call = false;
+    fusion.is_inside_call = fusion.reads_values = false;
     TRY(storage_borrow(&host_device, NULL, 0, release_nothing, NULL, &fusion.storage));
     program_begin(&fusion.program);
 
@@ -120,6 +120,9 @@ static Status fusing(Call *call) {
     program_end(&fusion.program);
     storage_release(fusion.storage);
     TRY(status);
+    if (fusion.tracer && fusion.reads_values && fusion.facts_read & SIZES)
+        return fail(FUSE_ERROR, "this cannot be fused, because it reads a shape after taking a "
+                                "size or an axis from a tensor");
     if (!fusion.tracer) return own(Py_NewRef(results), &call->result);
     return own(Py_BuildValue("Oii", results, fusion.facts_read & TYPES, fusion.facts_read & SIZES),
                &call->result);
@@ -132,7 +135,7 @@ static Status is_fusing(Call *call) {
 static Status refuse_in_fuse(Call *call) {
     if (!current_fusion()) return OK;
     const char *name = PyUnicode_AsUTF8(call->args[0]);
-    if (name) raise_status(name, refuse_to_fuse("its result may differ from call to call"));
+    if (name) raise_status(name, refuse_to_fuse("it runs outside the fused pass"));
     return ALREADY_RAISED;
 }
 

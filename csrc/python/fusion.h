@@ -15,6 +15,7 @@ typedef struct {
     Storage *storage; // of this fusion's deferred tensors; their offset is a node's number
     PyObject *tracer; // told of each call while tracing; null when a trace is replayed
     Facts facts_read;
+    bool reads_values;   // a call took a number, such as a size or an axis, from a tensor
     bool is_inside_call; // of a FUSABLE function, which the replay will repeat
 } Fusion;
 
@@ -39,7 +40,9 @@ static inline bool is_eager(const View *view) { return !current_fusion() && !is_
 // Fails unless the view's elements exist, and reading them now cannot leave a trace stale.
 static inline Status check_readable(const View *view) {
     Fusion *fusion = current_fusion();
-    if (fusion && (!fusion->is_inside_call || is_deferred(view)))
+    if (fusion && fusion->is_inside_call && is_deferred(view))
+        return refuse_to_fuse("it needs an intermediate value in memory; apply it to an argument");
+    if (fusion && !fusion->is_inside_call)
         return refuse_to_fuse(
             "it is neither a cast, an elementwise op nor a gather of an argument");
     if (UNLIKELY(is_deferred(view)))
@@ -52,6 +55,11 @@ static inline const View *describe_tensor(PyObject *tensor, Facts facts) {
     Fusion *fusion = current_fusion();
     if (fusion) fusion->facts_read |= facts;
     return tensor_view(tensor);
+}
+
+static inline void note_value_read(void) {
+    Fusion *fusion = current_fusion();
+    if (fusion) fusion->reads_values = true;
 }
 
 bool is_traced_float(PyObject *object);

@@ -1,21 +1,24 @@
 // The forms of gather, as Python functions.
-#include "python/expression.h"
+#include "python/gather.h"
 
 #include "core/copy.h"
 #include "core/evaluate.h"
-#include "core/gather.h"
 #include "cpu/shortcut.h"
 #include "python/arguments.h"
+#include "python/expression.h"
 #include "python/module.h"
 
 #include <inttypes.h>
 
-// Indices are small next to what they fetch, so inside fuse, computed ones are simply computed.
-static Status parse_index(PyObject *object, const char *name, const View *x, View *index) {
-    if (PyArray_Check(object)) return parse_tensor_like(object, view_device(x), index);
+Status compute_if_deferred(PyObject *index) {
     Fusion *fusion = current_fusion();
     bool used[MAX_NODES];
-    if (fusion) TRY(materialize(fusion, &object, 1, used));
+    return fusion ? materialize(fusion, &index, 1, used) : OK;
+}
+
+static Status parse_index(PyObject *object, const char *name, const View *x, View *index) {
+    if (PyArray_Check(object)) return parse_tensor_like(object, view_device(x), index);
+    TRY(compute_if_deferred(object));
     return parse_tensor(object, name, index);
 }
 
@@ -31,7 +34,7 @@ static Status finish(Expression *expression, const Gather *gather, const Value *
     return status;
 }
 
-static Status run_gather(const Gather *gather, Call *call) {
+Status run_gather(const Gather *gather, Call *call) {
     SCOPED_VIEW(small);
     if (!current_fusion() && shortcut_gather(gather, &small))
         return tensor_wrap(&small, &call->result);

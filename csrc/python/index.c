@@ -7,22 +7,21 @@
 #include "cpu/nonzero.h"
 #include "python/arguments.h"
 #include "python/fusion.h"
+#include "python/gather.h"
 #include "python/numpy_bridge.h"
 #include "python/subscript.h"
 #include "python/tensor.h"
 
-static Status gather_selection(Selection *selection, PyObject **tensor) {
-    SCOPED_VIEW(result);
+static Status gather_selection(Selection *selection, Call *call) {
     Gather gather;
     TRY(describe_selection(selection, &gather));
-    TRY(gather_evaluate(&gather, &result));
-    return tensor_wrap(&result, tensor);
+    return run_gather(&gather, call);
 }
 
 static Status get_item(Call *call) {
     SCOPED_SELECTION(selection);
     TRY(parse_selection(call->args[0], call->args[1], &selection));
-    if (selection.index_count) return gather_selection(&selection, &call->result);
+    if (selection.index_count) return gather_selection(&selection, call);
     return tensor_wrap(&selection.view, &call->result);
 }
 
@@ -110,13 +109,11 @@ static Status set_item(Call *call) {
     return view_assign(&selection.view, &value);
 }
 
-static const FunctionSpec view_spec = {"__getitem__", "x, key", get_item, FUSABLE};
-static const FunctionSpec get_spec = {"__getitem__", "x, key", get_item};
+static const FunctionSpec get_spec = {"__getitem__", "x, key", get_item, FUSABLE};
 static const FunctionSpec set_spec = {"__setitem__", "x, key, value", set_item};
 
 static PyObject *subscript(PyObject *self, PyObject *key) {
-    return call_spec(is_constant_key(key) ? &view_spec : &get_spec, (PyObject *[]){self, key},
-                     NULL);
+    return call_spec(&get_spec, (PyObject *[]){self, key}, NULL);
 }
 
 static int assign_subscript(PyObject *self, PyObject *key, PyObject *value) {
@@ -205,7 +202,7 @@ static Status masked_select(Call *call) {
     TRY(shape_broadcast(&shape, &mask->shape));
     TRY(view_broadcast(x, &shape));
     TRY(view_broadcast(mask, &shape));
-    return gather_selection(&selection, &call->result);
+    return gather_selection(&selection, call);
 }
 
 const FunctionSpec index_functions[] = {

@@ -3,6 +3,8 @@
 #include "core/rearrange.h"
 #include "cpu/nonzero.h"
 #include "python/arguments.h"
+#include "python/fusion.h"
+#include "python/gather.h"
 #include "python/tensor.h"
 
 #include <inttypes.h>
@@ -22,24 +24,6 @@ void selection_release(Selection *selection) {
     while (selection->index_count) view_release(&selection->indices[--selection->index_count]);
 }
 
-static bool is_constant_bound(PyObject *bound) { return bound == Py_None || PyLong_Check(bound); }
-
-static bool is_constant_item(PyObject *item) {
-    if (!PySlice_Check(item))
-        return PyLong_CheckExact(item) || item == Py_None || item == Py_Ellipsis ||
-               PyArray_IsScalar(item, Integer);
-    PySliceObject *slice = (PySliceObject *)item;
-    return is_constant_bound(slice->start) && is_constant_bound(slice->stop) &&
-           is_constant_bound(slice->step);
-}
-
-bool is_constant_key(PyObject *key) {
-    if (!PyTuple_Check(key)) return is_constant_item(key);
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(key); i++)
-        if (!is_constant_item(PyTuple_GET_ITEM(key, i))) return false;
-    return true;
-}
-
 void slice_axis(View *view, int axis, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t step) {
     Py_ssize_t count = PySlice_AdjustIndices(view->shape.sizes[axis], &start, &stop, step);
     view_slice(view, axis, start, count, step);
@@ -54,6 +38,7 @@ static Status parse_integer_item(PyObject *object, Item *item) {
 static Status parse_index_item(PyObject *object, Selection *selection, Item *item) {
     SCOPED_VIEW(index);
     Device *device = view_device(&selection->view);
+    TRY(compute_if_deferred(object));
     TRY(parse_tensor_like(object, device, &index));
     Kind kind = dtype_kind(index.dtype);
     if (kind == KIND_INT && index.shape.rank == 0) return parse_integer_item(object, item);
@@ -188,6 +173,8 @@ Status describe_selection(Selection *selection, Gather *gather) {
         View *index = &selection->indices[k];
         bool is_mask = index->dtype == DTYPE_BOOL;
         if (is_mask) {
+            if (current_fusion())
+                return refuse_to_fuse("the shape of its result depends on values");
             SCOPED_VIEW(mask);
             TRY(merge_masked_axes(selection, k));
             view_move(&mask, index);

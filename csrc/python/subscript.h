@@ -23,9 +23,6 @@ void selection_release(Selection *selection);
     (name).view.storage = NULL;                                                                    \
     (name).index_count = 0
 
-// Whether a key holds only Python's integers, slices of them, None and Ellipsis.
-bool is_constant_key(PyObject *key);
-
 Status parse_selection(PyObject *tensor, PyObject *key, Selection *selection);
 
 // For a selection with indices: turns its masks into positions, and brings the picked axes

@@ -84,6 +84,7 @@ def _leaves(value: Any) -> Iterator[Any]:
 
 def _under_public_name(error: FuseError) -> FuseError:
     """The error, naming the library function that was called rather than one that it uses."""
+    error.args = (str(error).replace("_fusing:", "fuse:"),)
     for frame, _ in traceback.walk_tb(error.__traceback__):
         module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_name
         is_ours = module.startswith("paddle_lite_mini.") and not module.startswith(__package__)
