@@ -2,9 +2,9 @@
 
 import math
 
-from ... import arange, matmul
+from ... import _core, arange, matmul
 from ..._core import Tensor, softmax, where
-from ._arguments import check_float, in_dtype, product_dtypes, widened
+from ._arguments import check_float, in_dtype, product_dtypes
 from .common import dropout
 
 __all__ = ["scaled_dot_product_attention"]
@@ -48,7 +48,9 @@ def scaled_dot_product_attention(
         rows, columns = scores.shape[-2:]
         scores = where(arange(columns) <= arange(rows).unsqueeze(1), scores, -math.inf)
     if attn_mask is not None:
-        is_bool = "bool" in str(attn_mask.dtype)
-        scores = where(attn_mask, scores, -math.inf) if is_bool else scores + widened(attn_mask)
+        if attn_mask.dtype == _core.bool:
+            scores = where(attn_mask, scores, -math.inf)
+        else:
+            scores = scores + in_dtype(attn_mask, wide)
     weights = dropout(softmax(scores), dropout_p, training=training)
     return in_dtype(matmul(weights, v).transpose(heads_first), dtype)

@@ -161,7 +161,7 @@ def pad(
 def one_hot(x: Tensor, num_classes: int = -1, name: str | None = None) -> Tensor:
     """A new last axis of float32, 1 at each class in `x`. By default, as long as is needed."""
     check_tensor("one_hot", "x", x)
-    if "int" not in str(x.dtype):
+    if not x.is_integer():
         raise TypeError(f"one_hot: x must hold integers, not {x.dtype}")
     lowest, highest = (int(x.min()), int(x.max())) if x.size else (0, -1)
     classes = highest + 1 if int(num_classes) == -1 else int(num_classes)

@@ -132,7 +132,7 @@ def interpolate(
         cubic = mode == "bicubic"
         centred = not align_corners and (cubic or align_mode == 0)
         tables = [_blended(*plan, centred, cubic) for plan in plans]
-        is_float = "float" in str(x.dtype)
+        is_float = x.is_floating_point()
         x = resample(x, tables) if is_float else resample(x.cast("float64"), tables).cast(x.dtype)
     return in_layout(x, data_format)
 

@@ -28,10 +28,6 @@ def _is_dtype(value: object) -> bool:
     return True
 
 
-def _is_inexact(tensor: Tensor) -> bool:
-    return "float" in str(tensor.dtype) or "complex" in str(tensor.dtype)
-
-
 class Layer(Registry):
     """A function with state. Assign its parameters and sublayers in `__init__`; write `forward`."""
 
@@ -116,7 +112,7 @@ class Layer(Registry):
 
     def eval(self: _Self) -> _Self:
         """Put this layer and all below it in inference mode, and return self."""
-        return Layer.train(self, False)  # type: ignore[return-value,unused-ignore]
+        return Layer.train(self, False)
 
     def to(
         self: _Self,
@@ -144,7 +140,8 @@ class Layer(Registry):
         stale, converted = [], []
         for tensor in {id(t): t for t in self.parameters() + self.buffers()}.values():
             new_place = tensor.place if place is None else place
-            new_dtype = dtype if dtype is not None and _is_inexact(tensor) else tensor.dtype
+            is_inexact = tensor.is_floating_point() or tensor.is_complex()
+            new_dtype = dtype if dtype is not None and is_inexact else tensor.dtype
             if new_place != tensor.place or new_dtype != tensor.dtype:
                 stale.append(tensor)
                 converted.append(tensor.to(new_place, new_dtype, copy=True))

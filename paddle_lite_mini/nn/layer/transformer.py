@@ -19,7 +19,7 @@ def _convert_attention_mask(attn_mask: Tensor | None, dtype: Any) -> Tensor | No
     """A mask to add to the scores. In a bool or integer mask, 0 forbids and 1 allows."""
     if attn_mask is None:
         return None
-    if "float" not in str(attn_mask.dtype):
+    if not attn_mask.is_floating_point():
         attn_mask = (1 - attn_mask.cast("float32")) * _MASKED_OUT
     return in_dtype(attn_mask, dtype)
 
