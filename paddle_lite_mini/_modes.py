@@ -9,6 +9,7 @@ __all__ = [
     "disable_static",
     "enable_grad",
     "in_dynamic_mode",
+    "is_compiled_with_cuda",
     "is_grad_enabled",
     "no_grad",
     "set_grad_enabled",
@@ -27,6 +28,11 @@ _flag = _GradientFlag()
 def in_dynamic_mode() -> bool:
     """Always True."""
     return True
+
+
+def is_compiled_with_cuda() -> bool:
+    """Always False. Scripts ask in order to choose a model's device, and models run on the CPU."""
+    return False
 
 
 def disable_static(place: object = None) -> None:

@@ -52,6 +52,12 @@ def test_sync_batch_norm_takes_over_the_parameters():
     assert set(model(IMAGE).numpy().flat) == {0.5}
 
 
+def test_fused_linear_may_hold_its_weight_transposed():
+    attr = nn.initializer.Assign([[1, 2, 3], [4, 5, 6]])
+    layer = paddle.incubate.nn.FusedLinear(3, 2, attr, transpose_weight=True)
+    assert layer(ones([3])).tolist() == [6, 15]
+
+
 def test_mixed_dtypes_are_promoted():
     assert F.conv2d(IMAGE, FILTERS.cast("bfloat16")).dtype == paddle.float32
     assert F.linear(IMAGE, ones([5, 2], "float64")).dtype == paddle.float64
@@ -157,3 +163,4 @@ def test_training_and_export_names_leave_the_function_alone():
     assert paddle.jit.to_static(input_spec=[spec])(len) is paddle.jit.not_to_static(len) is len
     assert (paddle.distributed.get_rank(), paddle.distributed.get_world_size()) == (0, 1)
     assert paddle.in_dynamic_mode()
+    assert not paddle.is_compiled_with_cuda()

@@ -234,6 +234,14 @@ def test_layer_dict_and_parameter_list_register_their_members():
     assert (list(layers), "q" in layers) == (["q"], True)
 
 
+def test_a_parameters_data_is_its_memory():
+    bias = nn.Linear(1, 2).bias
+    bias.data.fill_(3)
+    assert bias.tolist() == [3, 3]
+    bias.data = paddle.ones([1])
+    assert (type(bias), bias.tolist()) == (nn.Parameter, [1])
+
+
 def test_param_attr_reaches_the_parameter():
     decay = paddle.regularizer.L2Decay(0.1)
     attr = paddle.ParamAttr("w", nn.initializer.Assign([[1, 2]]), 0.5, decay, trainable=False)

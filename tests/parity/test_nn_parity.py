@@ -170,6 +170,10 @@ CALLS = {
         "F.scaled_dot_product_attention(x(2, 3, 4, 8), x(2, 5, 2, 8), x(2, 5, 2, 8))",
         "F.softmax(x(5), dtype='float64')",
         "F.softmax(x())",
+        *spellings(
+            "paddle.create_parameter({}, 'float32', attr=nn.initializer.Assign(x(2, 3)))",
+            ([2, 3], [6], [2]),
+        ),
         "F.linear(x(2, 3, 4), x(4, 5), x(5))",
         "F.linear(x(4), x(4, 5))",
         "F.layer_norm(x(2, 3, 4, dtype='d'), [3, 4], x(12, dtype='d'))",

@@ -5,7 +5,7 @@ import math
 import numpy.typing as npt
 
 from ... import uniform
-from ..._core import Tensor, _assign, to_tensor
+from ..._core import Tensor, _assign, _rebind, to_tensor
 from ..._not_offered import missing_name_hook
 
 __all__ = [
@@ -74,18 +74,17 @@ class Constant(Initializer):
 
 
 class Assign(Initializer):
-    """The elements of a tensor, array or list."""
+    """The elements of a tensor, array or list. The parameter takes their shape too."""
 
     def __init__(self, value: Tensor | npt.ArrayLike, name: str | None = None) -> None:
         self._value = value
 
     def _fill(self, param: Tensor) -> None:
         value = to_tensor(self._value, param.dtype, param.place)
-        if value.size != param.size:
-            raise ValueError(
-                f"Assign: a value of shape {value.shape} cannot fill a shape of {param.shape}"
-            )
-        _assign(param, value.reshape(param.shape))
+        if value.shape == param.shape:
+            _assign(param, value)
+        else:
+            _rebind(param, value)
 
 
 class Normal(Initializer):
