@@ -56,10 +56,29 @@ Status storage_borrow(Device *device, void *memory, size_t bytes, void (*release
     return OK;
 }
 
-void storage_destroy(Storage *storage) {
-    if (storage->release_owner)
+// An owner may hold another borrowed storage, and so on without limit, as when data goes to NumPy
+// and back in a loop. So those wait their turn, chained through `memory`, rather than recurse.
+static void return_to_owner(Storage *storage) {
+    static _Thread_local Storage *waiting;
+    static _Thread_local bool is_returning;
+    storage->memory = waiting;
+    waiting = storage;
+    if (is_returning) return;
+    is_returning = true;
+    while ((storage = waiting)) {
+        waiting = storage->memory;
         storage->release_owner(storage->owner);
-    else if (storage->memory != storage->inline_data)
+        destroy_header(storage);
+    }
+    is_returning = false;
+}
+
+void storage_destroy(Storage *storage) {
+    if (storage->release_owner) {
+        return_to_owner(storage);
+        return;
+    }
+    if (storage->memory != storage->inline_data)
         storage->device->release(storage->device, storage->memory, storage->bytes);
     destroy_header(storage);
 }

@@ -1,5 +1,7 @@
 #include "python/api.h"
 
+#include "base/stack.h"
+
 static PyObject *axis_error, *fuse_error;
 
 Status add_exceptions(PyObject *module) {
@@ -33,6 +35,16 @@ static PyObject *exception_for(Status status) {
 PyObject *raise_status(const char *operation, Status status) {
     if (status == ALREADY_RAISED) return NULL;
     return PyErr_Format(exception_for(status), "%s: %s", operation, failure_message());
+}
+
+Status require_stack(const char *operation) {
+    enum { NEEDED_KIB = 224 };
+    size_t left = stack_bytes_left() >> 10;
+    if (left >= NEEDED_KIB) return OK;
+    PyErr_Format(PyExc_RecursionError,
+                 "%s: it needs %d KiB of stack, and this thread has %zu KiB left", operation,
+                 NEEDED_KIB, left);
+    return ALREADY_RAISED;
 }
 
 ObjectText object_text(PyObject *object) {

@@ -40,6 +40,10 @@ Status add_exceptions(PyObject *module);
 // Returns null, for slots and getters to return in turn.
 PyObject *raise_status(const char *operation, Status status);
 
+// Programs, schedules and tiles live on the stack. This raises RecursionError unless they fit,
+// which they may not on a thread with a small stack, or deep in a recursion through callbacks.
+Status require_stack(const char *operation);
+
 // Calls a function of the package's Python half, importing its module on first use:
 // call_package("_printing", "format_tensor", &tensor, 1, &text).
 Status call_package(const char *module, const char *function, PyObject *const arguments[],

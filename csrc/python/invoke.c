@@ -46,6 +46,7 @@ static Status run_in_fusion(Fusion *fusion, Call *call, Mismatch mismatch) {
 
 PyObject *invoke(const char *name, const FunctionSpec *spec, PyObject *const args[],
                  PyObject *target, Mismatch mismatch) {
+    if (require_stack(name) != OK) return NULL;
     Call call = {spec, args, target, NULL};
     Fusion *fusion = current_fusion();
     Status status = UNLIKELY(fusion && !fusion->is_inside_call)

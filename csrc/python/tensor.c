@@ -44,6 +44,7 @@ static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, 
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OOOp:Tensor", names, &data, &dtype_argument,
                                      &place, &stop_gradient))
         return ALREADY_RAISED;
+    TRY(require_stack("Tensor"));
     DType dtype = default_dtype;
     Device *device = data && is_tensor(data) ? view_device(tensor_view(data)) : default_device;
     TRY(parse_optional_dtype(dtype_argument, &dtype));
