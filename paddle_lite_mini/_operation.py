@@ -132,9 +132,11 @@ def as_tensor(array: Array | np.generic, dtype: _core.dtype | None = None) -> Te
 
 
 def index_array(index: Tensor, name: str) -> Array:
-    if checked(index, name).dtype not in INTEGERS:
-        raise TypeError(f"{name} must hold integers, not {index.dtype}")
-    return as_array(index)
+    """A copy, since NumPy trusts an index that it has checked, and another thread may change it."""
+    own = checked(index, name).clone()
+    if own.dtype not in INTEGERS:
+        raise TypeError(f"{name} must hold integers, not {own.dtype}")
+    return as_array(own, name)
 
 
 def created(

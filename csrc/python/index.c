@@ -45,15 +45,14 @@ static Status fill_masked(const Selection *selection, const View *value) {
     return program_assign(&program, &operands[0], target);
 }
 
-// An array that writing to `target` cannot change.
-static Status array_apart_from(const View *target, const View *view, PyObject **array) {
-    if (!views_may_overlap(view, target)) return array_over_view(view, true, array);
+static Status array_over_copy(const View *view, PyObject **array) {
     SCOPED_VIEW(copy);
     TRY(view_copy(&copy, view, &host_device, view->dtype));
     return array_over_view(&copy, true, array);
 }
 
 // NumPy does the writing: it checks every index first, and the last of equal indices wins.
+// It trusts the indices from then on, so it gets copies, which no other thread can change.
 static Status scatter_with_numpy(const Selection *selection, const Gather *gather,
                                  const View *value) {
     const View *target = &selection->view;
@@ -65,11 +64,12 @@ static Status scatter_with_numpy(const Selection *selection, const Gather *gathe
     for (int axis = 0; axis < first + gather->index_count; axis++) {
         PyObject *item;
         TRY(axis < first ? own(PySlice_New(NULL, NULL, NULL), &item)
-                         : array_apart_from(target, &gather->indices[axis - first].given, &item));
+                         : array_over_copy(&gather->indices[axis - first].given, &item));
         PyTuple_SET_ITEM(key, axis, item);
     }
     TRY(array_over_view(target, true, &array));
-    TRY(array_apart_from(target, value, &values));
+    TRY(views_may_overlap(value, target) ? array_over_copy(value, &values)
+                                         : array_over_view(value, true, &values));
     if (PyObject_SetItem(array, key, values) == 0) return OK;
     if (!PyErr_ExceptionMatches(PyExc_IndexError)) return ALREADY_RAISED;
     PyErr_Clear();

@@ -1,0 +1,155 @@
+"""Threads, forks, signals and exits. Each runs in a process of its own, which a hang kills."""
+
+import os
+import textwrap
+
+import pytest
+from processes import run_code
+
+ROUNDS = 50 if os.environ.get("THOROUGH") else 1
+
+PRELUDE = f"""
+import faulthandler, os, signal, sys, threading, time
+import numpy as np
+import paddle_lite_mini as paddle
+
+faulthandler.dump_traceback_later(600, exit=True)
+sys.setswitchinterval(1e-4)
+threading.excepthook = lambda report: (sys.excepthook(*report[:3]), os._exit(1))
+paddle.set_num_threads(3)
+ROUNDS = {ROUNDS}
+SIZE = 1 << 18  # enough for the pool, and for giving up the interpreter's lock
+stop = threading.Event()
+
+def in_background(work, daemon=False):
+    def repeat():
+        while not stop.is_set():
+            work()
+    threading.Thread(target=repeat, daemon=daemon).start()
+"""
+
+
+def run(code):
+    """Background work goes on until the code ends."""
+    body = textwrap.indent(textwrap.dedent(code), "    ")
+    return run_code(f"{PRELUDE}try:{body}\nfinally:\n    stop.set()")
+
+
+def test_eight_threads_share_a_tensor_while_it_is_converted():
+    run("""
+        import itertools, pickle
+        values = np.arange(SIZE).reshape(512, -1) % 100  # the same in every dtype below
+        x, rows = paddle.to_tensor(values, "float32"), paddle.arange(511, -1, -1)
+        fused = paddle.fuse(lambda x: x.cast("int32") * 2 + 1)
+        readers = [
+            (lambda: x + x, values * 2),
+            (lambda: x.gather(rows), values[::-1]),
+            (lambda: x.T.contiguous(), values.T),
+            (lambda: x.max(0), values.max(0)),
+            (lambda: paddle.concat([x, x])[512:], values),
+            (lambda: fused(x), values * 2 + 1),
+            (lambda: np.from_dlpack(x), values),
+            (lambda: pickle.loads(pickle.dumps(x)), values),
+        ]
+        dtypes = itertools.cycle(["float64", "int16", "float32", "int64"])
+        counts = itertools.cycle([1, 4, 2, 7, 3])
+
+        def disturb():
+            x.to(next(dtypes))
+            paddle.set_num_threads(next(counts))
+            paddle.memory.empty_cache()
+
+        def read(first):
+            for turn in range(first, first + 16 * ROUNDS):
+                reader, expected = readers[turn % len(readers)]
+                assert np.array_equal(reader(), expected), turn % len(readers)
+
+        in_background(disturb)
+        threads = [threading.Thread(target=read, args=[first]) for first in range(8)]
+        for thread in threads:
+            thread.start()
+        for thread in threads:
+            thread.join()
+    """)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "assert (x.gather(index) == 1).all()",
+        "assert (x.gather_nd(index[:, None]) == 1).all()",
+        "x[index] = x",
+        "x.scatter(index, x)",
+        "x.scatter(index, x, overwrite=False)",
+    ],
+)
+def test_an_index_that_changes_while_it_is_used(use):
+    run(f"""
+        x, index = paddle.ones([SIZE]), paddle.zeros([SIZE], "int64")
+        changing = np.asarray(index)[SIZE // 2 :: 1024]
+
+        def change():
+            for value in (1 << 44, 5):
+                changing[:] = value
+                time.sleep(0.0002)
+
+        in_background(change)
+        for _ in range(100 * ROUNDS):
+            try:
+                {use}
+            except IndexError:
+                pass
+    """)
+
+
+def test_fork_during_work():
+    run("""
+        import warnings
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking with threads
+        x = paddle.ones([512, 512])
+        in_background(lambda: x.exp())
+        in_background(lambda: (paddle.nn.functional.log_softmax(x), x[:64] @ x))
+        for _ in range(10 * ROUNDS):
+            if os.fork() == 0:
+                signal.alarm(300)
+                os._exit(int((x + x).sum().item() != 2 * SIZE))
+            assert os.wait()[1] == 0
+    """)
+
+
+@pytest.mark.parametrize(
+    "endless",
+    [
+        "while True: x.exp()",
+        "paddle.to_tensor([[[[]] * 10**5] * 10**5] * 10**5)",
+    ],
+)
+def test_ctrl_c(endless):
+    output = run(f"""
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        x = paddle.ones([SIZE])
+        try:
+            signal.setitimer(signal.ITIMER_REAL, 0.05)
+            {endless}
+        except KeyboardInterrupt:
+            print((x + x).sum().item() / SIZE)
+    """)
+    assert output == "2.0\n"
+
+
+def test_exit_with_work_in_flight():
+    for _ in range(2 * ROUNDS):
+        output = run("""
+            x = paddle.ones([1024, 1024])
+            for work in (x.exp, x.sum, x.numpy, lambda: np.from_dlpack(x + 1), lambda: x @ x):
+                in_background(work, daemon=True)
+            time.sleep(0.05)
+            stop.set = lambda: print("leaving")
+        """)
+        assert output == "leaving\n"
+
+
+def test_the_interpreters_lock_is_on_even_in_a_free_threaded_python():
+    """Counts of storage and lists of spare objects rely on it."""
+    code = "import sys, paddle_lite_mini; print(getattr(sys, '_is_gil_enabled', lambda: True)())"
+    assert run_code(code) == "True\n"
