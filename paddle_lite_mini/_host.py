@@ -11,9 +11,7 @@ BIT_CONTAINERS = {"bfloat16": "uint16", "float8_e4m3fn": "uint8", "float8_e5m2":
 
 def host_bits(tensor: Tensor) -> Array:
     """The stored elements: a view of a CPU tensor, a copy of any other."""
-    if not tensor.place.is_cpu_place():
-        tensor = tensor.copy_to(CPUPlace())
-    return _borrow_array(tensor)
+    return _borrow_array(Tensor.cpu(tensor))
 
 
 def host_values(tensor: Tensor) -> Array:

@@ -54,7 +54,8 @@ static Status view_foreign_array(PyArrayObject *array, const DType *wanted, View
 static Status view_array_like(PyObject *data, const DType *wanted, View *view) {
     if (is_tensor(data)) return parse_tensor(data, "data", view);
     SCOPED_OBJECT(object);
-    TRY(own(PyArray_FROM_O(data), &object));
+    // A subclass's hooks could change an array between the look at its type and that at its data.
+    TRY(own(PyArray_FROM_OF(data, NPY_ARRAY_ENSUREARRAY), &object));
     PyArrayObject *array = (PyArrayObject *)object;
     DType dtype;
     if (dtype_from_descr(PyArray_DESCR(array), &dtype)) return view_over_array(array, dtype, view);

@@ -115,7 +115,7 @@ def _pad_amounts(
     if len(pairs) == x.ndim and mode == "constant" and from_left:
         return pairs
     is_spatial = len(pairs) == x.ndim - 2 and len(pairs) in LAYOUTS
-    if is_spatial and data_format and is_channels_last("pad", data_format.upper(), len(pairs)):
+    if is_spatial and data_format and is_channels_last("pad", str(data_format).upper(), len(pairs)):
         pairs.insert(0, (0, 0))
     return [(0, 0)] * (x.ndim - len(pairs)) + pairs[::-1]
 

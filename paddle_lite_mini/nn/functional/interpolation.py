@@ -111,7 +111,7 @@ def interpolate(
         raise ValueError(f"interpolate: align_mode must be 0 or 1, not {align_mode!r}")
     if antialias:
         raise NotImplementedError("interpolate: antialias=True is not offered")
-    data_format = LAYOUTS[axes][0] if data_format is None else data_format.upper()
+    data_format = LAYOUTS[axes][0] if data_format is None else str(data_format).upper()
     x = channels_first("interpolate", x, data_format, axes)
     sizes = x.shape[2:]
     counts, scales = _output_sizes(sizes, size, scale_factor)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ... import linspace, matmul, meshgrid, ones_like, stack
 from ..._core import Tensor, take_along_axis, where
-from ._arguments import channels_first, in_dtype, in_layout, integers, product_dtypes
+from ._arguments import channels_first, check_tensor, in_dtype, in_layout, integers, product_dtypes
 
 __all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
 
@@ -111,6 +111,7 @@ def affine_grid(
     theta: Tensor, out_shape: Any, align_corners: bool = True, name: str | None = None
 ) -> Tensor:
     """The grid for `grid_sample` that applies the matrices [batch, 2, 3] to an image's points."""
+    check_tensor("affine_grid", "theta", theta)
     shape = integers("affine_grid", "out_shape", out_shape)
     if len(shape) != 4 or theta.shape[1:] != [2, 3]:
         raise ValueError(f"affine_grid: theta of shape {theta.shape} does not suit {shape}")
