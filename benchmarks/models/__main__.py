@@ -126,6 +126,7 @@ def main() -> None:
         parser.error("Paddle is not installed: pip install '.[parity]'")
     if not any(re.search(options.keyword, title) for title in WORKLOADS):
         parser.error(f"no title matches {options.keyword!r}: {', '.join(map(repr, WORKLOADS))}")
+    os.environ["PYTHONWARNINGS"] = "ignore"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     for library in ("OMP", "MKL", "OPENBLAS"):
         os.environ[f"{library}_NUM_THREADS"] = str(options.threads)

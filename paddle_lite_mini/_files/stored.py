@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
+import mmap
 import sys
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +21,24 @@ _TENSOR_DTYPES = {
     *("bool", "uint8", "int8", "int16", "int32", "int64"),
     *("float16", "float32", "float64", "complex64", "complex128"),
 }
+_MAPPED_BYTES = 1 << 19
+
+
+def _uncached_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """Memory that goes back to the system when it is dropped, as a state dict soon is.
+
+    Our cache, or malloc's heap, would keep it beside the model that it was copied into.
+    """
+    size = math.prod(shape) * dtype.itemsize
+    if size < _MAPPED_BYTES:
+        return np.empty(shape, dtype)
+    try:
+        memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError:
+        raise MemoryError(f"cannot allocate {size} bytes") from None
+    with contextlib.suppress(AttributeError, OSError):  # not every system has huge pages
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return np.frombuffer(memory, dtype).reshape(shape)
 
 
 @dataclass(eq=False)
@@ -86,13 +106,11 @@ class StoredArray:
         return np.asarray(tensor) if return_numpy else tensor.to(_core.get_device())
 
     def _read_tensor(self, source: Source, dtype: str) -> _core.Tensor:
-        # In NumPy's memory, so that a state dict that has been copied into a model and dropped
-        # goes back to the system, and does not sit in our cache beside the model's activations.
         return _core._adopt_array(self._read_bits(source), dtype)
 
     def _read_bits(self, source: Source) -> Array:
         source.spend(self.size * self.dtype.itemsize)
-        array = np.empty(self.shape, self.dtype.newbyteorder("="))
+        array = _uncached_array(self.shape, self.dtype.newbyteorder("="))
         self._fill(array, source)
         return array
 
