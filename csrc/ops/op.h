@@ -28,7 +28,7 @@ typedef enum {
     ROUTE_U8,  // bools use the uint8 body, and the result is a bool again
     ROUTE_F32, // they become float32
     ROUTE_F64, // they become float64
-    // YES, with a second body, quick_<op>, that gives the same bits wherever suits_quick_<op> holds.
+    // YES, with a second body, quick_<op>, that gives the same bits where suits_quick_<op> holds.
     // It leaves out the rare operands, which would slow the loop or keep it from vectorising.
     ROUTE_QUICK = ROUTE_YES,
 } Route;
