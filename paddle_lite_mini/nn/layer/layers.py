@@ -138,13 +138,17 @@ class Layer(Registry):
 
         layers = self.sublayers(include_self=True)
         stale, converted = [], []
-        for tensor in {id(t): t for t in self.parameters() + self.buffers()}.values():
-            new_place = tensor.place if place is None else place
-            is_inexact = tensor.is_floating_point() or tensor.is_complex()
-            new_dtype = dtype if dtype is not None and is_inexact else tensor.dtype
-            if new_place != tensor.place or new_dtype != tensor.dtype:
-                stale.append(tensor)
-                converted.append(tensor.to(new_place, new_dtype, copy=True))
+        try:
+            for tensor in {id(t): t for t in self.parameters() + self.buffers()}.values():
+                new_place = tensor.place if place is None else place
+                is_inexact = tensor.is_floating_point() or tensor.is_complex()
+                new_dtype = dtype if dtype is not None and is_inexact else tensor.dtype
+                if new_place != tensor.place or new_dtype != tensor.dtype:
+                    stale.append(tensor)
+                    converted.append(tensor.to(new_place, new_dtype, copy=True))
+        except BaseException:
+            converted.clear()  # a notebook keeps the traceback, and with it this frame
+            raise
         # This loop runs in C and allocates nothing, so not even Ctrl-C can stop it halfway.
         collections.deque(map(_rebind, stale, converted), maxlen=0)
         if dtype is not None:
