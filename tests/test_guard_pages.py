@@ -1,0 +1,110 @@
+"""No loop touches a byte beyond its operands, which here lies on an unreadable page."""
+
+import ctypes
+import mmap
+
+import numpy as np
+import op_cases
+import pytest
+from arrays import ARITHMETIC_DTYPES, DTYPES, FLOATS, assert_identical, sample, share, tensor
+from gather_cases import ITEM_DTYPES, SMALL
+
+import paddle_lite_mini as paddle
+from paddle_lite_mini import _core
+from paddle_lite_mini.nn import functional
+
+pytestmark = pytest.mark.kernels
+
+# Too short for a vector, and each side of one, of several, and of an unrolled block.
+LENGTHS = (1, 3, 7, 15, 17, 31, 33, 63, 65, 129, 255, 1027)
+ROOM = 1 << 20
+
+
+def guarded_memory():
+    page = mmap.PAGESIZE
+    memory = np.frombuffer(mmap.mmap(-1, page + ROOM + page), "uint8")
+    for guard in (memory.ctypes.data, memory.ctypes.data + page + ROOM):
+        assert ctypes.CDLL(None).mprotect(ctypes.c_void_p(guard), ctypes.c_size_t(page), 0) == 0
+    return memory[page:-page]
+
+
+@pytest.fixture(scope="module", params=["end", "start"])
+def check(request):
+    """Checks that a function gives the same for arrays that touch a guard page as for others."""
+    memories = [guarded_memory() for _ in range(4)]
+
+    def guarded(array, memory):
+        first = ROOM - array.nbytes if request.param == "end" else 0
+        placed = memory[first : first + array.nbytes].view(array.dtype).reshape(array.shape)
+        placed[...] = array
+        return share(placed)
+
+    def check(function, *arrays):
+        actual = function(*map(guarded, arrays, memories))
+        assert_identical(actual, function(*map(tensor, arrays)), [a.shape for a in arrays])
+
+    return check
+
+
+def test_every_op(check):
+    for op in op_cases.OPS:
+        for dtype in op_cases.dtypes_of(op):
+            arrays = op_cases.random_call(op, dtype, (max(LENGTHS),)).arrays
+            for length in (3, 17, 63, 129):
+                operands = [a[:length] if a.ndim else a for a in arrays]
+                check(lambda *tensors, op=op: _core._apply(op, *tensors), *operands)
+
+
+def test_every_cast_from_and_into(check):
+    samples = {dtype: sample(dtype, max(LENGTHS)) for dtype in DTYPES}
+    for source in samples.values():
+        for target in samples.values():
+            for length in LENGTHS:
+                check(paddle.Tensor.copy_, target[:length], source[:length])
+
+
+@pytest.mark.parametrize("dtype", (*ITEM_DTYPES, "float64"))
+def test_gathers_and_strided_copies(check, dtype):
+    for case in SMALL:
+        for index_dtype in ("int32", "int64"):
+            check(
+                lambda *both, case=case: case.call(paddle, *both), *case.arrays(dtype, index_dtype)
+            )
+    for rows in (1, 2, 3, 4, 9, 33):
+        for columns in (2, 3, 4, 5, *LENGTHS):
+            x = sample(dtype, (rows, columns))
+            check(lambda x: x.T.contiguous(), x)
+            check(lambda x, y: x.T.copy_(y), x, x.T)
+            check(lambda x: x.flip([0, 1]), x)
+            check(lambda x: x.flatten()[::2].clone(), x)
+            check(lambda x: x[:, -1].clone(), x)
+            check(lambda x: x.index_select(paddle.to_tensor([-1, 0])), x)
+            check(lambda x: x.take(paddle.to_tensor([-1, 0] * 40)), x)
+            check(lambda x: paddle.concat([x, x], 1), x)
+
+
+@pytest.mark.parametrize("dtype", ARITHMETIC_DTYPES)
+def test_reductions(check, dtype):
+    names = ["sum", "prod", "cumsum", "any"] + ["max", "argmin"] * ("complex" not in dtype)
+    for length in LENGTHS:
+        x = sample(dtype, (3, length))
+        check(paddle.nonzero, x)
+        for name in names:
+            for axis in (None, 0, 1):
+                check(lambda x, name=name, axis=axis: getattr(x, name)(axis), x)
+
+
+@pytest.mark.parametrize("dtype", FLOATS)
+def test_network_kernels(check, dtype):
+    for width in LENGTHS:
+        x, row = sample(dtype, (1, 2, 5, width + 2)), sample(dtype, width + 2)
+        check(functional.softmax, x)
+        check(functional.log_softmax, x)
+        check(lambda x, w, b: functional.layer_norm(x, w.shape, w, b), x, row, row)
+        check(lambda x: functional.interpolate(x, [7, 9], mode="bilinear"), x)
+        for stride in (1, 2):
+            check(lambda x, s=stride: functional.max_pool2d(x, 3, s, 1), x)
+            check(lambda x, s=stride: functional.avg_pool2d(x, 3, s), x)
+            check(lambda x, s=stride: functional.unfold(x, 3, s), x)
+            weight = sample(dtype, (2, 1, 3, 3))
+            check(lambda x, w, s=stride: functional.conv2d(x, w, None, s, 1, groups=2), x, weight)
