@@ -9,10 +9,13 @@ ALWAYS_INLINE int64_t load_index(int64_t size, const void *index, int64_t i) {
 ALWAYS_INLINE bool resolve(int64_t size, int64_t count, int64_t *offsets, const void *index,
                            const int64_t *earlier, int64_t bound, int64_t stride) {
     // The usual indices need no repair, and sign bits alone tell: AVX2 compares int64 slowly.
-    int64_t signs = 0;
+    int64_t signs = 0, zero = 0;
+    // Another thread may change an index, so the value checked must be the value kept. Without a
+    // zero that it cannot see through, gcc reads memory once for each.
+    __asm__("" : "+r"(zero));
     VECTORIZE
     for (int64_t i = 0; i < count; i++) {
-        int64_t position = load_index(size, index, i);
+        int64_t position = load_index(size, index, i) ^ zero;
         signs |= position | (bound - 1 - position);
         offsets[i] = position;
     }
