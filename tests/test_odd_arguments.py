@@ -88,8 +88,8 @@ def holdings():
     gc.collect()
     (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()  # it keeps names
     shared = [paddle.Tensor, paddle.float32, paddle.CPUPlace, np.dtype("float32"), *ODD_VALUES]
-    references = np.array([sys.getrefcount(value) for value in shared])
-    return memory.cache_stats()["used_bytes"], sys.getallocatedblocks(), references
+    blocks = sys.getallocatedblocks()
+    return memory.cache_stats()["used_bytes"], blocks, *map(sys.getrefcount, shared)
 
 
 @pytest.mark.parametrize(
@@ -98,18 +98,17 @@ def holdings():
 def test_calls_are_done_or_refused_and_leak_nothing(each, rounds):
     names = sorted(FUNCTIONS.keys() - {"create_parameter"})  # unique_name remembers each by design
     chosen = [call for name in names for call in calls(name, each)]
-    history = []
-    for _ in range(rounds):
+    history = np.array([holdings()] * rounds)  # filled in place, so that it holds no objects
+    for row in history:
         paddle.seed(0)
         done = sum(call.attempt() for call in chosen)
-        history.append(holdings())
+        row[:] = holdings()
     assert len(chosen) / 4 < done < len(chosen) * 3 / 4
 
     # Caches fill in the first round. A leak grows in every one.
-    tensor_bytes, blocks, references = (
-        np.diff(row, axis=0)[1:] for row in zip(*history, strict=True)
-    )
+    growth = np.diff(history, axis=0)[1:]
+    tensor_bytes, blocks, references = growth[:, 0], growth[:, 1], growth[:, 2:]
     assert not tensor_bytes.any()
-    assert blocks.min() < 8  # the history itself takes a few
+    assert blocks.min() < 8, blocks  # the interpreter's own caches go on growing by a few
     assert not (references > 0).all(0).any()
     assert not (references < 0).all(0).any()
