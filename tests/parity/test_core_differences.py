@@ -21,8 +21,8 @@ DIFFERENCES = {
     "`Tensor.copy_to`": [("x.copy_to('cpu').shape", AttributeError, [2, 2])],
     "`x += y`": [("(x.detach(), operator.iadd(x, 1))[0].item(0)", 1.0, 2.0)],
     "Memory order of a result": [
-        ("(x.T + 1).is_contiguous()", True, False),
-        ("x.T.clone().is_contiguous()", True, False),
+        ("(paddle.ones([99, 99]).T + 1).is_contiguous()", True, False),
+        ("paddle.ones([99, 99]).T.clone().is_contiguous()", True, False),
     ],
     "`stop_gradient` of a result": [("(t(x, stop_gradient=False) + 1).stop_gradient", False, True)],
     "`shape`, `size` and dtypes": [
