@@ -5,6 +5,7 @@ enum {
     SHORT_ROW = 48,         // shorter rows are not worth a call each
     SMALL_TILE = 128,       // a tile this small is not worth its overhead
     TILE_COST = 96 << 10,   // small enough to share among threads evenly
+    MANY_TILES = 128,       // with so many, each can be somewhat larger
     SLOT_BYTES = 4 << 10,   // of a value that passes from one loop to the next
     TRANSPOSED_BYTES = 128, // read from each line of a transposed operand at a time
     COLUMN_MULTIPLE = 64,   // keeps tiles aligned, and their loops free of scalar tails
@@ -73,7 +74,9 @@ static void fit_tile(Schedule *schedule, int64_t slot_bytes, const int64_t wides
     int64_t limits[BY_BOTH + 1];
     for (Extent extent = BY_COLUMN; extent <= BY_BOTH; extent++)
         limits[extent] = widest[extent] ? slot_bytes / widest[extent] : INT64_MAX;
-    int64_t area = smaller(limits[BY_BOTH], larger(TILE_COST / schedule->cost, SMALL_TILE));
+    int64_t least_area = larger(TILE_COST / schedule->cost, SMALL_TILE);
+    int64_t shared_area = smaller(schedule->rows * schedule->columns / MANY_TILES, 4 * least_area);
+    int64_t area = smaller(limits[BY_BOTH], larger(least_area, shared_area));
 
     int64_t least_rows = 1;
     if (schedule->is_transposed) {
@@ -90,10 +93,19 @@ static void fit_tile(Schedule *schedule, int64_t slot_bytes, const int64_t wides
     schedule->tile_rows = piece_size(schedule->rows, rows, 16);
 }
 
+static bool has_loops(const Schedule *schedule) {
+    for (int i = 0; i < schedule->step_count; i++)
+        if (schedule->steps[i].kind == STEP_LOOP) return true;
+    return false;
+}
+
 void choose_tile_size(Schedule *schedule) {
     int64_t widest[BY_BOTH + 1] = {0};
     int slot_count = assign_slots(schedule, widest);
-    int64_t slot_bytes = schedule->is_transposed ? SCRATCH_BYTES / 2 : SLOT_BYTES;
+    // Transpositions and lookups are the faster the further they see.
+    int64_t slot_bytes = schedule->is_transposed ? SCRATCH_BYTES / 2
+                         : has_loops(schedule)   ? SLOT_BYTES
+                                                 : SCRATCH_BYTES;
     while (slot_bytes * slot_count > SCRATCH_BYTES) slot_bytes /= 2;
 
     int64_t positions = schedule->rows * schedule->columns;

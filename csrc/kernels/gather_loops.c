@@ -1,6 +1,6 @@
 #include "kernels/gather_loops.h"
 
-enum { ITEMS_AHEAD = 48, ROWS_AHEAD = 8, ROW_BYTES_AHEAD = 256 };
+enum { ITEMS_AHEAD = 48, ROWS_AHEAD = 8, ROW_BYTES_AHEAD = 256, GROUP = 8, LONG_ROW_BYTES = 2048 };
 
 ALWAYS_INLINE int64_t load_index(int64_t size, const void *index, int64_t i) {
     return size == 4 ? ((const int32_t *)index)[i] : ((const int64_t *)index)[i];
@@ -64,13 +64,29 @@ ALWAYS_INLINE void look_up_line(int64_t size, int64_t count, char *to, const cha
     for (; i < count; i++) memcpy(to + i * size, from + i * from_step + offsets[i] * size, size);
 }
 
+// Reads in random order hide from the CPU's prefetcher that the rows come one after another, so
+// this fetches the next row, a little with each group of items.
+ALWAYS_INLINE void look_up_before_next_row(int64_t size, int64_t count, char *to, const char *from,
+                                           int64_t row_stride, const int64_t *offsets) {
+    int64_t i = 0, step = row_stride * GROUP / count + 1;
+    for (const char *next = from + row_stride; i + GROUP <= count; i += GROUP, next += step) {
+        __builtin_prefetch(next, 0, 2);
+        look_up_line(size, GROUP, to + i * size, from, 0, offsets + i, false);
+    }
+    look_up_line(size, count - i, to + i * size, from, 0, offsets + i, false);
+}
+
 ALWAYS_INLINE void look_up_items(int64_t size, int64_t rows, int64_t columns, Block to, Block from,
                                  Block offsets, bool is_far) {
+    bool reads_most_of_row =
+        from.row_stride >= LONG_ROW_BYTES && from.row_stride * GROUP <= 2 * CACHE_LINE * columns;
     for (int64_t row = 0; row < rows; row++) {
         char *line = to.data + row * to.row_stride;
         const char *source = from.data + row * from.row_stride;
         const int64_t *at = (const int64_t *)(offsets.data + row * offsets.row_stride);
-        if (from.column_stride == 0)
+        if (from.column_stride == 0 && reads_most_of_row)
+            look_up_before_next_row(size, columns, line, source, from.row_stride, at);
+        else if (from.column_stride == 0)
             look_up_line(size, columns, line, source, 0, at, is_far);
         else
             look_up_line(size, columns, line, source, from.column_stride, at, is_far);
