@@ -195,6 +195,11 @@ def diag(
     return result
 
 
+def _frozen(data: Any) -> Any:
+    """Lists as tuples: NumPy crashes if an item's __array__ shortens the list that it is in."""
+    return tuple(map(_frozen, data)) if isinstance(data, list | tuple) else data
+
+
 @operation
 def assign(x: Any, output: Tensor | None = None) -> Tensor:
     """A copy of a tensor, array, list or number; in `output`, if that is given."""
@@ -202,7 +207,7 @@ def assign(x: Any, output: Tensor | None = None) -> Tensor:
         return x.clone() if output is None else deliver(x, output)
     if isinstance(x, list | tuple) and any(isinstance(item, Tensor) for item in x):
         return deliver(_core.to_tensor(x), output)
-    return deliver(_core.to_tensor(np.array([x] if np.isscalar(x) else x)), output)
+    return deliver(_core.to_tensor(np.array([x] if np.isscalar(x) else _frozen(x))), output)
 
 
 @operation
