@@ -1,7 +1,6 @@
 """Seeded calls of every public function, with usual arguments and odd ones in their place."""
 
 import inspect
-import operator
 import random
 import warnings
 from collections.abc import Callable
@@ -11,6 +10,7 @@ import numpy as np
 from arrays import DTYPES, INTEGERS, sample, share
 
 import paddle_lite_mini as paddle
+from paddle_lite_mini import Tensor
 from paddle_lite_mini.nn import functional
 
 # What bad input may raise. Anything else, such as SystemError or AttributeError, is a fault.
@@ -33,7 +33,7 @@ LEFT_OUT = {
 
 def find_functions():
     found = {}
-    for owner in (paddle.Tensor, functional, paddle):
+    for owner in (Tensor, functional, paddle):
         for name in dir(owner):
             if name.startswith("_") or name in LEFT_OUT:
                 continue
@@ -41,16 +41,16 @@ def find_functions():
             if callable(function) and not isinstance(function, type):
                 found[name] = function
     return found | {
-        "Tensor": lambda data, dtype=None, place=None: paddle.Tensor(data, dtype, place),
-        "x[key]": lambda x, where: x[where],
-        "x[key] = value": lambda x, where, value: operator.setitem(x, where, value),
-        "x[a:b:c]": lambda x, start, stop, k: x[start:stop:k],
-        "x + y": lambda x, y: x + y,
-        "x //= y": lambda x, y: operator.ifloordiv(x, y),
-        "x @ y": lambda x, y: x @ y,
-        "x.to(dtype)": lambda x, dtype: paddle.Tensor.to(x, dtype),
+        "Tensor": lambda data, dtype=None, place=None: Tensor(data, dtype, place),
+        "x[key]": lambda x, where: Tensor.__getitem__(x, where),
+        "x[key] = value": lambda x, where, value: Tensor.__setitem__(x, where, value),
+        "x[a:b:c]": lambda x, start, stop, k: Tensor.__getitem__(x, slice(start, stop, k)),
+        "x + y": lambda x, y: Tensor.__add__(x, y),
+        "x //= y": lambda x, y: Tensor.__ifloordiv__(x, y),
+        "x @ y": lambda x, y: Tensor.__matmul__(x, y),
+        "x.to(dtype)": lambda x, dtype: Tensor.to(x, dtype),
         "repr": lambda x: repr(x),
-        "asarray": lambda x: np.asarray(x),
+        "asarray": lambda x: Tensor.__array__(x),
         "memoryview": lambda x: memoryview(x),
         "fused": paddle.fuse(
             lambda x, y, index: (paddle.gather(x, index) * y).tanh().cast("float16")
