@@ -12,7 +12,7 @@ ALWAYS_INLINE bool resolve(int64_t size, int64_t count, int64_t *offsets, const 
     int64_t signs = 0, zero = 0;
     // Another thread may change an index, so the value checked must be the value kept. Without a
     // zero that it cannot see through, gcc reads memory once for each.
-    __asm__("" : "+r"(zero));
+    __asm__("" : "+r"(zero)); // NOLINT(portability-no-assembler)
     VECTORIZE
     for (int64_t i = 0; i < count; i++) {
         int64_t position = load_index(size, index, i) ^ zero;
