@@ -6,9 +6,13 @@ BODY T NAME(leaky_relu)(T x, T slope) { return NAME(pick)(x > 0, x, slope * x); 
 BODY T NAME(hardswish)(T x) { return x * (NAME(relu6)(x + 3) / 6); }
 BODY T NAME(hardsigmoid)(T x, T slope, T offset) { return NAME(within)(slope * x + offset, 0, 1); }
 
+// Within 1.1 ULP; worst at -0.284578174.
 BODY T NAME(elu)(T x, T alpha) { return NAME(pick)(x >= 0, x, alpha * NAME(expm1_of_negative)(x)); }
+
+// Within 2.3 ULP; worst at -0.312804341.
 BODY T NAME(selu)(T x, T scale, T alpha) { return scale * NAME(elu)(x, alpha); }
 
+// Within 3.2 ULP; worst at -3.45355654.
 BODY T NAME(softplus)(T x, T beta, T threshold) {
     T scaled = beta * x;
     T smooth = NAME(relu)(scaled) + NAME(softplus_of_negative)(-NAME(abs)(scaled));
@@ -42,11 +46,15 @@ BODY T NAME(gated)(T x, T argument, T nudge) {
            NAME(gate)(argument, nudge, lifted);
 }
 
+// Within 2.5 ULP; worst at -1.95091498.
 BODY T NAME(sigmoid)(T x) { return NAME(gate)(NAME(within)(x, GATE_CLOSED, GATE_OPEN), 0, 0); }
+
+// Within 3.4 ULP; worst at -1.87257922.
 BODY T NAME(silu)(T x) { return NAME(gated)(x, NAME(within)(x, GATE_CLOSED, GATE_OPEN), 0); }
 
 // x * sigmoid(x (a + b x^2)). In the negative tail, exp turns the argument's absolute error into a
 // relative one, so each step's rounding error is carried along.
+// Within 3.6 ULP; worst at -2.74870658.
 BODY T NAME(gelu_tanh)(T x) {
     T a = NAME(GELU_LINEAR_HIGH), b = NAME(GELU_CUBIC_HIGH);
     T bounded = NAME(within)(x, BY_WIDTH(-11.0f, -21.75), K(7.25));
@@ -60,6 +68,7 @@ BODY T NAME(gelu_tanh)(T x) {
 
 // relu(x) minus the tail, |x| times the normal distribution's CDF at -|x|. Going through erf would
 // leave a negative x with no correct digits.
+// Within 3.3 ULP; worst at -0.0320158824.
 BODY T NAME(gelu)(T x) {
     T size = NAME(at_most)(NAME(abs)(x), BY_WIDTH(15, 39));
     T sum = size + 2, ratio = size / sum, centred = ratio - K(0.5);
@@ -79,6 +88,7 @@ BODY T NAME(gelu)(T x) {
 
 // With e = exp(x) and d = e^2 + 2 e + 2, tanh(softplus(x)) is both 1 - 2 / d and
 // e (1 - (e^2 + e) / d). Each is used where its fraction is small, which damps the rounding.
+// Within 3.5 ULP; worst at -0.222039044.
 BODY T NAME(mish)(T x) {
     NAME(Exponent)
     parts = NAME(split_exponent)(NAME(within)(x, GATE_CLOSED, 20), EXPONENT_BIAS + HEADROOM);

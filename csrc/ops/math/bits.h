@@ -1,4 +1,5 @@
-// What the approximations do with a float's bits.
+// What the approximations in this folder share: work on the bits of a float. Each states its worst
+// error in float32, from scripts/sweep_accuracy.py.
 
 // Adding this to a small number rounds it to a whole one, which the sum's low bits then hold.
 #define ROUNDER BY_WIDTH(0x1.8p23f, 0x1.8p52)

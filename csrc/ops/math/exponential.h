@@ -25,6 +25,7 @@ BODY NAME(Exponent) NAME(split_exponent)(T x, int bias) {
 BODY T NAME(expm1_near_zero)(T x) { return MUL_ADD(NAME(expm1_polynomial)(x), x * x, x); }
 
 // exp(x) = 2^n 2^n exp(rest). Two factors reach overflow and the subnormals, which one cannot.
+// Within 2.0 ULP; worst at -32.5797272.
 BODY T NAME(exp)(T x) {
     T bounded = NAME(within)(x, EXP_LOWEST, EXP_HIGHEST);
     T rounded = MUL_ADD(bounded, LOG2_E / 2, ROUNDER + EXPONENT_BIAS);
@@ -42,6 +43,7 @@ BODY T NAME(scaled_expm1)(T x, int halvings) {
 
 BODY T NAME(expm1_of_negative)(T x) { return NAME(scaled_expm1)(NAME(at_least)(x, -40), 0); }
 
+// Within 1.7 ULP; worst at 0.394517332.
 BODY T NAME(expm1)(T x) {
     T result = 4 * NAME(scaled_expm1)(NAME(within)(x, -40, EXP_HIGHEST), 2);
     return NAME(pick)(NAME(abs)(x) < NEGLIGIBLE, x, result);
@@ -52,12 +54,14 @@ BODY T NAME(half_growth)(T x) {
     return 2 * NAME(scaled_expm1)(NAME(at_most)(NAME(abs)(x), EXP_HIGHEST), 2);
 }
 
+// Within 2.4 ULP; worst at 0.123991385.
 BODY T NAME(sinh)(T x) {
     T halved = NAME(half_growth)(x), finite = NAME(at_most)(halved, 1 / NEGLIGIBLE);
     T result = NAME(signed_like)(MUL_ADD(finite / (finite + K(0.5)), K(0.5), halved), x);
     return NAME(pick)(NAME(abs)(x) < NEGLIGIBLE, x, result);
 }
 
+// Within 1.6 ULP; worst at 17.0775166.
 BODY T NAME(cosh)(T x) {
     T halved = NAME(half_growth)(x) + K(0.5);
     return halved + K(0.25) / halved;
@@ -65,6 +69,7 @@ BODY T NAME(cosh)(T x) {
 
 // With |x| = n ln(2) / 2 + r and c = r / tanh(r), exp(2 |x|) is 2^n (c + r) / (c - r). Putting that
 // into (exp(2 |x|) - 1) / (exp(2 |x|) + 1) leaves a short polynomial and one division.
+// Within 2.7 ULP; worst at 0.177548304.
 BODY T NAME(tanh)(T x) {
     T size = NAME(at_most)(NAME(abs)(x), 20);
     T rounded = MUL_ADD(size, 2 * LOG2_E, ROUNDER + (EXPONENT_BIAS - 1));
@@ -75,6 +80,7 @@ BODY T NAME(tanh)(T x) {
 }
 
 // 1 - exp(log(erfc(|x|))), whose exponent is smooth enough for one polynomial.
+// Within 2.2 ULP; worst at 0.224375993.
 BODY T NAME(erf)(T x) {
     T size = NAME(at_most)(NAME(abs)(x), BY_WIDTH(4, 6));
     T exponent = MUL_ADD(NAME(erf_polynomial)(size), size, size);

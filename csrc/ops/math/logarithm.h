@@ -51,9 +51,15 @@ BODY T NAME(finish_log10)(NAME(Logarithm) parts) {
     return MUL_ADD(parts.n, NAME(LOG10_2_HIGH), small);
 }
 
+// Within 1.1 ULP; worst at 6.742967e-07.
 BODY T NAME(log)(T x) { return NAME(finish_log)(NAME(split_any)(x)); }
+
+// Within 1.9 ULP; worst at 1.40595067.
 BODY T NAME(log2)(T x) { return NAME(finish_log2)(NAME(split_any)(x)); }
+
+// Within 2.1 ULP; worst at 1.32233322.
 BODY T NAME(log10)(T x) { return NAME(finish_log10)(NAME(split_any)(x)); }
+
 BODY bool NAME(suits_quick_log)(T x) { return NAME(is_positive_normal)(x); }
 BODY bool NAME(suits_quick_log2)(T x) { return NAME(is_positive_normal)(x); }
 BODY bool NAME(suits_quick_log10)(T x) { return NAME(is_positive_normal)(x); }
@@ -72,6 +78,7 @@ BODY T NAME(log1p_doubled)(T x, T doublings) {
     return NAME(finish_log)(parts);
 }
 
+// Within 1.6 ULP; worst at 0.414345592.
 BODY T NAME(log1p)(T x) { return NAME(copysign)(NAME(log1p_doubled)(x, 0), x); }
 
 // log(1 + exp(x)) for x <= 0
@@ -93,18 +100,21 @@ BODY T NAME(log1p_or_log_twice)(T argument, T x) {
     return NAME(log1p_doubled)(NAME(pick)(huge, x, argument), NAME(pick)(huge, 1, 0));
 }
 
+// Within 2.0 ULP; worst at 0.356498897.
 BODY T NAME(asinh)(T x) {
     T size = NAME(abs)(x);
     T argument = size + size * size / (1 + NAME(sqrt)(MUL_ADD(size, size, 1)));
     return NAME(signed_like)(NAME(log1p_or_log_twice)(argument, size), x);
 }
 
+// Within 2.1 ULP; worst at 1.02927911.
 BODY T NAME(acosh)(T x) {
     T excess = NAME(pick)(x < 1, NOT_A_NUMBER, x - 1);
     return NAME(log1p_or_log_twice)(excess + NAME(sqrt)(MUL_ADD(excess, excess, excess + excess)),
                                     x);
 }
 
+// Within 2.2 ULP; worst at 0.172406167.
 BODY T NAME(atanh)(T x) {
     T size = NAME(abs)(x);
     T argument = NAME(pick)(size > 1, NOT_A_NUMBER, (size + size) / (1 - size));

@@ -46,8 +46,14 @@ BODY T NAME(quick_tan)(T x) {
 BODY bool NAME(suits_quick_sin)(T x) { return NAME(is_modest_angle)(x); }
 BODY bool NAME(suits_quick_cos)(T x) { return NAME(is_modest_angle)(x); }
 BODY bool NAME(suits_quick_tan)(T x) { return NAME(is_modest_angle)(x); }
+
+// Within 2.4 ULP; worst at 4505.16895.
 BODY T NAME(sin)(T x) { return NAME(is_modest_angle)(x) ? NAME(quick_sin)(x) : LIBM(sin)(x); }
+
+// Within 2.4 ULP; worst at 2228.89746.
 BODY T NAME(cos)(T x) { return NAME(is_modest_angle)(x) ? NAME(quick_cos)(x) : LIBM(cos)(x); }
+
+// Within 3.6 ULP; worst at 1763.98865.
 BODY T NAME(tan)(T x) { return NAME(is_modest_angle)(x) ? NAME(quick_tan)(x) : LIBM(tan)(x); }
 
 // asin(size) up to 1/2, and acos(size) from there on.
@@ -58,11 +64,13 @@ BODY T NAME(smaller_arc)(T size) {
     return MUL_ADD(NAME(asin_polynomial)(square) * square, sine, sine);
 }
 
+// Within 2.5 ULP; worst at 0.500245988.
 BODY T NAME(asin)(T x) {
     T size = NAME(abs)(x), arc = NAME(smaller_arc)(size);
     return NAME(signed_like)(NAME(pick)(size <= K(0.5), arc, PI / 2 - arc), x);
 }
 
+// Within 1.3 ULP; worst at -0.500880361.
 BODY T NAME(acos)(T x) {
     T size = NAME(abs)(x), arc = NAME(signed_like)(NAME(smaller_arc)(size), x);
     return NAME(pick)(size <= K(0.5), PI / 2 - arc, NAME(pick)(x < 0, PI, 0) + arc);
@@ -74,6 +82,7 @@ BODY T NAME(first_quadrant_angle)(T ratio, bool steep) {
     return NAME(pick)(steep, PI / 2 - angle, angle);
 }
 
+// Within 2.3 ULP; worst at 1.01694763.
 BODY T NAME(atan)(T x) {
     T size = NAME(abs)(x);
     return NAME(signed_like)(NAME(first_quadrant_angle)(NAME(smaller)(1 / size, size), size > 1),
