@@ -145,4 +145,5 @@ core = Extension(
     extra_link_args=["-pthread"],
 )
 
-setup(ext_modules=[core], cmdclass={"build_ext": BuildExtension})
+if __name__ == "__main__":
+    setup(ext_modules=[core], cmdclass={"build_ext": BuildExtension})

@@ -1,0 +1,121 @@
+// Runs the layers that need no Python, so that they can be tested under an emulator.
+//
+// It prints the instruction set that it chose, then answers requests until its input ends:
+//
+//     request   <verb> <argument> <number of operands>\n <operand>...
+//     operand   <dtype> <bytes> <offset> <rank> (<size> <stride>)...\n <storage>
+//     answer    <dtype> <size>...\n <elements>      or      failed <message>\n
+#include "base/machine.h"
+#include "base/thread_pool.h"
+#include "core/copy.h"
+#include "core/evaluate.h"
+#include "core/gather.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    char text[32];
+} Word;
+
+// Also takes the one space or newline that follows.
+static Word read_word(void) {
+    Word word = {""};
+    if (scanf("%31s%*c", word.text) != 1) word.text[0] = '\0';
+    return word;
+}
+
+static int64_t number_in(Word word) { return strtoll(word.text, NULL, 10); }
+static int64_t read_number(void) { return number_in(read_word()); }
+static bool is(Word word, const char *text) { return strcmp(word.text, text) == 0; }
+
+static Status find_dtype(Word name, DType *dtype) {
+    for (*dtype = 0; *dtype < DTYPE_COUNT; ++*dtype)
+        if (is(name, dtype_name(*dtype))) return OK;
+    return fail(VALUE_ERROR, "no dtype is named '%s'", name.text);
+}
+
+static Status read_view(View *view) {
+    TRY(find_dtype(read_word(), &view->dtype));
+    size_t bytes = (size_t)read_number();
+    view->offset = read_number();
+    view->shape.rank = (int)read_number();
+    for (int axis = 0; axis < view->shape.rank; axis++) {
+        view->shape.sizes[axis] = read_number();
+        view->strides[axis] = read_number();
+    }
+    TRY(storage_allocate(&host_device, bytes, &view->storage));
+    if (fread(view->storage->memory, 1, bytes, stdin) == bytes) return OK;
+    return fail(VALUE_ERROR, "the input ends within an operand");
+}
+
+static Status write_view(const View *view) {
+    SCOPED_VIEW(dense);
+    TRY(view_contiguous(&dense, view, &host_device, view->dtype));
+    printf("%s", dtype_name(dense.dtype));
+    for (int axis = 0; axis < dense.shape.rank; axis++)
+        printf(" %" PRId64, dense.shape.sizes[axis]);
+    printf("\n");
+    (void)fwrite(view_data(&dense), (size_t)dtype_size(dense.dtype), (size_t)view_count(&dense),
+                 stdout);
+    return OK;
+}
+
+static Status apply(Word name, const View operands[], View *result) {
+    Op op = 0;
+    while (op < OP_COUNT && !is(name, op_info[op].name)) op++;
+    if (op == OP_COUNT) return fail(VALUE_ERROR, "no op is named '%s'", name.text);
+
+    SCOPED_PROGRAM(program);
+    Shape shape = {0};
+    Value values[MAX_OPERANDS], value;
+    for (int i = 0; i < op_info[op].arity; i++) {
+        TRY(shape_broadcast(&shape, &operands[i].shape));
+        TRY(program_load(&program, &operands[i], &values[i]));
+    }
+    TRY(program_apply(&program, op, values, &value));
+    return program_evaluate(&program, &shape, &value, 1, result);
+}
+
+static Status compute(Word verb, Word argument, const View operands[], View *result) {
+    if (is(verb, "apply")) return apply(argument, operands, result);
+    if (is(verb, "cast")) {
+        DType dtype;
+        TRY(find_dtype(argument, &dtype));
+        return view_copy(result, operands, &host_device, dtype);
+    }
+    Gather gather;
+    int axis = (int)number_in(argument);
+    if (is(verb, "select"))
+        TRY(describe_select(&gather, &operands[0], &operands[1], axis));
+    else if (is(verb, "along"))
+        TRY(describe_along_axis(&gather, &operands[0], &operands[1], axis, true));
+    else
+        return fail(VALUE_ERROR, "no request is named '%s'", verb.text);
+    return gather_evaluate(&gather, result);
+}
+
+static Status answer(Word verb, View operands[]) {
+    Word argument = read_word();
+    int64_t count = read_number();
+    for (int i = 0; i < count; i++) TRY(read_view(&operands[i]));
+    SCOPED_VIEW(result);
+    TRY(compute(verb, argument, operands, &result));
+    return write_view(&result);
+}
+
+int main(void) {
+    if (choose_instruction_set(NULL) != OK) return EXIT_FAILURE;
+    set_thread_count(3);
+    printf("%s\n", instruction_set_name(instruction_set));
+    while (fflush(stdout) == 0) {
+        Word verb = read_word();
+        if (is(verb, "")) return EXIT_SUCCESS;
+        View operands[MAX_OPERANDS] = {0};
+        if (answer(verb, operands) != OK) printf("failed %s\n", failure_message());
+        for (int i = 0; i < MAX_OPERANDS; i++) view_release(&operands[i]);
+    }
+    return EXIT_FAILURE;
+}

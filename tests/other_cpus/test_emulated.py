@@ -1,0 +1,152 @@
+"""The C layers on CPUs that this machine is not, held to the same references as on this one."""
+
+import contextlib
+import math
+import os
+import subprocess
+import sys
+
+import accuracy
+import numpy as np
+import op_cases
+import pytest
+import reference_cast
+from arrays import DTYPES, LAYOUTS, assert_identical, sample, special_values
+from gather_cases import ITEM_DTYPES
+
+NEHALEM = ["qemu-x86_64", "-cpu", "Nehalem"]  # from 2008: SSE4.2, but no AVX
+THOROUGH = bool(os.environ.get("THOROUGH"))
+
+
+class DriverError(Exception):
+    pass
+
+
+class Driver:
+    """The other end of driver.c."""
+
+    def __init__(self, process):
+        self.requests, self.answers = process.stdin, process.stdout
+        self.instruction_set = self.answers.readline().decode().strip()
+
+    def send(self, array, layout):
+        store, view = LAYOUTS[layout if array.ndim else "contiguous"]
+        storage = np.array(store(array), order="C")
+        operand = view(storage)
+        offset = operand.ctypes.data - storage.ctypes.data
+        words = [array.dtype.name, storage.nbytes, offset, array.ndim]
+        for size, stride in zip(operand.shape, operand.strides, strict=True):
+            words += [size, stride // array.itemsize]
+        self.requests.write(" ".join(map(str, words)).encode() + b"\n" + storage.tobytes())
+
+    def ask(self, verb, argument, arrays, layouts=None):
+        self.requests.write(f"{verb} {argument} {len(arrays)}\n".encode())
+        for array, layout in zip(arrays, layouts or ["contiguous"] * len(arrays), strict=True):
+            self.send(array, layout)
+        self.requests.flush()
+        line = self.answers.readline().decode()
+        if not line or line.startswith("failed"):
+            raise DriverError(line or "the driver has died")
+        dtype, *sizes = line.split()
+        shape = tuple(map(int, sizes))
+        elements = self.answers.read(math.prod(shape) * np.dtype(dtype).itemsize)
+        return np.frombuffer(elements, dtype).reshape(shape)
+
+
+@contextlib.contextmanager
+def running(*command):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        yield Driver(process)
+    assert process.returncode == 0
+
+
+@pytest.fixture(scope="module", params=["aarch64", "nehalem"])
+def driver(request):
+    if request.param == "aarch64":
+        command = ["qemu-aarch64", request.getfixturevalue("aarch64_driver")]
+    else:
+        command = [*NEHALEM, request.getfixturevalue("x86_driver")]
+    with running(*command) as driver:
+        yield driver
+
+
+@pytest.mark.parametrize(
+    ("cpu", "expected"),
+    [
+        ("Nehalem", "baseline"),
+        ("SandyBridge", "baseline"),
+        ("Haswell,-fma", "baseline"),
+        ("Haswell,-f16c", "baseline"),
+        ("Haswell,-bmi2", "baseline"),
+        ("Haswell", "avx2"),
+    ],
+)
+def test_dispatch_picks_only_what_the_cpu_has(x86_driver, cpu, expected):
+    with running("qemu-x86_64", "-cpu", cpu, x86_driver) as driver:
+        assert driver.instruction_set == expected
+        call = op_cases.random_call("exp", "float16", (100,))
+        call.check(driver.ask("apply", call.op, call.arrays))
+
+
+def test_the_package_imports_and_computes_without_avx():
+    code = "import paddle_lite_mini as p\n"
+    code += "print(p.get_instruction_set(), p.to_tensor(0.0).exp().item())"
+    output = subprocess.check_output([*NEHALEM, sys.executable, "-c", code], text=True)
+    assert output.split() == ["baseline", "1.0"]
+
+
+def quick_calls(op, dtype):
+    yield op_cases.special_call(op, dtype)
+    yield op_cases.random_call(op, dtype, (301,))
+    yield op_cases.random_call(op, dtype, (67,), ())
+
+
+@pytest.mark.parametrize("op", op_cases.OPS)
+def test_ops(driver, op):
+    for dtype in op_cases.dtypes_of(op):
+        for call in (op_cases.calls if THOROUGH else quick_calls)(op, dtype):
+            call.check(driver.ask("apply", op, call.arrays, call.layouts))
+
+
+@pytest.mark.parametrize("op", accuracy.FUNCTIONS)
+def test_approximations_keep_their_published_bounds(driver, op):
+    x = accuracy.hard_inputs("float32", 300_000 if THOROUGH else 3000)
+    actual = driver.ask("apply", op, [x, *accuracy.parameters(op, "float32")])
+    assert accuracy.ulp_errors(actual, accuracy.exact(op, x)).max() <= accuracy.published()[op]
+
+
+@pytest.mark.parametrize("source", DTYPES)
+def test_casts(driver, source):
+    if source in reference_cast.NARROW_FLOATS:
+        x = reference_cast.all_patterns(source)[:: 1 if THOROUGH else 7]
+    else:
+        x = np.concatenate([sample(source, 300), special_values(source)])
+    for target in DTYPES:
+        expected = reference_cast.cast(x, target)
+        assert_identical(driver.ask("cast", target, [x]), expected, target, [x])
+
+
+@pytest.mark.parametrize("dtype", ITEM_DTYPES)
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_copies_and_gathers_on_several_threads(driver, dtype, layout):
+    x = sample(dtype, (331, 523))
+    assert_identical(driver.ask("cast", dtype, [x], [layout]), x)
+    for axis, index_dtype in enumerate(["int32", "int64"]):
+        index = np.random.default_rng(0).integers(-331, 331, x.shape).astype(index_dtype)
+        selected = driver.ask("select", axis, [x, index[0]], [layout, layout])
+        assert_identical(selected, x.take(index[0], axis))
+        taken = driver.ask("along", axis, [x, index], [layout, layout])
+        assert_identical(taken, np.take_along_axis(x, index, axis))
+
+
+@pytest.mark.parametrize("other", [(331, 523), (523,), (331, 1)], ids=str)
+def test_broadcasts_on_several_threads(driver, other):
+    call = op_cases.random_call("subtract", "float16", (331, 523), other)
+    call.check(driver.ask("apply", call.op, call.arrays, ["transposed", "contiguous"]))
+
+
+def test_errors(driver):
+    with pytest.raises(DriverError, match="zero"):
+        driver.ask("apply", "remainder", [np.arange(99), np.arange(99)])
+    with pytest.raises(DriverError, match="12"):
+        driver.ask("select", 0, [np.arange(5), np.array([1, 12])])
