@@ -199,6 +199,7 @@ bool shortcut_gather(const Gather *gather, View *result) {
     case size:                                                                                     \
         for (int64_t i = 0; i < count; i++) memcpy(out + i * (size), addresses[i], size);          \
         break;
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): no size is negative
         FOR_EACH_ITEM_SIZE(COPY_ITEMS)
     default: break;
     }
