@@ -149,6 +149,14 @@ def test_exit_with_work_in_flight():
         assert output == "leaving\n"
 
 
+def test_exit_during_a_long_matrix_product():
+    run("""
+        x = paddle.ones([3000, 3000])
+        in_background(lambda: x @ x, daemon=True)
+        time.sleep(0.05)
+    """)
+
+
 def test_the_interpreters_lock_is_on_even_in_a_free_threaded_python():
     """Counts of storage and lists of spare objects rely on it."""
     code = "import sys, paddle_lite_mini; print(getattr(sys, '_is_gil_enabled', lambda: True)())"

@@ -1,7 +1,11 @@
 #include "base/blas_threads.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 // OpenBLAS built on OpenMP has a setting for each calling thread, so ours would each start a team.
@@ -12,7 +16,30 @@ static struct {
     int (*get_num_threads)(void);
     void (*set_num_threads)(int);
     int holds, own_threads;
+    _Atomic int callers;
+    atomic_bool is_exiting;
 } blas;
+
+bool enter_blas(void) {
+    blas.callers++;
+    if (!blas.is_exiting) return true;
+    leave_blas();
+    return false;
+}
+
+void leave_blas(void) { blas.callers--; }
+
+static void wait_for_callers(void) {
+    blas.is_exiting = true;
+    while (blas.callers) sched_yield();
+}
+
+static void forget_callers(void) { blas.callers = 0; }
+
+__attribute__((constructor)) static void watch_for_exit(void) {
+    (void)atexit(wait_for_callers); // runs before any library's destructor
+    pthread_atfork(NULL, NULL, forget_callers);
+}
 
 // NumPy's wheels rename OpenBLAS's functions, so that they cannot clash with another copy's.
 static bool find(void *library, const char *name, void *function_pointer) {

@@ -155,7 +155,9 @@ static void multiply_block(const Product *product, int64_t block) {
                         b->column_step,
                         out->row_step,
                         out->column_step};
+    if (!enter_blas()) return;
     product->loop.run(starts, sizes, steps, product->loop.data);
+    leave_blas();
 }
 
 static void multiply_shares(void *context, int64_t begin, int64_t end) {
