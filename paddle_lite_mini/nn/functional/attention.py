@@ -4,7 +4,7 @@ import math
 
 from ... import _core, arange, matmul
 from ..._core import Tensor, softmax, where
-from ._arguments import check_float, in_dtype, product_dtypes
+from ._arguments import check_float, check_tensor, in_dtype, product_dtypes
 from .common import dropout
 
 __all__ = ["scaled_dot_product_attention"]
@@ -48,6 +48,7 @@ def scaled_dot_product_attention(
         rows, columns = scores.shape[-2:]
         scores = where(arange(columns) <= arange(rows).unsqueeze(1), scores, -math.inf)
     if attn_mask is not None:
+        check_tensor("scaled_dot_product_attention", "attn_mask", attn_mask)
         if attn_mask.dtype == _core.bool:
             scores = where(attn_mask, scores, -math.inf)
         else:
