@@ -179,7 +179,8 @@ def test_importing_loads_nothing_heavy():
         import paddle_lite_mini
         print(*set(sys.modules) - before)
     """)
-    loaded = set(output.split())
+    # NumPy 1.26 loads its alias of NumPy 2's C API only when an extension asks for it.
+    loaded = {name for name in output.split() if not name.startswith("numpy._core")}
     assert not {name for name in loaded if name.startswith("paddle_lite_mini.nn")}
     packages = {name.partition(".")[0] for name in loaded}
     assert packages - sys.stdlib_module_names == {"paddle_lite_mini"}
