@@ -1,0 +1,22 @@
+# Run the tests that feed the extension odd input under AddressSanitizer and UBSan. With THOROUGH=1,
+# run all the default tests, and those of the loops at each instruction set.
+git ls-files -z | xargs -0 cp --parents -t "$SCRATCH"
+cd "$SCRATCH"
+CFLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer" \
+    python setup.py --quiet build_ext --inplace
+
+# Python itself is built without the sanitizers, and frees little at exit. The C++ library is for
+# extensions that throw.
+LD_PRELOAD="$(cc -print-file-name=libasan.so) $(cc -print-file-name=libstdc++.so)"
+export LD_PRELOAD PYTHONMALLOC=malloc UBSAN_OPTIONS=print_stacktrace=1
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=2
+
+# Unless pytest leaves the real stderr alone, a report dies with the process.
+check() { python -m pytest --quiet --capture=sys "$@"; }
+if [[ ${THOROUGH:-} ]]; then
+    # These two show the memory cache at work, and this build has none.
+    THOROUGH='' check -k 'not test_the_cache_reuses and not runtime.md'
+    for isa in baseline avx2; do PADDLE_LITE_MINI_ISA=$isa check -m 'kernels and not huge'; done
+else
+    check tests/test_{errors,exchange,gather,indexing,odd_arguments,to_tensor}.py
+fi
