@@ -25,6 +25,7 @@ FLAGS = [
     "-fno-math-errno",  # these two let sqrt, floor and selects vectorise
     "-fno-trapping-math",
     "-fwrapv",
+    "-fno-exceptions",  # else a daemon thread that exit ends runs its cleanups without the lock
     "-fvisibility=hidden",
     "-pthread",
     "-D_GNU_SOURCE",
