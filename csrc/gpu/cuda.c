@@ -73,7 +73,7 @@ static void leave_context(const Session *const *session) {
 // comes back after that, because other libraries take it to be their current device.
 #define ENTER_SESSION(opened)                                                                      \
     const Session *const session = (opened);                                                       \
-    const Session *const entered __attribute__((cleanup(leave_context))) =                         \
+    const Session *const entered __attribute__((cleanup(leave_context), unused)) =                 \
         cu.CtxPushCurrent(session->context) ? NULL : session
 
 static Status describe(int number, Hardware *hardware) {

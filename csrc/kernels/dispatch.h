@@ -31,6 +31,7 @@
 // Promises that the next loop's iterations are independent, which holds when its output is
 // either apart from its inputs or exactly one of them.
 #if defined(__clang__)
+#pragma clang diagnostic ignored "-Wpass-failed" // some bodies call the math library
 #define VECTORIZE _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define VECTORIZE _Pragma("GCC ivdep")
