@@ -29,7 +29,8 @@ def _round_to_narrow_float(values, dtype):
     below, above = (np.searchsorted(edges, abs(values), side) for side in ("left", "right"))
     pattern = np.where(below % 2 == 0, below, above)  # they differ only on a tie
     if dtype in FLOAT8S:
-        pattern = np.minimum(pattern, len(edges) - 1)
+        stays_infinite = np.isinf(values) & (dtype == "float8_e5m2")
+        pattern = np.minimum(pattern, len(edges) - 1) + stays_infinite
     patterns = all_patterns(dtype)
     rounded = patterns[pattern + np.signbit(values) * (len(patterns) // 2)]
     return np.where(np.isnan(values), np.array(np.nan, dtype), rounded)

@@ -125,6 +125,8 @@ def test_integers_round_once_to_even(source, target):
         (2**60 + 2**52 + 1, "int64", "bfloat16", 2.0**60 + 2.0**53),
         (1e9, "float32", "float8_e4m3fn", 448.0),
         (-1e9, "float32", "float8_e5m2", -57344.0),
+        (1e300, "float64", "float8_e5m2", 57344.0),
+        (-np.inf, "float64", "float8_e5m2", -np.inf),
         (-2.9, "float32", "int32", -2),
         (300.0, "float32", "uint8", 255),
         (-1.0, "float32", "uint8", 0),

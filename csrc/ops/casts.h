@@ -32,6 +32,12 @@ BODY Float32 to_odd_Float64(Float64 x) {
     UInt64 bits = to_bits_Float64(x), lost = ((UInt64)1 << 37) - 1;
     return (Float32)from_bits_Float64((bits | ((bits & lost) + lost)) & ~lost);
 }
+
+// A number too large for float32 must saturate a float8, and not pass for infinity.
+BODY Float64 finite_in_float32(Float64 x) {
+    Float64 size = LIBM_Float64(fabs)(x);
+    return size > 0x1p100 && size - size == 0 ? LIBM_Float64(copysign)(0x1p100, x) : x;
+}
 #endif
 
 // clang-format off
@@ -43,6 +49,7 @@ BODY Float32 to_odd_Float64(Float64 x) {
 #define TEST(From, To)              CAST(From, To, x != 0)
 #define NARROW(From, To)            CAST(From, To, narrow_to_##To((Float32)x))
 #define NARROW_FROM_ODD(From, To)   CAST(From, To, narrow_to_##To(to_odd_##From(x)))
+#define NARROW_FROM_FINITE(From, To) CAST(From, To, narrow_to_##To(to_odd_##From(finite_in_float32(x))))
 #define THROUGH_UINT8(From, To)     CAST(From, To, cast_UInt8_to_##To(zero_or_one(x)))
 #define THROUGH_FLOAT32(From, To)   CAST(From, To, cast_Float32_to_##To(widen_##From(x)))
 #define REAL_FLOAT32(From, To)      CAST(From, To, cast_Float32_to_##To(x.real))
@@ -109,7 +116,8 @@ FROM_NUMBER(Bool,    TEST,    THROUGH_UINT8, THROUGH_UINT8, THROUGH_UINT8)
 FROM_NUMBER(Float32, TEST,    SATURATE,      CONVERT,       NARROW)
 FROM_COMPLEX(Complex64, REAL_FLOAT32)
 #if HAS_FLOAT64
-FROM_NUMBER(Float64, TEST,    SATURATE,      CONVERT,       NARROW_FROM_ODD)
+FROM_REAL(Float64,   TEST,    SATURATE,      CONVERT)
+TO_NARROW(Float64, NARROW_FROM_ODD, NARROW_FROM_FINITE, NARROW_FROM_ODD, NARROW_FROM_ODD)
 FROM_COMPLEX(Complex128, REAL_FLOAT64)
 #endif
 
@@ -128,6 +136,7 @@ FROM_NARROW(BFloat16,   THROUGH_FLOAT32, THROUGH_FLOAT32, THROUGH_FLOAT32, KEEP)
 #undef SATURATE
 #undef NARROW
 #undef NARROW_FROM_ODD
+#undef NARROW_FROM_FINITE
 #undef THROUGH_UINT8
 #undef THROUGH_FLOAT32
 #undef REAL_FLOAT32

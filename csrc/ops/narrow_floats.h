@@ -60,12 +60,13 @@ BODY Float16 narrow_to_Float16(Float32 x) {
     return (Float16)(sign_of(x) << 15 | narrow_magnitude(x, 65536.0f, 10, 15) | payload);
 }
 
-// The float8 formats saturate, even from infinity.
+// The float8 formats saturate. Infinity stays itself in e5m2, where it follows the largest number.
 BODY Float32 widen_Float8E5M2(Float8E5M2 x) { return widen_Float16((Float16)(x << 8)); }
 
 BODY Float8E5M2 narrow_to_Float8E5M2(Float32 x) {
-    return (Float8E5M2)(sign_of(x) << 7 | narrow_magnitude(x, 57344.0f, 2, 15) |
-                        (x != x ? 0x7F : 0));
+    UInt32 is_infinite = (to_bits_Float32(x) & 0x7FFFFFFF) == FLOAT32_INFINITY;
+    UInt32 magnitude = narrow_magnitude(x, 57344.0f, 2, 15) + is_infinite;
+    return (Float8E5M2)(sign_of(x) << 7 | magnitude | (x != x ? 0x7F : 0));
 }
 
 BODY Float32 widen_Float8E4M3(Float8E4M3 x) {

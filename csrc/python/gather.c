@@ -50,13 +50,24 @@ static Status require_rank(const View *view, const char *name, int rank) {
                 shape_text(&view->shape).text);
 }
 
+// For the usual arguments, which no Python code can change while they are read.
+static bool try_select(PyObject *x, PyObject *index, PyObject *axis_argument, View *result) {
+    int overflow = 0;
+    if (!is_tensor(x) || !is_tensor(index) || !is_eager(tensor_view(x)) ||
+        !is_eager(tensor_view(index)) ||
+        (axis_argument != Py_None && !PyLong_CheckExact(axis_argument)))
+        return false;
+    long axis = axis_argument == Py_None ? 0 : PyLong_AsLongAndOverflow(axis_argument, &overflow);
+    int rank = tensor_view(x)->shape.rank;
+    return !overflow && axis >= -rank && axis < rank &&
+           shortcut_select(tensor_view(x), tensor_view(index), (int)(axis < 0 ? axis + rank : axis),
+                           result);
+}
+
 static Status select_along(Call *call, const View *x, const View *index, PyObject *axis_argument) {
     int axis = 0;
     TRY(axis_argument == Py_None ? normalize_axis(0, x->shape.rank, &axis)
                                  : parse_axis(axis_argument, x->shape.rank, &axis));
-    SCOPED_VIEW(small);
-    if (!current_fusion() && shortcut_select(x, index, axis, &small))
-        return tensor_wrap(&small, &call->result);
     Gather gather;
     TRY(describe_select(&gather, x, index, axis));
     return run_gather(&gather, call);
@@ -75,6 +86,9 @@ static Status pick_along(Call *call, PyObject *indices, PyObject *axis_argument,
 }
 
 static Status gather(Call *call) {
+    SCOPED_VIEW(small);
+    if (try_select(call->args[0], call->args[1], call->args[2], &small))
+        return tensor_wrap(&small, &call->result);
     // Paddle also takes PyTorch's gather(x, dim, index).
     if (PyLong_Check(call->args[1]) && is_tensor(call->args[2]))
         return pick_along(call, call->args[2], call->args[1], false);
@@ -90,6 +104,9 @@ static Status gather(Call *call) {
 }
 
 static Status index_select(Call *call) {
+    SCOPED_VIEW(small);
+    if (try_select(call->args[0], call->args[1], call->args[2], &small))
+        return tensor_wrap(&small, &call->result);
     bool is_axis_first = PyLong_Check(call->args[1]) && is_tensor(call->args[2]);
     SCOPED_VIEW(x);
     SCOPED_VIEW(index);

@@ -49,6 +49,7 @@ DIFFERENCES = {
     "To float8": [
         ("t([465.0, nan]).astype('float8_e4m3fn')", [nan, 448.0], [448.0, nan]),
         ("t([62000.0]).astype('float8_e5m2')", [inf], [57344.0]),
+        ("t([inf]).astype('float8_e5m2')", [57344.0], [inf]),
     ],
     "What an op accepts": [
         ("t([3]) * t([0.5])", REFUSED, [1.5]),
