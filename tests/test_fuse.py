@@ -255,6 +255,14 @@ def test_errors_in_unused_values_are_still_raised():
         paddle.fuse(lambda x: (paddle.gather(x, x), x + 1)[1])(x)
 
 
+def test_a_chain_too_large_for_the_caches():
+    def chain(x, row):
+        return (x * row + 1) * x - 2
+
+    x, row = floats(2001, 1703), floats(1703)
+    assert_identical(paddle.fuse(chain)(x, row), chain(x, row))
+
+
 def test_only_the_results_are_allocated():
     x = floats(1 << 20)
     gelu(x)

@@ -2,6 +2,7 @@
 #include "cpu/schedule.h"
 
 #include "base/thread_pool.h"
+#include "cpu/look_ahead.h"
 #include "kernels/copy_loops.h"
 #include "kernels/divisor_loops.h"
 #include "kernels/gather_loops.h"
@@ -15,6 +16,7 @@ typedef struct {
     int axes[MAX_RANK];
     int64_t counts[MAX_RANK];  // of tiles along each
     int64_t lengths[MAX_RANK]; // of a tile along each
+    LookAhead ahead;
     _Atomic Status status;
 } Job;
 
@@ -114,8 +116,10 @@ static void run_tiles(void *context, int64_t begin, int64_t end) {
         move_to(job, position, &tile);
         // A value that does not change along the sweep is still in its slot from the last tile.
         bool starts_sweep = number == begin || position[sweep == BY_ROW] == 0;
+        int share = 0;
         for (const Step *step = tile.steps; step < tile.steps + schedule->step_count; step++) {
             if (step->kind == STEP_NONE || !(starts_sweep || step->depends & sweep)) continue;
+            if (step->kind == STEP_LOOP) fetch_share(&job->ahead, tile.homes, share++);
             Status status = run_step(&tile, step);
             if (UNLIKELY(status != OK)) job->status = status;
         }
@@ -134,6 +138,7 @@ Status run_schedule(const Schedule *schedule) {
     Job job;
     job.schedule = schedule;
     job.rank = 0;
+    plan_look_ahead(&job.ahead, schedule);
     atomic_init(&job.status, OK);
     int64_t tiles = add_axis(&job, 0, schedule->tile_columns);
     if (schedule->row_axis) tiles *= add_axis(&job, schedule->row_axis, schedule->tile_rows);

@@ -1,0 +1,35 @@
+#include "cpu/look_ahead.h"
+
+enum {
+    LEAST_LOOPS = 3,
+    LEAST_POSITIONS = 3 << 20, // fewer come from the last-level cache, which needs no help
+};
+
+static bool is_stream(const Schedule *schedule, const Step *step) {
+    bool is_one_run = schedule->tile_rows == 1
+                          ? step->extent & sweep_direction(schedule)
+                          : step->row_stride == schedule->tile_columns * step->item_size;
+    return step->home < MAX_VIEWS && step->column_stride == step->item_size && is_one_run &&
+           (!schedule->row_axis || step->extent == BY_BOTH);
+}
+
+void plan_look_ahead(LookAhead *ahead, const Schedule *schedule) {
+    ahead->count = 0;
+    int64_t positions = 1;
+    for (int axis = 0; axis < schedule->plan->rank; axis++)
+        positions *= schedule->plan->sizes[axis];
+    if (positions < LEAST_POSITIONS) return;
+    const Step *end = schedule->steps + schedule->step_count;
+    int loops = 0;
+    for (const Step *step = schedule->steps; step < end; step++) {
+        if (step->kind == STEP_LOOKUP) return;
+        loops += step->kind == STEP_LOOP && step->depends & sweep_direction(schedule);
+    }
+    for (const Step *step = schedule->steps; loops >= LEAST_LOOPS && step < end; step++) {
+        if (ahead->count == MOST_STREAMS || !is_stream(schedule, step)) continue;
+        int64_t bytes = schedule->tile_rows * schedule->tile_columns * step->item_size;
+        ahead->streams[ahead->count].home = step->home;
+        ahead->streams[ahead->count].tile_bytes = bytes;
+        ahead->streams[ahead->count++].share_bytes = round_up(divide_up(bytes, loops), CACHE_LINE);
+    }
+}
