@@ -35,8 +35,8 @@ BODY Float32 to_odd_Float64(Float64 x) {
 
 // A number too large for float32 must saturate a float8, and not pass for infinity.
 BODY Float64 finite_in_float32(Float64 x) {
-    Float64 size = LIBM_Float64(fabs)(x);
-    return size > 0x1p100 && size - size == 0 ? LIBM_Float64(copysign)(0x1p100, x) : x;
+    Float64 size = LIBM_Float64(fabs)(x), largest = 0x1.fffffffffffffp1023;
+    return size > 0x1p100 && size <= largest ? LIBM_Float64(copysign)(0x1p100, x) : x;
 }
 #endif
 
