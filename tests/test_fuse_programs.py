@@ -1,5 +1,7 @@
 """Random programs give the same bits, or the same error, fused and eagerly."""
 
+import itertools
+import operator
 import random
 
 import numpy as np
@@ -105,3 +107,23 @@ def test_random_programs(shape, three_threads):
         for actual, expected in zip(fused, eager, strict=True):
             assert_identical(actual, expected, f"seed {seed}")
     assert computed >= 30
+
+
+ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.truediv)
+
+
+@pytest.mark.parametrize("has_nans", [False, True])
+@pytest.mark.parametrize(("inner", "outer"), list(itertools.product(ARITHMETIC, repeat=2)))
+def test_two_arithmetic_ops_in_every_form(inner, outer, has_nans):
+    arrays = [sample("float32", (3, 320), seed) for seed in range(3)]
+    for array, nan in zip(arrays, [0x7FC00001, 0xFFC00002, 0x7FC00003], strict=True):
+        array.view("uint32")[1, 100 : 100 + 9 * has_nans] = nan
+
+    def both_orders(a, b, c):
+        return outer(inner(a, b), c), outer(c, inner(a, b))
+
+    fused = paddle.fuse(both_orders)
+    for widths in itertools.product([320, 1], repeat=3):
+        operands = [tensor(array[:, :width]) for array, width in zip(arrays, widths, strict=True)]
+        for actual, expected in zip(fused(*operands), both_orders(*operands), strict=True):
+            assert actual.numpy().tobytes() == expected.numpy().tobytes(), widths

@@ -2,6 +2,7 @@
 #include "cpu/schedule.h"
 
 #include "kernels/divisor_loops.h"
+#include "kernels/pair_loops.h"
 
 enum { NEAR_BYTES = 256 << 10, NEAR_LOOKUP_COST = 8, FAR_LOOKUP_COST = 32 };
 
@@ -9,7 +10,8 @@ typedef struct {
     Schedule *schedule;
     int16_t step_of[MAX_NODES];
     int16_t target_of[MAX_NODES]; // a view that the node is stored in, or -1
-    bool is_full;
+    int16_t uses[MAX_NODES];
+    bool is_full, writes_an_operand;
 } Scheduler;
 
 static Step *add_step(Scheduler *scheduler, StepKind kind, int64_t item_size, Extent extent) {
@@ -159,6 +161,39 @@ static Step *add_half_loop(Scheduler *scheduler, const Node *rounding) {
     return step;
 }
 
+static bool can_pair(const Node *node) {
+    return node->kind == NODE_APPLY && node->dtype == DTYPE_FLOAT32 && node->op < PAIRED_OPS;
+}
+
+// Makes the step of an arithmetic op also do the op before it, if nothing else needs that one.
+static void pair_with_source(Scheduler *scheduler, const Node *node, Step *step) {
+    const Schedule *schedule = scheduler->schedule;
+    if (!can_pair(node) || scheduler->writes_an_operand) return;
+    for (int side = 1; side >= 0; side--) {
+        const Node *source = &schedule->program->nodes[node->sources[side]];
+        const Step *inner = &schedule->steps[step->sources[side]];
+        if (!can_pair(source) || scheduler->uses[node->sources[side]] > 1 ||
+            inner->kind != STEP_LOOP || inner->source_count != 2 || inner->extent != step->extent ||
+            inner->depends != step->depends)
+            continue;
+        step->loop = KERNELS(pair_loops)->inner_outer[source->op][node->op];
+        step->form = inner->form | (step->form == ALL_VECTORS ? 0 : OTHER_IS_SCALAR) |
+                     (side ? OTHER_IS_FIRST : 0);
+        step->sources[2] = step->sources[!side];
+        step->sources[0] = inner->sources[0];
+        step->sources[1] = inner->sources[1];
+        step->source_count = 3;
+        return;
+    }
+}
+
+static bool writes_an_operand(const Program *program) {
+    const View *target = &program->views[program->view_count - 1];
+    for (const View *view = program->views; view < target; view++)
+        if (views_may_overlap(view, target)) return true;
+    return false;
+}
+
 static Step *add_node(Scheduler *scheduler, const Node *node) {
     Schedule *schedule = scheduler->schedule;
     const Node *nodes = schedule->program->nodes;
@@ -188,6 +223,7 @@ static Step *add_node(Scheduler *scheduler, const Node *node) {
             add_divisor_check(scheduler, value_of(scheduler, node->sources[1]));
         step = add_loop(scheduler, STEP_LOOP, node);
         step->loop = best_loop(node->op, computed, step->form);
+        pair_with_source(scheduler, node, step);
         schedule->cost += op_info[node->op].cost * divide_up(dtype_size(computed), 4);
         return step;
     }
@@ -224,9 +260,12 @@ Status schedule_program(Schedule *schedule, const Program *program, const Plan *
     Scheduler scheduler;
     scheduler.schedule = schedule;
     scheduler.is_full = false;
+    scheduler.writes_an_operand = writes_an_operand(program);
     for (int i = 0; i < program->node_count; i++) {
         const Node *node = &program->nodes[i];
         scheduler.target_of[i] = -1;
+        scheduler.uses[i] = 0;
+        for (int k = 0; k < node->source_count; k++) scheduler.uses[node->sources[k]]++;
         if (node->kind == NODE_STORE) scheduler.target_of[node->sources[0]] = node->view;
     }
     for (int i = 0; i < program->node_count; i++) {
