@@ -257,7 +257,7 @@ def test_errors_in_unused_values_are_still_raised():
 
 def test_a_chain_too_large_for_the_caches():
     def chain(x, row):
-        return (x * row + 1) * x - 2
+        return paddle.abs((x * row + 1) * x - 2)
 
     x, row = floats(2001, 1703), floats(1703)
     assert_identical(paddle.fuse(chain)(x, row), chain(x, row))

@@ -1,7 +1,7 @@
 #include "cpu/look_ahead.h"
 
 enum {
-    LEAST_LOOPS = 2,
+    LEAST_LOOPS = 3,
     LEAST_POSITIONS = 3 << 20, // fewer come from the last-level cache, which needs no help
 };
 

@@ -33,6 +33,17 @@ ALWAYS_INLINE int64_t float32_to_bfloat16(int64_t count, uint16_t *out, const fl
     return i;
 }
 
+// Never stops early. Compilers widen in two steps, with twice the shuffles.
+ALWAYS_INLINE int64_t uint8_to_float32(int64_t count, float *out, const uint8_t *in) {
+    int64_t i = 0;
+#pragma GCC unroll 4
+    for (; i + 8 <= count; i += 8) {
+        __m256i wide = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(in + i)));
+        _mm256_storeu_ps(out + i, _mm256_cvtepi32_ps(wide));
+    }
+    return i;
+}
+
 // Eight floats, from the i-th on.
 ALWAYS_INLINE __m256i truncated(const void *in, DType from, int64_t i) {
     if (from == DTYPE_FLOAT32) return _mm256_cvttps_epi32(_mm256_loadu_ps((const float *)in + i));

@@ -15,6 +15,7 @@ ALWAYS_INLINE int64_t cast_vectors(int64_t count, void *out, DType to, const voi
     if ((from == DTYPE_FLOAT32 || from == DTYPE_FLOAT64) &&
         (to == DTYPE_INT32 || to == DTYPE_INT64))
         return float_to_integer(count, out, to, in, from);
+    if (from == DTYPE_UINT8 && to == DTYPE_FLOAT32) return uint8_to_float32(count, out, in);
     if (from == DTYPE_INT64 && to == DTYPE_FLOAT32) return int64_to_float32(count, out, in);
 #endif
     return 0;

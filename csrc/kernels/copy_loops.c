@@ -38,6 +38,13 @@ ALWAYS_INLINE void fill_rows(int64_t size, int64_t rows, int64_t columns, Block 
     }
 }
 
+// Into dense rows, doubling what is there already.
+ALWAYS_INLINE void repeat_row(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
+    copy_line(size, columns, to.data, size, from.data, from.column_stride);
+    for (int64_t done = to.row_stride, all = rows * to.row_stride; done < all; done *= 2)
+        copy_row(to.data + done, to.data, (size_t)smaller(done, all - done));
+}
+
 // Goes by patches one cache line wide on both sides, so that no line is needed twice, which
 // keeps strides that are powers of two from evicting lines half used.
 ALWAYS_INLINE void transpose(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
@@ -59,7 +66,10 @@ ALWAYS_INLINE void transpose(int64_t size, int64_t rows, int64_t columns, Block 
 ALWAYS_INLINE void copy_block(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
     bool to_is_dense = to.column_stride == size;
     if (to.data == from.data) return;
-    if (to_is_dense && from.column_stride == size) {
+    if (to_is_dense && from.row_stride == 0 && to.row_stride == columns * size &&
+        rows > SHORT_ROW && columns * size < CACHE_LINE) {
+        repeat_row(size, rows, columns, to, from);
+    } else if (to_is_dense && from.column_stride == size) {
         for (int64_t row = 0; row < rows; row++)
             copy_row(block_from(to, row, 0).data, block_from(from, row, 0).data,
                      (size_t)(columns * size));
