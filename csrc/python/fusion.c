@@ -83,6 +83,7 @@ static Status run_unused_check(const Program *whole, int node) {
     Value value = {TENSOR, whole->nodes[node].dtype, node};
     bool not_run[MAX_NODES];
     program_extract(&part, whole, &value, 1, not_run);
+    if (part.view_count == 0) return OK; // left by a call on numbers alone, which was refused
     Shape shape = {0};
     for (int i = 0; i < part.view_count; i++) TRY(shape_broadcast(&shape, &part.views[i].shape));
     return program_evaluate(&part, &shape, &value, 1, &discarded);

@@ -18,7 +18,8 @@ static Status deliver(Call *call, Mismatch mismatch) {
     bool matches = mismatch != ALWAYS_REPLACE &&
                    view_matches(&target, view_device(&result), result.dtype, &result.shape);
     if (mismatch == RETURN_IT && !(matches && view_check_writable(&target) == OK)) return OK;
-    if (matches && !is_deferred(&target))
+    // A deferred tensor has no memory. A target gains some if the call also uses it as an index.
+    if (matches && !is_deferred(&target) && !is_deferred(&result))
         TRY(view_assign(&target, &result));
     else
         tensor_rebind(call->target, &result);
@@ -37,7 +38,9 @@ static inline Status run_and_deliver(Call *call, Mismatch mismatch) {
 static Status run_in_fusion(Fusion *fusion, Call *call, Mismatch mismatch) {
     if (call->target && !is_deferred(tensor_view(call->target)))
         return refuse_to_fuse("it changes an argument or a captured tensor in place");
-    if (!(call->spec->flags & FUSABLE)) return run_and_deliver(call, mismatch);
+    // A call made within another, as by an argument's __index__, is repeated along with that one.
+    if (fusion->is_inside_call || !(call->spec->flags & FUSABLE))
+        return run_and_deliver(call, mismatch);
     fusion->is_inside_call = true;
     Status status = run_and_deliver(call, mismatch);
     fusion->is_inside_call = false;
@@ -49,9 +52,8 @@ PyObject *invoke(const char *name, const FunctionSpec *spec, PyObject *const arg
     if (require_stack(name) != OK) return NULL;
     Call call = {spec, args, target, NULL};
     Fusion *fusion = current_fusion();
-    Status status = UNLIKELY(fusion && !fusion->is_inside_call)
-                        ? run_in_fusion(fusion, &call, mismatch)
-                        : run_and_deliver(&call, mismatch);
+    Status status = UNLIKELY(fusion) ? run_in_fusion(fusion, &call, mismatch)
+                                     : run_and_deliver(&call, mismatch);
     if (status == OK) return call.result;
     Py_XDECREF(call.result);
     return raise_status(name, status);

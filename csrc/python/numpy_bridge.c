@@ -100,8 +100,9 @@ Status view_over_array(PyArrayObject *array, DType dtype, View *view) {
     } else {
         PyArray_Descr *native = PyArray_DescrNewByteorder(PyArray_DESCR(array), NPY_NATIVE);
         if (!native) return ALREADY_RAISED;
-        TRY(own(PyArray_FromArray(array, native, NPY_ARRAY_DEFAULT | NPY_ARRAY_ENSURECOPY),
-                &owner));
+        // A plain ndarray, since a subclass's hooks could change the copy's rank or type.
+        int flags = NPY_ARRAY_DEFAULT | NPY_ARRAY_ENSURECOPY | NPY_ARRAY_ENSUREARRAY;
+        TRY(own(PyArray_FromArray(array, native, flags), &owner));
         array = (PyArrayObject *)owner;
     }
 
