@@ -10,24 +10,10 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._methods import method
-from ._operation import (
-    HALVES,
-    INTEGERS,
-    Array,
-    DTypeLike,
-    Integer,
-    PlaceLike,
-    as_count,
-    as_integer,
-    as_number,
-    checked,
-    created,
-    deliver,
-    dtype_or,
-    in_place,
-    operation,
-)
+from ._dtypes import HALVES, INTEGERS, DTypeLike, dtype_or
+from ._host import Array
+from ._operation import created, deliver, in_place, method, operation
+from ._parsing import Integer, PlaceLike, as_count, as_integer, as_number, checked
 
 
 def _range_length(start: float, end: float, step: float, dtype: _core.dtype) -> int:

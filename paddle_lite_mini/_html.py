@@ -9,8 +9,8 @@ import zlib
 import numpy as np
 
 from ._core import Tensor
-from ._host import host_values
-from ._operation import Array, dtype_name
+from ._dtypes import dtype_name
+from ._host import Array, host_values
 from ._printing import format_values
 
 _MAX_SCANNED = 1 << 24  # elements read for the range and the counts

@@ -11,22 +11,10 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._methods import method
-from ._operation import (
-    COMPLEXES,
-    Array,
-    DTypeLike,
-    Integer,
-    as_array,
-    as_axis,
-    as_count,
-    as_tensor,
-    checked,
-    deliver,
-    dtype_or,
-    index_array,
-    operation,
-)
+from ._dtypes import COMPLEXES, DTypeLike, dtype_or
+from ._host import Array, as_array, as_tensor, index_array
+from ._operation import deliver, method, operation
+from ._parsing import Integer, as_axis, as_count, checked
 
 _FEW_KEYS = 128  # for so few, the fewest calls are the fastest
 

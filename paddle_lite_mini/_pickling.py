@@ -12,9 +12,9 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._host import BIT_CONTAINERS, flat_bytes, host_bits
-from ._methods import method
-from ._operation import dtype_name
+from ._dtypes import dtype_name, stored_dtype
+from ._host import host_bits, little_endian_bytes
+from ._operation import method
 
 
 def dtype_v1(name: str) -> _core.dtype:
@@ -35,9 +35,8 @@ def tensor_v1(
     name: str,
 ) -> Tensor:
     """`data` holds the elements little-endian and row-major. Writable memory is not copied."""
-    container = np.dtype(BIT_CONTAINERS.get(dtype, dtype))
-    elements = np.frombuffer(data, container.newbyteorder("<")).reshape(shape)
-    elements = np.require(elements, container, ["ALIGNED", "WRITEABLE"])
+    elements = np.frombuffer(data, stored_dtype(dtype)).reshape(shape)
+    elements = np.require(elements, elements.dtype.newbyteorder("="), ["ALIGNED", "WRITEABLE"])
     tensor = _instance(kind, _core._adopt_array(elements, dtype).to(place), stop_gradient)
     tensor.name = name
     return tensor
@@ -60,7 +59,7 @@ def _place_name(place: _core.Place) -> str:
 def __reduce_ex__(self: Tensor, protocol: int) -> tuple[Any, ...]:
     snapshot = self.detach()  # Another thread may convert `self` in place.
     bits = host_bits(snapshot)
-    elements = flat_bytes(bits.astype(bits.dtype.newbyteorder("<"), copy=False))
+    elements = little_endian_bytes(bits)
     data = pickle.PickleBuffer(elements.data) if protocol >= 5 else elements.tobytes()
     layout = (dtype_name(snapshot.dtype), bits.shape, _place_name(snapshot.place))
     arguments = (type(self), data, *layout, self.stop_gradient, self.name)

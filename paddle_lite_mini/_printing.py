@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from ._core import Tensor
+from ._dtypes import dtype_name
 from ._host import host_values
-from ._methods import method
-from ._operation import dtype_name
+from ._operation import method
 
 _INDENT = len("Tensor(")
 _GAP = "..."

@@ -9,15 +9,9 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._methods import method
-from ._operation import (
-    Array,
-    as_array,
-    as_tensor,
-    checked,
-    deliver,
-    operation,
-)
+from ._host import Array, as_array, as_tensor
+from ._operation import deliver, method, operation
+from ._parsing import checked
 
 
 def _shared_dtype(a: _core.dtype, b: _core.dtype) -> _core.dtype:
@@ -31,7 +25,7 @@ def _promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dt
         for x in operands
     ]
     dtype = functools.reduce(_shared_dtype, [x.dtype for x in tensors])
-    return [as_array(x if x.dtype == dtype else x.astype(dtype)) for x in tensors], dtype
+    return [as_array(x.astype(dtype)) for x in tensors], dtype
 
 
 def _product_shape(a: Array, b: Array) -> tuple[int, ...]:
@@ -89,7 +83,7 @@ def matmul(
         a.swapaxes(-1, -2) if transpose_x and a.ndim > 1 else a,
         b.swapaxes(-1, -2) if transpose_y and b.ndim > 1 else b,
     )
-    return deliver(result if result.dtype == dtype else result.astype(dtype), out)
+    return deliver(result.astype(dtype), out)
 
 
 @method

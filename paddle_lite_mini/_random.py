@@ -11,30 +11,11 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
+from ._dtypes import COMPLEXES, FLOATS, HALVES, INTEGERS, DTypeLike, dtype_name, dtype_or
+from ._host import Array, as_array, as_tensor
 from ._limits import finfo, iinfo
-from ._methods import method
-from ._operation import (
-    COMPLEXES,
-    FLOATS,
-    HALVES,
-    INTEGERS,
-    Array,
-    DTypeLike,
-    Integer,
-    Integers,
-    PlaceLike,
-    as_array,
-    as_count,
-    as_integer,
-    as_number,
-    as_tensor,
-    checked,
-    created,
-    deliver,
-    dtype_name,
-    dtype_or,
-    operation,
-)
+from ._operation import created, deliver, method, operation
+from ._parsing import Integer, Integers, PlaceLike, as_count, as_integer, as_number, checked
 
 _generator: np.random.Generator | None = None  # made on first use, as numpy.random is slow to load
 _is_seeded = False

@@ -9,19 +9,9 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._methods import method
-from ._operation import (
-    Array,
-    Integer,
-    as_array,
-    as_axis,
-    as_tensor,
-    checked,
-    deliver,
-    in_place,
-    index_array,
-    operation,
-)
+from ._host import Array, as_array, as_tensor, index_array
+from ._operation import deliver, in_place, method, operation
+from ._parsing import Integer, as_axis, checked
 
 _SYNONYMS = {"multiply": "mul", "mean": "add"}
 _IDENTITIES = {"add": 0, "mul": 1}
@@ -42,7 +32,7 @@ def _in_range(index: Array, axis: int, size: int) -> Array:
 def _values_for(x: Tensor, values: Any) -> Array:
     if not isinstance(values, Tensor):
         return as_array(_core.to_tensor(values, x.dtype, "cpu"))
-    return as_array(values if values.dtype == x.dtype else values.astype(x.dtype))
+    return as_array(values.astype(x.dtype))
 
 
 def _divided(totals: Array, counts: Array) -> Array:

@@ -10,30 +10,19 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._methods import method
-from ._operation import (
-    COMPLEXES,
-    FLOATS,
-    DTypeLike,
-    Integers,
-    as_array,
-    as_axis,
-    as_number,
-    as_tensor,
-    checked,
-    deliver,
-    operation,
-    widened,
-)
+from ._dtypes import COMPLEXES, FLOATS, DTypeLike
+from ._host import as_array, as_tensor
+from ._operation import deliver, method, operation
+from ._parsing import Integers, as_axis, as_number, checked, computable
 
 
 def _as_floats(x: Tensor) -> Tensor:
-    x = widened(x)
+    x = computable(x)
     return x if x.dtype in FLOATS | COMPLEXES else x.astype(_core.float32)
 
 
 def _rounded_like(x: Tensor, result: Tensor) -> Tensor:
-    return result.astype(x.dtype) if x.dtype in FLOATS and x.dtype != result.dtype else result
+    return result.astype(x.dtype) if x.dtype in FLOATS else result
 
 
 def _squared_magnitude(x: Tensor) -> Tensor:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ._core import Tensor
-from ._host import BIT_CONTAINERS, host_values
-from ._operation import Array, dtype_name
+from ._dtypes import BIT_CONTAINERS, dtype_name
+from ._host import Array, host_values
 
 __all__ = ["assert_close"]
 

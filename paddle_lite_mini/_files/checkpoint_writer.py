@@ -8,8 +8,8 @@ from typing import IO, Any
 import numpy as np
 
 from .._core import Tensor
-from .._host import host_bits
-from .._operation import Array, dtype_name
+from .._dtypes import dtype_name
+from .._host import Array, host_bits
 from .checkpoint_reader import MAX_NESTING, NAME_TABLE, SPLIT_TABLE
 from .stand_ins import DTYPE_MARK, MAX_KEY_ITEMS, PLAIN_DTYPE, STORED_AS
 

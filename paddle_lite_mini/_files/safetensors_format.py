@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from .._core import Tensor
-from .._host import BIT_CONTAINERS, flat_bytes, host_bits
-from .._operation import Array, dtype_name
+from .._dtypes import BIT_CONTAINERS, dtype_name, stored_dtype
+from .._host import Array, host_bits, little_endian_bytes
 from .source import Extent, Source
 from .stored import StoredArray
 from .streams import PathOrFile, describe, is_path, is_replaceable, open_for_writing, replacing
@@ -76,7 +76,7 @@ def _stored_array(name: str, code: str, shape: list[int], offset: int) -> Stored
     if code not in _DTYPES:
         raise ValueError(f"its tensor {name!r} has dtype {code}, which this library lacks")
     logical = _DTYPES[code]
-    dtype = np.dtype(BIT_CONTAINERS.get(logical, logical)).newbyteorder("<")
+    dtype = stored_dtype(logical)
     count = math.prod(shape)
     parts = [(count, Extent(offset, count * dtype.itemsize))]
     bits_of = logical if logical in BIT_CONTAINERS else None
@@ -119,4 +119,4 @@ def _entry(name: Any, value: Any) -> tuple[str, tuple[int, ...], Array]:
         )
     if dtype not in _DTYPES.values():
         raise TypeError(f"save: safetensors has no dtype {dtype}, which {name!r} needs")
-    return dtype, array.shape, flat_bytes(array.astype(array.dtype.newbyteorder("<"), copy=False))
+    return dtype, array.shape, little_endian_bytes(array)

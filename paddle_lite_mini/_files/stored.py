@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._host import BIT_CONTAINERS, flat_bytes
-from .._operation import Array
+from .._dtypes import BIT_CONTAINERS
+from .._host import Array, flat_bytes
 from .source import Extent, ExtentReader, Source
 
 _BLOCK_BYTES = 16 << 20

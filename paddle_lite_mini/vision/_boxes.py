@@ -11,17 +11,9 @@ import numpy as np
 
 from .. import arange, stack, zeros
 from .._core import Tensor, minimum, sigmoid, to_tensor, where
-from .._host import host_values
-from .._operation import Array
-from ..nn.functional._arguments import (
-    Sizes,
-    channels_first,
-    check_float,
-    in_dtype,
-    per_axis,
-    product_dtypes,
-    widened,
-)
+from .._dtypes import widened
+from .._host import Array, host_values
+from ..nn.functional._arguments import Sizes, channels_first, check_float, per_axis, product_dtypes
 
 
 def _check_boxes(op: str, boxes: Tensor) -> None:
@@ -188,7 +180,7 @@ def yolo_box(
     is_kept = (confidence >= conf_thresh).unsqueeze(-1)
     boxes = where(is_kept, stack([low, high], -2).flatten(-2), 0.0)
     scores = where(is_kept, sigmoid(fields[..., 5:]) * confidence.unsqueeze(-1), 0.0)
-    return in_dtype(boxes.flatten(1, 3), x.dtype), in_dtype(scores.flatten(1, 3), x.dtype)
+    return boxes.flatten(1, 3).astype(x.dtype), scores.flatten(1, 3).astype(x.dtype)
 
 
 def _bin_weights(start: float, length: float, bins: int, samples: int, size: int) -> Any:
@@ -222,9 +214,9 @@ def roi_align(
     if boxes_num.shape != x.shape[:1] or len(owners) != boxes.shape[0]:
         raise ValueError(f"roi_align: boxes_num {boxes_num.tolist()} does not count the boxes")
     height, width = per_axis("roi_align", "output_size", output_size, 2)
-    images, shortest = in_dtype(x, wide), -math.inf if aligned else 1.0
+    images, shortest = x.astype(wide), -math.inf if aligned else 1.0
     result = zeros([len(owners), x.shape[1], height, width], wide)
-    corners = (in_dtype(boxes, wide) * spatial_scale - (0.5 if aligned else 0.0)).tolist()
+    corners = (boxes.astype(wide) * spatial_scale - (0.5 if aligned else 0.0)).tolist()
     for box, (left, top, right, bottom) in enumerate(corners):
         down = _bin_weights(top, max(bottom - top, shortest), height, sampling_ratio, x.shape[2])
         across = _bin_weights(left, max(right - left, shortest), width, sampling_ratio, x.shape[3])
@@ -233,4 +225,4 @@ def roi_align(
         result[box] = (
             to_tensor(down[:, rows], wide) @ region @ to_tensor(across[:, columns].T, wide)
         )
-    return in_dtype(result, x.dtype)
+    return result.astype(x.dtype)

@@ -7,12 +7,7 @@ from .. import arange, nn
 from .._core import Tensor
 from .._not_offered import missing_name_hook
 from ..base.param_attr import AttrLike
-from ..nn.functional._arguments import (
-    Sizes,
-    channels_first,
-    in_dtype,
-    product_dtypes,
-)
+from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
 from ..nn.functional.conv import slides_over
 from ..nn.functional.vision import sample_bilinear
 from ..nn.layer.conv import _ConvNd
@@ -78,21 +73,21 @@ def deform_conv2d(
         raise ValueError(f"{op}: an offset of shape {offset.shape} does not suit x of {x.shape}")
 
     sets = images * deformable_groups
-    shifts = in_dtype(offset, wide).reshape([sets, rows.taps, columns.taps, 2, *plane]).unbind(3)
+    shifts = offset.astype(wide).reshape([sets, rows.taps, columns.taps, 2, *plane]).unbind(3)
     down, across = (
         arange(s.taps).unsqueeze(1) * s.dilation + arange(s.outputs) * s.stride + s.first
         for s in (rows, columns)
     )
     patches = sample_bilinear(
-        in_dtype(x, wide).reshape([sets, channels // deformable_groups, *sizes]),
+        x.astype(wide).reshape([sets, channels // deformable_groups, *sizes]),
         (shifts[0] + down[:, None, :, None]).flatten(1),
         (shifts[1] + across[None, :, None, :]).flatten(1),
     )
     if mask is not None:
-        patches = patches * in_dtype(mask, wide).reshape([sets, 1, -1])
+        patches = patches * mask.astype(wide).reshape([sets, 1, -1])
     patches = patches.reshape([images, channels * taps, *plane])
-    filters = in_dtype(weight, wide).reshape([0, -1, 1, 1])
-    return in_dtype(nn.functional.conv2d(patches, filters, bias, groups=groups), dtype)
+    filters = weight.astype(wide).reshape([0, -1, 1, 1])
+    return nn.functional.conv2d(patches, filters, bias, groups=groups).astype(dtype)
 
 
 class DeformConv2D(_ConvNd):

@@ -4,15 +4,14 @@ import operator
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from ..._core import Tensor, bfloat16, dtype, float16, float32, float64
+from ..._core import Tensor, dtype, float32, float64
+from ..._dtypes import FLOATS
 
 Sizes: TypeAlias = int | Sequence[int]
 Padding: TypeAlias = str | int | Sequence[int] | Sequence[Sequence[int]]
 
 # By the number of spatial axes: channels first, then channels last.
 LAYOUTS = {1: ("NCL", "NLC", "NCW", "NWC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
-
-_FLOATS = (float32, float64, float16, bfloat16)
 
 
 def check_tensor(op: str, name: str, value: object) -> None:
@@ -22,7 +21,7 @@ def check_tensor(op: str, name: str, value: object) -> None:
 
 def check_float(op: str, name: str, value: Tensor) -> None:
     check_tensor(op, name, value)
-    if value.dtype not in _FLOATS:
+    if value.dtype not in FLOATS:
         raise TypeError(
             f"{op}: {name} must be float16, bfloat16, float32 or float64, not {value.dtype}"
         )
@@ -34,16 +33,6 @@ def product_dtypes(op: str, x: Tensor, weight: Tensor) -> tuple[dtype, dtype]:
     check_float(op, "weight", weight)
     wide = float64 if float64 in (x.dtype, weight.dtype) else float32
     return wide, x.dtype if x.dtype == weight.dtype else wide
-
-
-def in_dtype(x: Tensor, wanted: dtype) -> Tensor:
-    """`x` itself if it has that dtype, and a cast of it otherwise."""
-    return x if x.dtype == wanted else x.cast(wanted)
-
-
-def widened(x: Tensor) -> Tensor:
-    """`x` in the dtype in which its arithmetic is done."""
-    return x.cast(float32) if x.dtype in (float16, bfloat16) else x
 
 
 def is_channels_last(op: str, data_format: str, axes: int | None = None) -> bool:

@@ -1,15 +1,15 @@
 """Pooling and interpolation as tables: for each output along an axis, what it reads."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-import numpy.typing as npt
 
 from ..._core import Tensor, _adopt_array, _resample
-
-Array = npt.NDArray[Any]
+from ..._host import Array
 
 # A model asks for the same few tables on every call.
 cached = functools.lru_cache(maxsize=256)

@@ -27,7 +27,8 @@ from ..._core import (
     tanh,
     tanh_,
 )
-from ._arguments import check_tensor, in_dtype, widened
+from ..._dtypes import widened
+from ._arguments import check_tensor
 
 __all__ = [
     "elu",
@@ -70,4 +71,4 @@ def glu(x: Tensor, axis: int = -1, name: str | None = None) -> Tensor:
     if not -x.ndim <= axis < x.ndim or x.shape[axis] % 2:
         raise ValueError(f"glu: x of shape {x.shape} cannot be halved along axis {axis}")
     values, gates = widened(x).chunk(2, axis)
-    return in_dtype(values * sigmoid(gates), x.dtype)
+    return (values * sigmoid(gates)).astype(x.dtype)

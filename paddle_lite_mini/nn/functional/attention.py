@@ -4,7 +4,7 @@ import math
 
 from ... import _core, arange, matmul
 from ..._core import Tensor, softmax, where
-from ._arguments import check_float, check_tensor, in_dtype, product_dtypes
+from ._arguments import check_float, check_tensor, product_dtypes
 from .common import dropout
 
 __all__ = ["scaled_dot_product_attention"]
@@ -42,7 +42,7 @@ def scaled_dot_product_attention(
         key, value = (t.repeat_interleave(heads // shared_heads, -2) for t in (key, value))
 
     heads_first = [0, 2, 1, 3] if query.ndim == 4 else [1, 0, 2]
-    q, k, v = (in_dtype(t, wide).transpose(heads_first) for t in (query, key, value))
+    q, k, v = (t.astype(wide).transpose(heads_first) for t in (query, key, value))
     scores = matmul(q * (q.shape[-1] ** -0.5 if scale is None else scale), k, transpose_y=True)
     if is_causal:
         rows, columns = scores.shape[-2:]
@@ -52,6 +52,6 @@ def scaled_dot_product_attention(
         if attn_mask.dtype == _core.bool:
             scores = where(attn_mask, scores, -math.inf)
         else:
-            scores = scores + in_dtype(attn_mask, wide)
+            scores = scores + attn_mask.astype(wide)
     weights = dropout(softmax(scores), dropout_p, training=training)
-    return in_dtype(matmul(weights, v).transpose(heads_first), dtype)
+    return matmul(weights, v).transpose(heads_first).astype(dtype)

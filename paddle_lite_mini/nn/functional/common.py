@@ -11,7 +11,6 @@ from ._arguments import (
     channels_first,
     check_float,
     check_tensor,
-    in_dtype,
     integers,
     is_channels_last,
     product_dtypes,
@@ -41,11 +40,11 @@ def linear(
         raise ValueError(
             f"linear: x of shape {x.shape} does not suit a weight of shape {weight.shape}"
         )
-    result = matmul(in_dtype(x, wide), in_dtype(weight, wide))
+    result = matmul(x.astype(wide), weight.astype(wide))
     if bias is not None:
         check_float("linear", "bias", bias)
-        result.add_(in_dtype(bias, wide))
-    return in_dtype(result, dtype)
+        result.add_(bias.astype(wide))
+    return result.astype(dtype)
 
 
 def dropout(
@@ -183,8 +182,8 @@ def sequence_mask(
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosine along `axis`. The product of the two lengths counts as at least `eps`."""
     wide, dtype = product_dtypes("cosine_similarity", x1, x2)
-    a, b = in_dtype(x1, wide), in_dtype(x2, wide)
+    a, b = x1.astype(wide), x2.astype(wide)
     shape = np.broadcast_shapes(tuple(a.shape), tuple(b.shape))
     a, b = a.broadcast_to(shape), b.broadcast_to(shape)
     lengths = a.square().sum(axis).sqrt() * b.square().sum(axis).sqrt()
-    return in_dtype((a * b).sum(axis) / lengths.clip(min=eps), dtype)
+    return ((a * b).sum(axis) / lengths.clip(min=eps)).astype(dtype)

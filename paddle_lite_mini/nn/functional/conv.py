@@ -13,7 +13,6 @@ from ._arguments import (
     channels_first,
     check_float,
     check_tensor,
-    in_dtype,
     in_layout,
     is_same,
     listed,
@@ -148,7 +147,7 @@ def _convolve(
     x = channels_first(op, x, data_format, axes)
     filters = _check_filters(op, x, weight, bias, groups, transposed=False)
     slides = slides_over(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, data_format)
-    x, weight = in_dtype(x, wide).contiguous(), in_dtype(weight, wide).contiguous()
+    x, weight = x.astype(wide).contiguous(), weight.astype(wide).contiguous()
     if axes == 1:
         x, weight, slides = x.unsqueeze(2), weight.unsqueeze(2), [_UNIT_AXIS, *slides]
 
@@ -157,8 +156,8 @@ def _convolve(
     else:
         result = _convolve_densely(x, weight, groups, *slides)
         if bias is not None:
-            result.add_(in_dtype(bias, wide).reshape([filters, 1, 1]))
-    return in_layout(in_dtype(result.squeeze(2) if axes == 1 else result, dtype), data_format)
+            result.add_(bias.astype(wide).reshape([filters, 1, 1]))
+    return in_layout((result.squeeze(2) if axes == 1 else result).astype(dtype), data_format)
 
 
 def conv1d(
@@ -256,8 +255,8 @@ def _convolve_transposed(
     rows, columns = [_UNIT_AXIS, *slides][-2:]
     images, depth = x.shape[0], x.shape[1] // groups
 
-    inputs = in_dtype(x, wide).reshape([images, groups, depth, rows.outputs * columns.outputs])
-    matrices = in_dtype(weight, wide).reshape([groups, depth, filters // groups, -1])
+    inputs = x.astype(wide).reshape([images, groups, depth, rows.outputs * columns.outputs])
+    matrices = weight.astype(wide).reshape([groups, depth, filters // groups, -1])
     planes = (
         (matrix * inputs if depth == 1 else matrix @ inputs).reshape(
             [images, filters, rows.outputs, columns.outputs]
@@ -266,8 +265,8 @@ def _convolve_transposed(
     )
     result = _overlap_add(planes, [images, filters, *[1, *sizes][-2:]], wide, rows, columns)
     if bias is not None:
-        result.add_(in_dtype(bias, wide).reshape([filters, 1, 1]))
-    return in_layout(in_dtype(result.squeeze(2) if axes == 1 else result, dtype), data_format)
+        result.add_(bias.astype(wide).reshape([filters, 1, 1]))
+    return in_layout((result.squeeze(2) if axes == 1 else result).astype(dtype), data_format)
 
 
 def conv1d_transpose(

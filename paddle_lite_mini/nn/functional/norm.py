@@ -2,7 +2,8 @@
 
 from ... import norm
 from ..._core import Tensor, _assign, layer_norm, rsqrt, scale
-from ._arguments import channels_first, check_float, in_dtype, in_layout, widened
+from ..._dtypes import widened
+from ._arguments import channels_first, check_float, in_layout
 
 __all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "normalize"]
 
@@ -51,9 +52,7 @@ def batch_norm(
             _assign(running, widened(running) * momentum + step)
 
     factor = rsqrt(variance + epsilon) * gain
-    return in_layout(
-        in_dtype(scale(widened(x), factor, offset - mean * factor), x.dtype), data_format
-    )
+    return in_layout(scale(widened(x), factor, offset - mean * factor).astype(x.dtype), data_format)
 
 
 def _standardize_groups(
@@ -76,7 +75,7 @@ def _standardize_groups(
         return in_layout(x.clone(), data_format)
     rows = widened(x).reshape([x.shape[0], groups or x.shape[1], -1])
     result = layer_norm(rows, rows.shape[-1], epsilon=epsilon).reshape(x.shape)
-    return in_layout(in_dtype(result.scale_(gain, offset), x.dtype), data_format)
+    return in_layout(result.scale_(gain, offset).astype(x.dtype), data_format)
 
 
 def group_norm(
@@ -121,7 +120,7 @@ def normalize(
     """Divide `x` by its p-norm along `axis`, or by `epsilon` where that is larger."""
     check_float("normalize", "x", x)
     wide = widened(x)
-    result = in_dtype(wide / norm(wide, p, axis, keepdim=True).clip(min=epsilon), x.dtype)
+    result = (wide / norm(wide, p, axis, keepdim=True).clip(min=epsilon)).astype(x.dtype)
     if out is None:
         return result
     _assign(out, result)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ... import linspace, matmul, meshgrid, ones_like, stack
 from ..._core import Tensor, take_along_axis, where
-from ._arguments import channels_first, check_tensor, in_dtype, in_layout, integers, product_dtypes
+from ._arguments import channels_first, check_tensor, in_layout, integers, product_dtypes
 
 __all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
 
@@ -96,15 +96,15 @@ def grid_sample(
         raise ValueError(f"grid_sample: mode must be 'bilinear' or 'nearest', not {mode!r}")
     if padding_mode not in ("zeros", "border", "reflection"):
         raise ValueError(f"grid_sample: {padding_mode!r} is no padding_mode")
-    across, down = in_dtype(grid, wide).flatten(1, 2).unbind(2)
+    across, down = grid.astype(wide).flatten(1, 2).unbind(2)
     rows = _in_pixels(down, x.shape[2], padding_mode, align_corners)
     columns = _in_pixels(across, x.shape[3], padding_mode, align_corners)
-    image = in_dtype(x, wide).contiguous()
+    image = x.astype(wide).contiguous()
     if mode == "nearest":
         values = _pixels_at(image, rows.round(), columns.round())
     else:
         values = sample_bilinear(image, rows, columns)
-    return in_dtype(values.reshape([*x.shape[:2], *grid.shape[1:3]]), x.dtype)
+    return values.reshape([*x.shape[:2], *grid.shape[1:3]]).astype(x.dtype)
 
 
 def affine_grid(

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from ... import concat, full, matmul
 from ..._core import Tensor
 from .. import functional as F
-from ..functional._arguments import in_dtype
 from .common import Dropout, Linear
 from .container import LayerList
 from .layers import Layer
@@ -21,7 +20,7 @@ def _convert_attention_mask(attn_mask: Tensor | None, dtype: Any) -> Tensor | No
         return None
     if not attn_mask.is_floating_point():
         attn_mask = (1 - attn_mask.cast("float32")) * _MASKED_OUT
-    return in_dtype(attn_mask, dtype)
+    return attn_mask.astype(dtype)
 
 
 def _convert_param_attr_to_list(param_attr: Any, n: int) -> list[Any]:
