@@ -5,15 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, overload
 
-__all__ = [
-    "disable_static",
-    "enable_grad",
-    "in_dynamic_mode",
-    "is_compiled_with_cuda",
-    "is_grad_enabled",
-    "no_grad",
-    "set_grad_enabled",
-]
+from ._core import set_device
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -38,8 +30,6 @@ def is_compiled_with_cuda() -> bool:
 def disable_static(place: object = None) -> None:
     """Select eager mode, the only one there is, and make `place` the default device if given."""
     if place is not None:
-        from .device import set_device
-
         set_device(place)  # type: ignore[arg-type]
 
 

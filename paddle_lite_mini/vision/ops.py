@@ -8,8 +8,8 @@ from .._core import Tensor
 from .._not_offered import missing_name_hook
 from ..base.param_attr import AttrLike
 from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
-from ..nn.functional.conv import slides_over
-from ..nn.functional.vision import sample_bilinear
+from ..nn.functional._sampling import sample_bilinear
+from ..nn.functional._slides import slides_over
 from ..nn.layer.conv import _ConvNd
 from ._boxes import nms, roi_align, yolo_box
 

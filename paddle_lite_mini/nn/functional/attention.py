@@ -48,7 +48,7 @@ def scaled_dot_product_attention(
         rows, columns = scores.shape[-2:]
         scores = where(arange(columns) <= arange(rows).unsqueeze(1), scores, -math.inf)
     if attn_mask is not None:
-        check_tensor("scaled_dot_product_attention", "attn_mask", attn_mask)
+        check_tensor(op, "attn_mask", attn_mask)
         if attn_mask.dtype == _core.bool:
             scores = where(attn_mask, scores, -math.inf)
         else:

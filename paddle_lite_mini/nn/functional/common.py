@@ -119,6 +119,13 @@ def _pad_amounts(
     return [(0, 0)] * (x.ndim - len(pairs)) + pairs[::-1]
 
 
+def _most_padding(mode: str, size: int) -> float:
+    """A reflection leaves out the edge, and only a constant can extend an empty axis."""
+    if mode == "reflect":
+        return max(size - 1, 0)
+    return np.inf if size or mode == "constant" else 0
+
+
 def pad(
     x: Tensor,
     pad: Any,
@@ -139,7 +146,7 @@ def pad(
     pairs = _pad_amounts(x, pad, mode, data_format, pad_from_left_axis)
     axes = list(zip(x.shape, pairs, strict=True))
     for size, (before, after) in axes:
-        limit = {"constant": np.inf, "reflect": max(size - 1, 0)}.get(mode, size and np.inf)
+        limit = _most_padding(mode, size)
         if size + min(before, 0) + min(after, 0) < 0 or max(before, after) > limit:
             raise ValueError(f"pad: cannot pad a size of {size} by {before, after} in {mode} mode")
     x = x[tuple(slice(max(-before, 0), size + min(after, 0)) for size, (before, after) in axes)]

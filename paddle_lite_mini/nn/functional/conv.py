@@ -1,8 +1,11 @@
-"""Convolutions: a kernel of their own when depthwise, and matrix products otherwise."""
+"""Convolutions: a kernel of their own when depthwise, and matrix products otherwise.
+
+`unfold` and `fold` are here because they are the packing of those products, and its reverse.
+"""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from ... import zeros
 from ..._core import Tensor, _borrow_array, _depthwise, _empty, _pack_patches
@@ -14,12 +17,11 @@ from ._arguments import (
     check_float,
     check_tensor,
     in_layout,
-    is_same,
     listed,
-    padding_pairs,
     per_axis,
     product_dtypes,
 )
+from ._slides import UNIT_AXIS, Slide, slides_over, transposed_slides
 
 __all__ = ["conv1d", "conv1d_transpose", "conv2d", "conv2d_transpose", "fold", "unfold"]
 
@@ -28,52 +30,6 @@ _BLOCK_ELEMENTS = 1 << 20
 
 # From this many filters per channel, a matrix product beats the depthwise kernel.
 _MANY_FILTERS = 8
-
-
-class Slide(NamedTuple):
-    """Along one axis, tap t of output i reads position first + i * stride + t * dilation."""
-
-    taps: int
-    stride: int
-    dilation: int
-    first: int
-    outputs: int
-
-    def positions(self, tap: int) -> slice:
-        """What that tap reads, counted from `first`."""
-        start = tap * self.dilation
-        return slice(start, start + (self.outputs - 1) * self.stride + 1, self.stride)
-
-    def extent(self) -> int:
-        return (self.outputs - 1) * self.stride + (self.taps - 1) * self.dilation + 1
-
-
-_UNIT_AXIS = Slide(1, 1, 1, 0, 1)
-
-
-def slides_over(
-    op: str,
-    sizes: Sequence[int],
-    kernel: Sequence[int],
-    stride: Sizes,
-    padding: Padding,
-    dilation: Sizes,
-    data_format: str = "NCHW",
-) -> list[Slide]:
-    """How a kernel moves over each spatial axis."""
-    steps = per_axis(op, "stride", stride, len(sizes))
-    # Paddle drops the dilation under "SAME", and weights trained with it depend on that.
-    gaps = per_axis(op, "dilation", 1 if is_same(padding) else dilation, len(sizes))
-    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
-    slides = []
-    for size, taps, step, gap, (before, after) in zip(
-        sizes, kernel, steps, gaps, pairs, strict=True
-    ):
-        room = size + before + after - (taps - 1) * gap - 1
-        if room < 0 or taps < 1:
-            raise ValueError(f"{op}: a kernel of {kernel} does not fit a padded input of {sizes}")
-        slides.append(Slide(taps, step, gap, -before, room // step + 1))
-    return slides
 
 
 def _check_filters(
@@ -149,7 +105,7 @@ def _convolve(
     slides = slides_over(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, data_format)
     x, weight = x.astype(wide).contiguous(), weight.astype(wide).contiguous()
     if axes == 1:
-        x, weight, slides = x.unsqueeze(2), weight.unsqueeze(2), [_UNIT_AXIS, *slides]
+        x, weight, slides = x.unsqueeze(2), weight.unsqueeze(2), [UNIT_AXIS, *slides]
 
     if groups == x.shape[1] and filters < _MANY_FILTERS * groups:
         result = _depthwise(x, weight, bias, *slides)
@@ -207,37 +163,6 @@ def _overlap_add(
     return padded[:, :, top:bottom, left:right].contiguous()
 
 
-def _transposed_slides(
-    op: str,
-    sizes: list[int],
-    kernel: list[int],
-    stride: Sizes,
-    padding: Padding,
-    output_padding: Sizes,
-    dilation: Sizes,
-    output_size: Any,
-    data_format: str,
-) -> tuple[list[Slide], list[int]]:
-    """The slides of the convolution that this one transposes, and the sizes that it slid over."""
-    axes = len(sizes)
-    steps = per_axis(op, "stride", stride, axes)
-    gaps = per_axis(op, "dilation", 1 if is_same(padding) else dilation, axes)
-    extras = per_axis(op, "output_padding", output_padding, axes, lowest=0)
-    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
-    slides = list(map(Slide, kernel, steps, gaps, [-before for before, _ in pairs], sizes))
-    least = [slide.extent() - sum(pair) for slide, pair in zip(slides, pairs, strict=True)]
-    if output_size is None:
-        wanted = [size + extra for size, extra in zip(least, extras, strict=True)]
-    elif any(extras):
-        raise ValueError(f"{op}: give output_size or output_padding, and not both")
-    else:
-        wanted = per_axis(op, "output_size", output_size, axes)
-    for size, lowest, slide in zip(wanted, least, slides, strict=True):
-        if size < 1 or not 0 <= size - lowest < max(slide.stride, slide.dilation):
-            raise ValueError(f"{op}: an input of {sizes} cannot give an output of {wanted}")
-    return slides, wanted
-
-
 def _convolve_transposed(
     op: str,
     axes: int,
@@ -251,8 +176,8 @@ def _convolve_transposed(
     wide, dtype = product_dtypes(op, x, weight)
     x = channels_first(op, x, data_format, axes)
     filters = _check_filters(op, x, weight, bias, groups, transposed=True)
-    slides, sizes = _transposed_slides(op, x.shape[2:], weight.shape[2:], *geometry, data_format)
-    rows, columns = [_UNIT_AXIS, *slides][-2:]
+    slides, sizes = transposed_slides(op, x.shape[2:], weight.shape[2:], *geometry, data_format)
+    rows, columns = [UNIT_AXIS, *slides][-2:]
     images, depth = x.shape[0], x.shape[1] // groups
 
     inputs = x.astype(wide).reshape([images, groups, depth, rows.outputs * columns.outputs])

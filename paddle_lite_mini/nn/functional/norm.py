@@ -17,6 +17,14 @@ def _per_channel(op: str, name: str, values: Tensor, x: Tensor) -> Tensor:
     return widened(values).reshape([channels, *[1] * (x.ndim - 2)])
 
 
+def _gain_and_offset(
+    op: str, weight: Tensor | None, bias: Tensor | None, x: Tensor
+) -> tuple[Tensor | float, Tensor | float]:
+    gain = 1.0 if weight is None else _per_channel(op, "weight", weight, x)
+    offset = 0.0 if bias is None else _per_channel(op, "bias", bias, x)
+    return gain, offset
+
+
 def batch_norm(
     x: Tensor,
     running_mean: Tensor,
@@ -40,8 +48,7 @@ def batch_norm(
     check_float(op, "x", x)
     mean = _per_channel(op, "running_mean", running_mean, x)
     variance = _per_channel(op, "running_var", running_var, x)
-    gain = 1.0 if weight is None else _per_channel(op, "weight", weight, x)
-    offset = 0.0 if bias is None else _per_channel(op, "bias", bias, x)
+    gain, offset = _gain_and_offset(op, weight, bias, x)
 
     if training if use_global_stats is None else not use_global_stats:
         wide, others = widened(x), [0, *range(2, x.ndim)]
@@ -69,8 +76,7 @@ def _standardize_groups(
     check_float(op, "x", x)
     if groups is not None and (groups < 1 or x.shape[1] % groups):
         raise ValueError(f"{op}: {x.shape[1]} channels cannot form {groups} equal groups")
-    gain = 1.0 if weight is None else _per_channel(op, "weight", weight, x)
-    offset = 0.0 if bias is None else _per_channel(op, "bias", bias, x)
+    gain, offset = _gain_and_offset(op, weight, bias, x)
     if x.size == 0:
         return in_layout(x.clone(), data_format)
     rows = widened(x).reshape([x.shape[0], groups or x.shape[1], -1])

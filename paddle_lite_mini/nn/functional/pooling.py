@@ -31,24 +31,24 @@ __all__ = [
     "max_pool2d",
 ]
 
-# What a window's result is: its maximum, its mean, or its mean with the padding counted as zeros.
+# The statistic of a window: its maximum, its mean, or its mean with the padding counted as zeros.
 _MAXIMUM, _MEAN, _PADDED_MEAN = range(3)
 
 
 @cached
-def _sliding(size: int, kernel: int, stride: int, before: int, count: int, result: int) -> Table:
+def _sliding(size: int, kernel: int, stride: int, before: int, count: int, statistic: int) -> Table:
     first = np.arange(count) * stride - before
     starts, ends = np.clip(first, 0, size), np.clip(first + kernel, 0, size)
     # Paddle counts as much padding after the axis as there is before it.
     padded = np.minimum(first + kernel, size + before) - first
-    return window_table(starts, ends, (None, ends - np.maximum(first, 0), padded)[result])
+    return window_table(starts, ends, (None, ends - np.maximum(first, 0), padded)[statistic])
 
 
 @cached
-def _adaptive(size: int, count: int, result: int) -> Table:
+def _adaptive(size: int, count: int, statistic: int) -> Table:
     steps = np.arange(count + 1) * size
     starts, ends = steps[:-1] // count, -(-steps[1:] // count)
-    return window_table(starts, ends, None if result == _MAXIMUM else ends - starts)
+    return window_table(starts, ends, None if statistic == _MAXIMUM else ends - starts)
 
 
 def _positions_of_maxima(x: Tensor, tables: Sequence[Table]) -> Tensor:
@@ -86,7 +86,7 @@ def _pool(
     padding: Padding,
     ceil_mode: bool,
     data_format: str,
-    result: int,
+    statistic: int,
     return_mask: bool = False,
 ) -> Any:
     x = channels_first(op, x, data_format, axes)
@@ -101,7 +101,7 @@ def _pool(
         count = (room // step if room >= 0 else -(-room // step)) + 1
         if count < 0:
             raise ValueError(f"{op}: a window of {kernel} does not fit x of shape {x.shape}")
-        tables.append(_sliding(size, taps, step, before, count, result))
+        tables.append(_sliding(size, taps, step, before, count, statistic))
     return _pooled(op, x, tables, data_format, return_mask)
 
 
@@ -111,7 +111,7 @@ def _adaptive_pool(
     axes: int,
     output_size: Any,
     data_format: str,
-    result: int,
+    statistic: int,
     return_mask: bool = False,
 ) -> Any:
     x = channels_first(op, x, data_format, axes)
@@ -119,7 +119,7 @@ def _adaptive_pool(
     if isinstance(wanted, list | tuple) and len(wanted) == axes:
         wanted = [size if n is None else n for size, n in zip(sizes, wanted, strict=True)]
     counts = per_axis(op, "output_size", wanted, axes)
-    tables = [_adaptive(size, count, result) for size, count in zip(sizes, counts, strict=True)]
+    tables = [_adaptive(size, count, statistic) for size, count in zip(sizes, counts, strict=True)]
     return _pooled(op, x, tables, data_format, return_mask)
 
 

@@ -3,8 +3,9 @@
 from typing import Any
 
 from ... import linspace, matmul, meshgrid, ones_like, stack
-from ..._core import Tensor, take_along_axis, where
+from ..._core import Tensor
 from ._arguments import channels_first, check_tensor, in_layout, integers, product_dtypes
+from ._sampling import pixels_at, sample_bilinear
 
 __all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
 
@@ -48,26 +49,6 @@ def channel_shuffle(
     return in_layout(grouped.transpose([0, 2, 1, 3, 4]).reshape(x.shape), data_format)
 
 
-def _pixels_at(x: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
-    """Whole-numbered points [batch, points] of each channel, and zero outside the image."""
-    height, width = x.shape[2:]
-    inside = (rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)
-    positions = where(inside, rows.cast("int64") * width + columns.cast("int64"), 0)
-    values = take_along_axis(x.flatten(2), positions.unsqueeze(1), 2)
-    return where(inside.unsqueeze(1), values, 0.0)
-
-
-def sample_bilinear(x: Tensor, rows: Tensor, columns: Tensor) -> Tensor:
-    """[batch, channels, points], at points [batch, points] given in pixels; zero lies outside."""
-    top, left = rows.floor(), columns.floor()
-    down, across = (rows - top).unsqueeze(1), (columns - left).unsqueeze(1)
-    upper, lower = (
-        _pixels_at(x, row, left).lerp_(_pixels_at(x, row, left + 1), across)
-        for row in (top, top + 1)
-    )
-    return upper.lerp_(lower, down)
-
-
 def _in_pixels(points: Tensor, size: int, padding_mode: str, align_corners: bool) -> Tensor:
     """Coordinates from [-1, 1] as positions along an axis of `size`."""
     start, span = (0.0, size - 1) if align_corners else (-0.5, size)
@@ -101,7 +82,7 @@ def grid_sample(
     columns = _in_pixels(across, x.shape[3], padding_mode, align_corners)
     image = x.astype(wide).contiguous()
     if mode == "nearest":
-        values = _pixels_at(image, rows.round(), columns.round())
+        values = pixels_at(image, rows.round(), columns.round())
     else:
         values = sample_bilinear(image, rows, columns)
     return values.reshape([*x.shape[:2], *grid.shape[1:3]]).astype(x.dtype)

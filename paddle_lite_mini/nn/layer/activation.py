@@ -101,6 +101,9 @@ class Silu(_Activation):
         return F.silu(x, self._inplace)
 
 
+SiLU = Silu
+
+
 class Swish(_Activation):
     """Applies `functional.swish`."""
 
@@ -176,46 +179,33 @@ class Tanh(_Activation):
         return F.tanh(x)
 
 
-class Softmax(_Activation):
-    """Applies `functional.softmax`."""
-
+class _AxisActivation(_Activation):
     _repr_attributes = ("_axis",)
 
     def __init__(self, axis: int = -1, name: str | None = None) -> None:
         super().__init__(name)
         self._axis = axis
+
+
+class Softmax(_AxisActivation):
+    """Applies `functional.softmax`."""
 
     def forward(self, x: Tensor) -> Tensor:
         return F.softmax(x, self._axis)
 
 
-class LogSoftmax(_Activation):
+class LogSoftmax(_AxisActivation):
     """Applies `functional.log_softmax`."""
-
-    _repr_attributes = ("_axis",)
-
-    def __init__(self, axis: int = -1, name: str | None = None) -> None:
-        super().__init__(name)
-        self._axis = axis
 
     def forward(self, x: Tensor) -> Tensor:
         return F.log_softmax(x, self._axis)
 
 
-class GLU(_Activation):
+class GLU(_AxisActivation):
     """Applies `functional.glu`."""
-
-    _repr_attributes = ("_axis",)
-
-    def __init__(self, axis: int = -1, name: str | None = None) -> None:
-        super().__init__(name)
-        self._axis = axis
 
     def forward(self, x: Tensor) -> Tensor:
         return F.glu(x, self._axis)
-
-
-SiLU = Silu
 
 
 class PReLU(_Activation):
