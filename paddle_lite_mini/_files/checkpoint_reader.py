@@ -5,16 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from .._core import Tensor
+from .checkpoint_format import MAX_NESTING, NAME_TABLE, SPLIT_TABLE
 from .source import Source
 from .stand_ins import Global, Pending, ShortText, as_shape
 from .stored import StoredArray, StoredBytes
 from .unpickler import unpickle
-
-MAX_NESTING = 100
-#: A state dict holds bare arrays, and under this key the name of each tensor.
-NAME_TABLE = "StructuredToParameterName@@"
-#: Below protocol 4, Paddle splits arrays over 1 GiB and lists the slices under this key.
-SPLIT_TABLE = "UnpackBigParamInfor@@"
 
 
 def read(source: Source, return_numpy: bool, keep_name_table: bool) -> Any:

@@ -10,8 +10,15 @@ import numpy as np
 from .._core import Tensor
 from .._dtypes import dtype_name
 from .._host import Array, host_bits
-from .checkpoint_reader import MAX_NESTING, NAME_TABLE, SPLIT_TABLE
-from .stand_ins import DTYPE_MARK, MAX_KEY_ITEMS, PLAIN_DTYPE, STORED_AS
+from .checkpoint_format import (
+    DTYPE_MARK,
+    MAX_KEY_ITEMS,
+    MAX_NESTING,
+    NAME_TABLE,
+    PLAIN_DTYPE,
+    SPLIT_TABLE,
+    STORED_AS,
+)
 
 _PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
 

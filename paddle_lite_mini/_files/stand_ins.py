@@ -5,7 +5,6 @@ which trust them.
 """
 
 import math
-import re
 from collections import OrderedDict
 from collections.abc import Callable
 from typing import Any
@@ -13,18 +12,12 @@ from typing import Any
 import numpy as np
 
 from .. import _core
+from .checkpoint_format import DTYPE_MARK, MAX_KEY_ITEMS, PLAIN_DTYPE, STORED_AS
 from .source import Extent, Source
 from .stored import StoredArray, StoredBytes, check_characters
 
-#: Paddle stores the dtypes that NumPy lacks as these integers, and forgets what they were.
-STORED_AS = {"bfloat16": "u2", "float8_e4m3fn": "i1", "float8_e5m2": "i1"}
-#: Under this key, the integer dtype's metadata says so. Paddle ignores it.
-DTYPE_MARK = "paddle_lite_mini.dtype.v1"
-MAX_KEY_ITEMS = 100
 _MAX_ARRAY_RANK = 32
 
-#: Booleans, numbers and fixed-width text, as NumPy spells them in a pickle.
-PLAIN_DTYPE = re.compile(r"b1|[iu][1248]|f[248]|c8|c16|[SU][0-9]{1,8}")
 
 _PADDLE_DTYPE_CODES = {
     **{1: "bool", 2: "uint8", 3: "int8", 5: "int16", 7: "int32", 9: "int64"},
