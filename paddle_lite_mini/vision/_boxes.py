@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import arange, stack, zeros
+from .. import arange, meshgrid, stack, zeros
 from .._core import Tensor, minimum, sigmoid, to_tensor, where
 from .._dtypes import widened
 from .._host import Array, host_values
@@ -77,7 +77,7 @@ def nms(
     if labels is not None and categories is not None:
         waiting = waiting[np.isin(labels[waiting], categories)]
     kept = _survivors(host_values(widened(boxes)), waiting, iou_threshold, labels)
-    return to_tensor(list(itertools.islice(kept, top_k)), "int64")
+    return to_tensor(list(itertools.islice(kept, top_k)), "int64", boxes.place)
 
 
 def multiclass_nms3(
@@ -121,9 +121,9 @@ def multiclass_nms3(
         indices += [image * len(corners) + box for _, _, box in best]
         counts.append(len(best))
     return (
-        to_tensor(np.reshape(rows, (-1, 6)), bboxes.dtype),
-        to_tensor(np.reshape(indices, (-1, 1)), "int32"),
-        to_tensor(counts, "int32"),
+        to_tensor(np.reshape(rows, (-1, 6)), bboxes.dtype, bboxes.place),
+        to_tensor(np.reshape(indices, (-1, 1)), "int32", bboxes.place),
+        to_tensor(counts, "int32", bboxes.place),
     )
 
 
@@ -163,13 +163,13 @@ def yolo_box(
             confidence ** (1 - iou_aware_factor) * sigmoid(wide[:, :count]) ** iou_aware_factor
         )
 
-    cell_counts = to_tensor([width, height], wide.dtype)
-    origins = stack(
-        [arange(width).expand([height, width]), arange(height)[:, None].expand([height, width])], -1
-    )
+    cell_counts = to_tensor([width, height], wide.dtype, x.place)
+    positions = [arange(size, device=x.place) for size in (width, height)]
+    origins = stack(meshgrid(positions, indexing="xy"), -1)
     fields = cells.transpose([0, 1, 3, 4, 2])
     centres = origins + (sigmoid(fields[..., :2]) - 0.5) * scale_x_y + 0.5
-    sizes = fields[..., 2:4].exp() * to_tensor(anchors, wide.dtype).reshape([count, 1, 1, 2])
+    anchor_sizes = to_tensor(anchors, wide.dtype, x.place).reshape([count, 1, 1, 2])
+    sizes = fields[..., 2:4].exp() * anchor_sizes
     pixels = img_size.flip(1).cast(wide.dtype).reshape([images, 1, 1, 1, 2])
     low, high = (
         (centres + sizes * (sign / 2 / downsample_ratio)) * (pixels / cell_counts)
@@ -183,16 +183,17 @@ def yolo_box(
     return boxes.flatten(1, 3).astype(x.dtype), scores.flatten(1, 3).astype(x.dtype)
 
 
-def _bin_weights(start: float, length: float, bins: int, samples: int, size: int) -> Any:
+def _bin_weights(start: float, length: float, bins: int, samples: int, size: int) -> Array:
     """[bins, size]: each pixel's share in the mean of a bin's evenly spaced linear samples."""
     samples = samples if samples > 0 else max(math.ceil(length / bins), 1)
     points = start + (np.arange(bins * samples) + 0.5) * (length / (bins * samples))
     shares = np.maximum(1 - np.abs(points.clip(0, size - 1)[:, None] - np.arange(size)), 0)
     shares[(points < -1) | (points > size)] = 0
-    return shares.reshape(bins, samples, size).mean(axis=1)
+    means: Array = shares.reshape(bins, samples, size).mean(axis=1)
+    return means
 
 
-def _used_span(weights: Any) -> slice:
+def _used_span(weights: Array) -> slice:
     used = np.flatnonzero(weights.any(axis=0))
     return slice(int(used[0]), int(used[-1]) + 1) if len(used) else slice(0, 0)
 
@@ -215,14 +216,13 @@ def roi_align(
         raise ValueError(f"roi_align: boxes_num {boxes_num.tolist()} does not count the boxes")
     height, width = per_axis("roi_align", "output_size", output_size, 2)
     images, shortest = x.astype(wide), -math.inf if aligned else 1.0
-    result = zeros([len(owners), x.shape[1], height, width], wide)
+    result = zeros([len(owners), x.shape[1], height, width], wide, device=x.place)
     corners = (boxes.astype(wide) * spatial_scale - (0.5 if aligned else 0.0)).tolist()
     for box, (left, top, right, bottom) in enumerate(corners):
         down = _bin_weights(top, max(bottom - top, shortest), height, sampling_ratio, x.shape[2])
         across = _bin_weights(left, max(right - left, shortest), width, sampling_ratio, x.shape[3])
         rows, columns = _used_span(down), _used_span(across)
         region = images[owners[box], :, rows, columns]
-        result[box] = (
-            to_tensor(down[:, rows], wide) @ region @ to_tensor(across[:, columns].T, wide)
-        )
+        mixed_rows = to_tensor(down[:, rows], wide, x.place) @ region
+        result[box] = mixed_rows @ to_tensor(across[:, columns].T, wide, x.place)
     return result.astype(x.dtype)

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import arange, nn
-from .._core import Tensor
+from .._core import Place, Tensor
 from .._not_offered import missing_name_hook
 from ..base.param_attr import AttrLike
 from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
 from ..nn.functional._sampling import sample_bilinear
-from ..nn.functional._slides import slides_over
+from ..nn.functional._slides import Slide, slides_over
 from ..nn.layer.conv import _ConvNd
 from ._boxes import nms, roi_align, yolo_box
 
@@ -43,6 +43,12 @@ class ConvNormActivation(nn.Sequential):
             self.append(activation_layer())
 
 
+def _tap_positions(slide: Slide, place: Place) -> Tensor:
+    """[taps, outputs]: where each tap of each output reads, before its offset."""
+    taps, outputs = arange(slide.taps, device=place), arange(slide.outputs, device=place)
+    return taps.unsqueeze(1) * slide.dilation + outputs * slide.stride + slide.first
+
+
 def deform_conv2d(
     x: Tensor,
     offset: Tensor,
@@ -65,19 +71,13 @@ def deform_conv2d(
     images, channels, *sizes = x.shape
     rows, columns = slides_over(op, sizes, weight.shape[2:], stride, padding, dilation)
     taps, plane = rows.taps * columns.taps, [rows.outputs, columns.outputs]
-    if channels % deformable_groups or offset.shape != [
-        images,
-        deformable_groups * taps * 2,
-        *plane,
-    ]:
+    offset_shape = [images, deformable_groups * taps * 2, *plane]
+    if channels % deformable_groups or offset.shape != offset_shape:
         raise ValueError(f"{op}: an offset of shape {offset.shape} does not suit x of {x.shape}")
 
     sets = images * deformable_groups
     shifts = offset.astype(wide).reshape([sets, rows.taps, columns.taps, 2, *plane]).unbind(3)
-    down, across = (
-        arange(s.taps).unsqueeze(1) * s.dilation + arange(s.outputs) * s.stride + s.first
-        for s in (rows, columns)
-    )
+    down, across = _tap_positions(rows, x.place), _tap_positions(columns, x.place)
     patches = sample_bilinear(
         x.astype(wide).reshape([sets, channels // deformable_groups, *sizes]),
         (shifts[0] + down[:, None, :, None]).flatten(1),

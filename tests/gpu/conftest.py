@@ -58,6 +58,14 @@ def device(request):
     return str(place).removeprefix("Place(").removesuffix(")")
 
 
+@pytest.fixture
+def as_default(device):
+    """Makes the device under test the default one."""
+    paddle.set_device(device)
+    yield
+    paddle.set_device("cpu")
+
+
 @pytest.fixture(scope="session")
 def info(device):
     return next(info for info in paddle.device.list_devices() if info.name == device)

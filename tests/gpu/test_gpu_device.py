@@ -15,13 +15,6 @@ from paddle_lite_mini.memory import cache_stats, empty_cache, set_cache_limit
 
 
 @pytest.fixture
-def as_default(device):
-    paddle.set_device(device)
-    yield
-    paddle.set_device("cpu")
-
-
-@pytest.fixture
 def restored_limit(device):
     limit = cache_stats(device)["limit_bytes"]
     yield

@@ -45,8 +45,8 @@ def scaled_dot_product_attention(
     q, k, v = (t.astype(wide).transpose(heads_first) for t in (query, key, value))
     scores = matmul(q * (q.shape[-1] ** -0.5 if scale is None else scale), k, transpose_y=True)
     if is_causal:
-        rows, columns = scores.shape[-2:]
-        scores = where(arange(columns) <= arange(rows).unsqueeze(1), scores, -math.inf)
+        rows, columns = (arange(size, device=scores.place) for size in scores.shape[-2:])
+        scores = where(columns <= rows.unsqueeze(1), scores, -math.inf)
     if attn_mask is not None:
         check_tensor(op, "attn_mask", attn_mask)
         if attn_mask.dtype == _core.bool:

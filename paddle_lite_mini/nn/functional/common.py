@@ -72,7 +72,7 @@ def dropout(
         return x
     check_float("dropout", "x", x)
     if training:
-        kept = rand(_mask_shape(x, axis), "float32").to(x.place) >= p
+        kept = rand(_mask_shape(x, axis), "float32", device=x.place) >= p
         result = where(kept, x / (1 - p) if upscales else x, 0.0)
     else:
         result = x * (1 - p)
@@ -154,7 +154,7 @@ def pad(
     axes = list(zip(x.shape, pairs, strict=True))
 
     if mode == "constant" or not any(map(any, pairs)):
-        result = full([size + sum(pair) for size, pair in axes], value, x.dtype).to(x.place)
+        result = full([size + sum(pair) for size, pair in axes], value, x.dtype, device=x.place)
         _assign(result[tuple(slice(before, before + size) for size, (before, _) in axes)], x)
         return result
     for axis, (size, pair) in enumerate(axes):
@@ -174,7 +174,7 @@ def one_hot(x: Tensor, num_classes: int = -1, name: str | None = None) -> Tensor
     if lowest < 0 or highest >= classes:
         value = lowest if lowest < 0 else highest
         raise ValueError(f"one_hot: {value} is out of range for {classes} classes")
-    return (x.unsqueeze(-1) == arange(classes).to(x.place)).cast("float32")
+    return (x.unsqueeze(-1) == arange(classes, device=x.place)).cast("float32")
 
 
 def sequence_mask(
@@ -182,7 +182,7 @@ def sequence_mask(
 ) -> Tensor:
     """A new last axis that is 1 at the positions before each length in `x`."""
     check_tensor("sequence_mask", "x", x)
-    positions = arange(int(x.max() if maxlen is None else maxlen)).to(x.place)
+    positions = arange(int(x.max() if maxlen is None else maxlen), device=x.place)
     return (positions < x.unsqueeze(-1)).cast(dtype)
 
 

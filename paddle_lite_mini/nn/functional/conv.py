@@ -151,12 +151,16 @@ def conv2d(
 
 
 def _overlap_add(
-    planes: Iterator[Tensor], shape: list[int], dtype: Any, rows: Slide, columns: Slide
+    planes: Iterator[Tensor], shape: list[int], like: Tensor, rows: Slide, columns: Slide
 ) -> Tensor:
-    """The reverse of packing: add each tap's [batch, channels, ...] where that tap reads."""
+    """The reverse of packing: add each tap's [batch, channels, ...] where that tap reads.
+
+    The result has the dtype and place of `like`.
+    """
     top, left = -rows.first, -columns.first
     bottom, right = top + shape[2], left + shape[3]
-    padded = zeros([*shape[:2], max(rows.extent(), bottom), max(columns.extent(), right)], dtype)
+    sizes = max(rows.extent(), bottom), max(columns.extent(), right)
+    padded = zeros([*shape[:2], *sizes], like.dtype, device=like.place)
     taps = itertools.product(range(rows.taps), range(columns.taps))
     for (row, column), plane in zip(taps, planes, strict=True):
         padded[:, :, rows.positions(row), columns.positions(column)].add_(plane)
@@ -188,7 +192,7 @@ def _convolve_transposed(
         )
         for matrix in matrices.transpose([3, 0, 2, 1]).contiguous()
     )
-    result = _overlap_add(planes, [images, filters, *[1, *sizes][-2:]], wide, rows, columns)
+    result = _overlap_add(planes, [images, filters, *[1, *sizes][-2:]], inputs, rows, columns)
     if bias is not None:
         result.add_(bias.astype(wide).reshape([filters, 1, 1]))
     return in_layout((result.squeeze(2) if axes == 1 else result).astype(dtype), data_format)
@@ -278,4 +282,4 @@ def fold(
         raise ValueError(f"fold: x of shape {x.shape} does not hold the patches of {sizes}")
     leading = [x.shape[0], x.shape[1] // taps]
     planes = x.reshape([*leading, taps, rows.outputs, columns.outputs]).unbind(2)
-    return _overlap_add(iter(planes), leading + sizes, x.dtype, rows, columns)
+    return _overlap_add(iter(planes), leading + sizes, x, rows, columns)

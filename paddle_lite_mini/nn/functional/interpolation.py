@@ -128,7 +128,8 @@ def interpolate(
         x = _AREA_POOLS[axes - 1](x, counts)
     elif mode == "nearest":
         for back, plan in enumerate(reversed(plans), 1):
-            x = index_select(x, _nearest(*plan).to(x.place), -back)
+            positions = _nearest(*plan).detach()  # or `to` would move the cached tensor itself
+            x = index_select(x, positions.to(x.place), -back)
     else:
         cubic = mode == "bicubic"
         centred = not align_corners and (cubic or align_mode == 0)

@@ -60,7 +60,7 @@ def _positions_of_maxima(x: Tensor, tables: Sequence[Table]) -> Tensor:
         along = np.clip(starts[:, None] + taps, 0, size - 1)
         grid = positions[:, None, :, None] * size + along[None, :, None, :]
         positions = grid.reshape(len(positions) * len(along), -1)
-    candidates = to_tensor(positions)
+    candidates = to_tensor(positions, place=x.place)
     values = index_select(x.flatten(2), candidates.flatten(), 2)
     best = values.reshape([*x.shape[:2], *positions.shape]).argmax(-1, keepdim=True)
     return take_along_axis(candidates.unsqueeze([0, 1]), best, 3).cast("int32")

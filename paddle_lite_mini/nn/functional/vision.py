@@ -98,7 +98,8 @@ def affine_grid(
         raise ValueError(f"affine_grid: theta of shape {theta.shape} does not suit {shape}")
     rows, columns = meshgrid(
         *(
-            linspace(-1, 1, size, theta.dtype) * (1 if align_corners else (size - 1) / size)
+            linspace(-1, 1, size, theta.dtype, device=theta.place)
+            * (1 if align_corners else (size - 1) / size)
             for size in shape[2:]
         )
     )

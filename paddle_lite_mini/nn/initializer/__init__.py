@@ -126,7 +126,7 @@ class TruncatedNormal(Initializer):
         param.normal_(self._mean, self._std_dev)
         outside = (param < self._a) | (param > self._b)
         if count := int(outside.sum()):
-            param[outside] = to_tensor(self._draw_inside(count), param.dtype)
+            param[outside] = to_tensor(self._draw_inside(count), param.dtype, param.place)
 
     def _draw_inside(self, count: int) -> list[float]:
         """Inverts the distribution function, so that a narrow interval needs no retries."""
@@ -134,7 +134,9 @@ class TruncatedNormal(Initializer):
 
         distribution = NormalDist(self._mean, self._std_dev)
         low, high = distribution.cdf(self._a), distribution.cdf(self._b)
-        shares = uniform([count], "float64", low, high).clip(1e-300, 1 - 1e-16).tolist()
+        shares = (
+            uniform([count], "float64", low, high, device="cpu").clip(1e-300, 1 - 1e-16).tolist()
+        )
         return [min(max(distribution.inv_cdf(share), self._a), self._b) for share in shares]
 
 

@@ -202,7 +202,7 @@ class Layer(Registry):
             key = name if use_structured_name else target.name
             value = state_dict.get(key)
             if not isinstance(value, Tensor | None):
-                value = to_tensor(value, target.dtype)
+                value = to_tensor(value, target.dtype, target.place)
             if value is not None and value.shape == target.shape:
                 matches.append((key, target, value))
                 continue

@@ -35,7 +35,8 @@ class RNNCellBase(Layer):
             options = dtype, init_value, batch_dim_idx
             return tuple(self.get_initial_states(batch_ref, part, *options) for part in shape)
         sizes = [batch_ref.shape[batch_dim_idx], *(shape[1:] if shape[0] == -1 else shape)]
-        return full(sizes, init_value, batch_ref.dtype if dtype is None else dtype)
+        dtype = batch_ref.dtype if dtype is None else dtype
+        return full(sizes, init_value, dtype, device=batch_ref.place)
 
 
 class _GatedCell(RNNCellBase):

@@ -88,7 +88,8 @@ class MultiHeadAttention(Layer):
             return StaticCache(*self.compute_kv(key, key if value is None else value))
         if value is not None:
             return Cache(key, value)
-        nothing = full([key.shape[0], self.num_heads, 0, self.head_dim], 0, key.dtype)
+        shape = [key.shape[0], self.num_heads, 0, self.head_dim]
+        nothing = full(shape, 0, key.dtype, device=key.place)
         return Cache(nothing, nothing.clone())
 
     def _prepare_qkv(self, query: Tensor, key: Tensor, value: Tensor, cache: Any = None) -> Any:
