@@ -41,6 +41,12 @@ def host_bits(tensor: Tensor) -> Array:
     return _borrow_array(Tensor.cpu(tensor))
 
 
+def named_bits(tensor: Tensor) -> tuple[str, Array]:
+    """The dtype's name and `host_bits`, which agree even if another thread converts the tensor."""
+    snapshot = tensor.detach()
+    return dtype_name(snapshot.dtype), host_bits(snapshot)
+
+
 def host_values(tensor: Tensor) -> Array:
     """Like `host_bits`, but the dtypes that NumPy lacks are widened, exactly, to float32."""
     if dtype_name(tensor.dtype) in BIT_CONTAINERS:

@@ -8,8 +8,7 @@ from typing import IO, Any
 import numpy as np
 
 from .._core import Tensor
-from .._dtypes import dtype_name
-from .._host import Array, host_bits
+from .._host import Array, named_bits
 from .checkpoint_format import (
     DTYPE_MARK,
     MAX_KEY_ITEMS,
@@ -56,8 +55,7 @@ def _marked(bits: Array, dtype: str) -> Array:
 
 
 def _stored_form(tensor: Tensor) -> Array:
-    tensor = tensor.detach()  # Another thread may convert the original in place.
-    bits, dtype = host_bits(tensor), dtype_name(tensor.dtype)
+    dtype, bits = named_bits(tensor)
     return _marked(bits, dtype) if dtype in STORED_AS else bits
 
 

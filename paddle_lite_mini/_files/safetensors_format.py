@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from .._core import Tensor
-from .._dtypes import BIT_CONTAINERS, dtype_name, stored_dtype
-from .._host import Array, host_bits, little_endian_bytes
+from .._dtypes import BIT_CONTAINERS, stored_dtype
+from .._host import Array, little_endian_bytes, named_bits
 from .source import Extent, Source
 from .stored import StoredArray
 from .streams import PathOrFile, describe, is_path, is_replaceable, open_for_writing, replacing
@@ -110,7 +110,9 @@ def _entry(name: Any, value: Any) -> tuple[str, tuple[int, ...], Array]:
     if not isinstance(name, str) or name == "__metadata__":
         raise TypeError(f"save: safetensors cannot name a tensor {name!r}")
     if isinstance(value, Tensor):
-        dtype, array = dtype_name(value.dtype), host_bits(value)
+        dtype, array = named_bits(value)
+    elif isinstance(value, np.ma.MaskedArray):
+        raise TypeError(f"save: safetensors cannot hold {name!r}, which is a MaskedArray")
     elif isinstance(value, np.ndarray):
         dtype, array = value.dtype.name, value
     else:

@@ -86,6 +86,26 @@ def test_what_the_format_cannot_hold(obj, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_masked_array_is_refused_rather_than_unmasked():
+    with pytest.raises(TypeError, match="MaskedArray"):
+        paddle.save({"a": np.ma.array([1, 2], mask=[0, 1])}, io.BytesIO(), safetensors=True)
+
+
+@pytest.mark.parametrize("is_safetensors", [False, True])
+def test_a_tensor_that_is_converted_while_it_is_saved(is_safetensors):
+    class Restless(paddle.Tensor):
+        @property
+        def dtype(self):
+            """Does what another thread might, just after the dtype is read."""
+            before = super().dtype
+            self.to("int32")
+            return before
+
+    file = io.BytesIO()
+    paddle.save({"a": Restless([1.0, 2.0])}, file, safetensors=is_safetensors)
+    assert paddle.load(io.BytesIO(file.getvalue()))["a"].tolist() == [1, 2]
+
+
 def test_a_full_disk_leaves_the_old_file(tmp_path):
     path = tmp_path / "a.safetensors"
     paddle.save({"old": np.ones(1)}, path)
