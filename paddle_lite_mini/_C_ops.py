@@ -1,7 +1,7 @@
 """The one raw operator that detectors call for want of a public function."""
 
-from ._not_offered import missing_name_hook
+from . import _not_offered
 from .vision._boxes import multiclass_nms3
 
 __all__ = ["multiclass_nms3"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from . import _C_ops
+from . import _C_ops, _not_offered
 from ._core import Tensor
-from ._not_offered import missing_name_hook
 
 __all__ = ["multiclass_nms3"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 def multiclass_nms3(

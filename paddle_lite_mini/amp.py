@@ -3,10 +3,10 @@
 import contextlib
 from collections.abc import Iterator
 
-from ._not_offered import missing_name_hook
+from . import _not_offered
 
 __all__ = ["auto_cast"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 @contextlib.contextmanager

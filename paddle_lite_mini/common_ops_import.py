@@ -1,10 +1,10 @@
 """Static-graph helpers that PaddleDetection imports. In eager mode they have nothing to do."""
 
+from . import _not_offered
 from ._core import Tensor
-from ._not_offered import missing_name_hook
 
 __all__ = ["LayerHelper", "Variable", "check_dtype", "check_type", "check_variable_and_dtype"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 Variable = Tensor
 

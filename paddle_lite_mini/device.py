@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from . import _core
+from . import _core, _not_offered
 from ._core import get_device, set_device, synchronize
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "set_device",
     "synchronize",
 ]
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class DeviceInfo(NamedTuple):

@@ -1,9 +1,9 @@
 """What a model asks about its training job. There is always one process."""
 
-from ._not_offered import missing_name_hook
+from . import _not_offered
 
 __all__ = ["get_rank", "get_world_size", "is_initialized"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 def get_rank(group: None = None) -> int:

@@ -1,9 +1,9 @@
 """Top-level names that Paddle also keeps under `paddle.framework`."""
 
+from . import _not_offered
 from ._core import get_default_dtype, set_default_dtype
 from ._modes import in_dynamic_mode, no_grad
-from ._not_offered import missing_name_hook
 from .base.param_attr import ParamAttr
 
 __all__ = ["ParamAttr", "get_default_dtype", "in_dynamic_mode", "no_grad", "set_default_dtype"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ._not_offered import missing_name_hook
+from . import _not_offered
 
 __all__ = ["not_to_static", "to_static"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 def to_static(

@@ -1,9 +1,9 @@
 """Weight decay, which only training would use. It is kept on the parameter as metadata."""
 
-from ._not_offered import missing_name_hook
+from . import _not_offered
 
 __all__ = ["L1Decay", "L2Decay"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class _Decay:

@@ -26,7 +26,7 @@ REFUSALS = (
 
 # These touch files or devices, or change a setting for the whole process.
 LEFT_OUT = {
-    *("save", "load", "cuda", "seed", "install_as_paddle", "missing_name_hook"),
+    *("save", "load", "cuda", "seed", "install_as_paddle"),
     *("set_default_dtype", "set_device", "set_num_threads", "set_printoptions"),
 }
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
+from .. import _not_offered
 from .._core import Tensor, _as_dtype, _empty, _rebind, get_default_dtype
-from .._not_offered import missing_name_hook
 from ..utils import unique_name
 from .param_attr import AttrLike, Fill, ParamAttr
 
 __all__ = ["EagerParamBase", "Parameter", "create_parameter"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class Parameter(Tensor):

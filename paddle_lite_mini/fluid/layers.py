@@ -2,10 +2,9 @@
 
 from typing import Any, Protocol
 
-from .. import _core
+from .. import _core, _not_offered
 from .._core import Tensor
 from .._deprecation import deprecated
-from .._not_offered import missing_name_hook
 
 __all__ = [
     "cast",
@@ -21,7 +20,7 @@ __all__ = [
     "gather",
     "gather_nd",
 ]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 @deprecated("fluid.layers.cast", "paddle_lite_mini.cast")

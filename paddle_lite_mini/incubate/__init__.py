@@ -1,7 +1,7 @@
 """The part of `paddle.incubate` that model files name."""
 
-from .._not_offered import missing_name_hook
+from .. import _not_offered
 from . import nn
 
 __all__ = ["nn"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)

@@ -1,12 +1,12 @@
 """Layers that Paddle fuses on a GPU. Here they are the ordinary computation."""
 
+from .. import _not_offered
 from .._core import Tensor
-from .._not_offered import missing_name_hook
 from ..base.param_attr import AttrLike
 from ..nn import Layer, functional
 
 __all__ = ["FusedLinear"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class FusedLinear(Layer):

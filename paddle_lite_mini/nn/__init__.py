@@ -1,6 +1,6 @@
 """Layers for inference, with Paddle's names, parameters and state-dict keys."""
 
-from .._not_offered import missing_name_hook
+from .. import _not_offered
 from ..base.framework import Parameter
 from . import functional, initializer, layer
 from .layer.activation import (
@@ -158,4 +158,4 @@ __all__ = [
     "initializer",
     "layer",
 ]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)

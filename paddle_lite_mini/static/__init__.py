@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from .. import _not_offered
 from .._core import Tensor, _as_dtype
-from .._not_offered import missing_name_hook
 from . import amp
 
 __all__ = ["InputSpec", "amp"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class InputSpec:

@@ -2,10 +2,10 @@
 
 import contextlib
 
-from .._not_offered import missing_name_hook
+from .. import _not_offered
 
 __all__ = ["fp16_guard"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 def fp16_guard() -> contextlib.AbstractContextManager[None]:

@@ -4,7 +4,10 @@ import os
 import sys
 from pathlib import Path
 
+from .. import _not_offered
+
 __all__ = ["WEIGHTS_HOME", "get_weights_path_from_url"]
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 # Paddle's own folder, so that the two share their downloads.
 WEIGHTS_HOME = os.path.expanduser("~/.cache/paddle/hapi/weights")

@@ -5,7 +5,10 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 
+from .. import _not_offered
+
 __all__ = ["generate", "guard"]
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class _Names:

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from .. import arange, nn
+from .. import _not_offered, arange, nn
 from .._core import Place, Tensor
-from .._not_offered import missing_name_hook
 from ..base.param_attr import AttrLike
 from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
 from ..nn.functional._sampling import sample_bilinear
@@ -14,7 +13,7 @@ from ..nn.layer.conv import _ConvNd
 from ._boxes import nms, roi_align, yolo_box
 
 __all__ = ["ConvNormActivation", "DeformConv2D", "deform_conv2d", "nms", "roi_align", "yolo_box"]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 class ConvNormActivation(nn.Sequential):

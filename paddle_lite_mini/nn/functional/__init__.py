@@ -1,6 +1,6 @@
 """The functions that the layers of `nn` apply."""
 
-from ..._not_offered import missing_name_hook
+from ... import _not_offered
 from .activation import (
     elu,
     elu_,
@@ -120,4 +120,4 @@ __all__ = [
     "unfold",
     "upsample",
 ]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)

@@ -4,9 +4,8 @@ import math
 
 import numpy.typing as npt
 
-from ... import uniform
+from ... import _not_offered, uniform
 from ..._core import Tensor, _assign, _rebind, to_tensor
-from ..._not_offered import missing_name_hook
 
 __all__ = [
     "Assign",
@@ -21,7 +20,7 @@ __all__ = [
     "XavierUniform",
     "calculate_gain",
 ]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
 
 _GAINS = {
     **dict.fromkeys(("linear", "sigmoid", "conv1d", "conv2d", "conv3d"), 1.0),

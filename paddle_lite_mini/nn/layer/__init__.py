@@ -1,6 +1,6 @@
 """The layers, in the modules where Paddle keeps them."""
 
-from ..._not_offered import missing_name_hook
+from ... import _not_offered
 from . import activation, common, container, conv, layers, norm, pooling, rnn, transformer, vision
 from .layers import Layer
 
@@ -17,4 +17,4 @@ __all__ = [
     "transformer",
     "vision",
 ]
-__getattr__ = missing_name_hook(__name__)
+__getattr__ = _not_offered.missing_name_hook(__name__)
