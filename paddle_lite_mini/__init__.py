@@ -1,5 +1,6 @@
 """PaddlePaddle's tensor API as a small, fast CPython extension."""
 
+from math import e as e, inf as inf, nan as nan, pi as pi
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from . import _loading
@@ -318,6 +319,7 @@ from ._statistics import (
 )
 
 cat = concat
+newaxis = None
 
 __version__ = "0.1.0"
 

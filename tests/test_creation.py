@@ -79,6 +79,12 @@ def test_a_fused_function_may_create_constants_but_not_random_numbers():
         paddle.fuse(lambda x: x + paddle.rand([1]))(x)
 
 
+def test_constants():
+    assert (paddle.pi, paddle.e, paddle.inf) == (math.pi, math.e, math.inf)
+    assert math.isnan(paddle.nan)
+    assert paddle.ones([2])[:, paddle.newaxis].shape == [2, 1]
+
+
 def test_limits():
     for dtype in (*FLOATS, *FLOAT8S):
         for field in ("bits", "min", "max", "eps", "tiny", "smallest_normal"):
