@@ -124,6 +124,13 @@ static int64_t lookup_span(const Program *program, const Node *lookup) {
     }
 }
 
+// Indices that are offsets already, and are read once each, need no pass of their own.
+static bool can_check_in_lookup(const Step *table, const Step *offsets, int uses) {
+    return offsets->kind == STEP_INDEX && uses == 1 && offsets->source_count == 1 &&
+           offsets->index->stride == 1 && offsets->extent & BY_COLUMN &&
+           !(table->extent & (BY_COLUMN | ~offsets->extent));
+}
+
 static Step *add_lookup(Scheduler *scheduler, const Node *node) {
     Schedule *schedule = scheduler->schedule;
     Step *table = add_view(scheduler, STEP_NONE, node);
@@ -132,6 +139,11 @@ static Step *add_lookup(Scheduler *scheduler, const Node *node) {
         add_step(scheduler, STEP_LOOKUP, table->item_size, table->extent | offsets->extent);
     step->along = step->extent & BY_COLUMN;
     step->is_far = lookup_span(schedule->program, node) > NEAR_BYTES;
+    if (can_check_in_lookup(table, offsets, scheduler->uses[node->sources[0]])) {
+        step->index = offsets->index;
+        offsets->kind = STEP_NONE;
+        offsets = &schedule->steps[offsets->sources[0]];
+    }
     add_source(scheduler, step, table);
     add_source(scheduler, step, offsets);
     if (offsets->extent & BY_COLUMN)

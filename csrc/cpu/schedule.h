@@ -32,14 +32,14 @@ typedef struct {
     uint8_t form;   // Form of the loop
     uint8_t item_size, home, source_count;
     uint8_t depends; // Extent of the views that the value comes from
-    bool is_far;     // see LookupLoop
+    bool is_far;     // see Lookup
     int16_t sources[MAX_OPERANDS];
     int16_t last_use;
     int32_t offset;                    // within the home
     int64_t row_stride, column_stride; // in bytes
     union {
         Loop loop;
-        const Node *index;
+        const Node *index; // a lookup has one if it checks the indices itself
     };
 } Step;
 

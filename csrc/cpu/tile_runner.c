@@ -66,21 +66,30 @@ static Status run_loop(const Tile *tile, const Step *step, int64_t rows, int64_t
     }
 }
 
+static Status run_lookup(const Tile *tile, const Step *step, int64_t rows, int64_t columns) {
+    Lookup lookup = {rows,
+                     columns,
+                     block_of(tile, step),
+                     source_of(tile, step, 0),
+                     source_of(tile, step, 1),
+                     step->is_far,
+                     step->index ? step->index->bound : 0};
+    return KERNELS(gather_loops)->by_size[size_class(step->item_size)](&lookup) ? OK : INDEX_ERROR;
+}
+
+static void run_copy(const Tile *tile, const Step *step, int64_t rows, int64_t columns) {
+    Block to = block_of(tile, step), from = source_of(tile, step, 0);
+    KERNELS(copy_loops)->by_size[size_class(step->item_size)](rows, columns, &to, &from);
+}
+
 static Status run_step(const Tile *tile, const Step *step) {
     int64_t rows = step->extent & BY_ROW ? tile->rows : 1;
     int64_t columns = step->extent & BY_COLUMN ? tile->columns : 1;
-    if (step->kind != STEP_COPY && step->kind != STEP_LOOKUP)
-        return run_loop(tile, step, rows, columns);
-
-    Block to = block_of(tile, step), from = source_of(tile, step, 0);
-    int size = size_class(step->item_size);
-    if (step->kind == STEP_COPY) {
-        KERNELS(copy_loops)->by_size[size](rows, columns, &to, &from);
-    } else {
-        Block offsets = source_of(tile, step, 1);
-        KERNELS(gather_loops)->by_size[size](rows, columns, &to, &from, &offsets, step->is_far);
+    switch ((StepKind)step->kind) {
+    case STEP_COPY: run_copy(tile, step, rows, columns); return OK;
+    case STEP_LOOKUP: return run_lookup(tile, step, rows, columns);
+    default: return run_loop(tile, step, rows, columns);
     }
-    return OK;
 }
 
 static void move_to(const Job *job, const int64_t position[], Tile *tile) {

@@ -1,6 +1,6 @@
 #include "kernels/gather_loops.h"
 
-enum { ITEMS_AHEAD = 48, ROWS_AHEAD = 8, ROW_BYTES_AHEAD = 256, GROUP = 8, LONG_ROW_BYTES = 2048 };
+enum { ITEMS_AHEAD = 64, ROWS_AHEAD = 8, ROW_BYTES_AHEAD = 256, GROUP = 8, LONG_ROW_BYTES = 2048 };
 
 ALWAYS_INLINE int64_t load_index(int64_t size, const void *index, int64_t i) {
     return size == 4 ? ((const int32_t *)index)[i] : ((const int64_t *)index)[i];
@@ -50,47 +50,80 @@ static bool from_int64(int64_t count, int64_t *offsets, const void *index, const
     return resolve(8, count, offsets, index, earlier, bound, stride);
 }
 
-ALWAYS_INLINE void look_up_line(int64_t size, int64_t count, char *to, const char *from,
-                                int64_t from_step, const int64_t *offsets, bool is_far) {
+// What a lookup's `offsets` hold. As a constant, it picks a version of the loop.
+typedef enum { CHECKED_OFFSETS, INT32_INDICES, INT64_INDICES } OffsetKind;
+
+// One row of a lookup.
+typedef struct {
+    int64_t size;
+    OffsetKind kind;
+    char *to;
+    const char *from, *offsets;
+    int64_t from_step;
+    uint64_t bound;
+    bool is_valid;
+} Line;
+
+// Volatile, so that an index is read once.
+ALWAYS_INLINE uint64_t offset_at(const Line *line, int64_t i) {
+    return line->kind == INT32_INDICES ? ((const volatile int32_t *)line->offsets)[i]
+                                       : ((const volatile int64_t *)line->offsets)[i];
+}
+
+ALWAYS_INLINE void look_up_item(Line *line, int64_t i) {
+    uint64_t offset = offset_at(line, i);
+    if (line->kind != CHECKED_OFFSETS && UNLIKELY(offset >= line->bound)) {
+        offset += line->bound;
+        if (offset >= line->bound) offset = 0, line->is_valid = false;
+    }
+    memcpy(line->to + i * line->size,
+           line->from + i * line->from_step + (int64_t)offset * line->size, line->size);
+}
+
+ALWAYS_INLINE void look_up_line(Line *line, int64_t count, bool is_far) {
     int64_t i = 0;
     if (is_far) {
 #pragma GCC unroll 4
         for (int64_t ahead = ITEMS_AHEAD; ahead < count; ahead++, i++) {
-            __builtin_prefetch(from + ahead * from_step + offsets[ahead] * size);
-            memcpy(to + i * size, from + i * from_step + offsets[i] * size, size);
+            // An unchecked index may point anywhere, which a prefetch allows and a pointer does
+            // not.
+            uintptr_t coming = (uintptr_t)(line->from + ahead * line->from_step) +
+                               offset_at(line, ahead) * line->size;
+            __builtin_prefetch((const void *)coming); // NOLINT(performance-no-int-to-ptr)
+            look_up_item(line, i);
         }
     }
 #pragma GCC unroll 8
-    for (; i < count; i++) memcpy(to + i * size, from + i * from_step + offsets[i] * size, size);
+    for (; i < count; i++) look_up_item(line, i);
 }
 
 // Reads in random order hide from the CPU's prefetcher that the rows come one after another, so
 // this fetches the next row, a little with each group of items.
-ALWAYS_INLINE void look_up_before_next_row(int64_t size, int64_t count, char *to, const char *from,
-                                           int64_t row_stride, const int64_t *offsets) {
+ALWAYS_INLINE void look_up_before_next_row(Line *line, int64_t count, int64_t row_stride) {
     int64_t i = 0, step = row_stride * GROUP / count + 1;
-    for (const char *next = from + row_stride; i + GROUP <= count; i += GROUP, next += step) {
+    for (const char *next = line->from + row_stride; i + GROUP <= count; i += GROUP, next += step) {
         __builtin_prefetch(next, 0, 2);
-        look_up_line(size, GROUP, to + i * size, from, 0, offsets + i, false);
+#pragma GCC unroll 8
+        for (int k = 0; k < GROUP; k++) look_up_item(line, i + k);
     }
-    look_up_line(size, count - i, to + i * size, from, 0, offsets + i, false);
+    for (; i < count; i++) look_up_item(line, i);
 }
 
-ALWAYS_INLINE void look_up_items(int64_t size, int64_t rows, int64_t columns, Block to, Block from,
-                                 Block offsets, bool is_far) {
-    bool reads_most_of_row =
-        from.row_stride >= LONG_ROW_BYTES && from.row_stride * GROUP <= 2 * CACHE_LINE * columns;
-    for (int64_t row = 0; row < rows; row++) {
-        char *line = to.data + row * to.row_stride;
-        const char *source = from.data + row * from.row_stride;
-        const int64_t *at = (const int64_t *)(offsets.data + row * offsets.row_stride);
-        if (from.column_stride == 0 && reads_most_of_row)
-            look_up_before_next_row(size, columns, line, source, from.row_stride, at);
-        else if (from.column_stride == 0)
-            look_up_line(size, columns, line, source, 0, at, is_far);
+ALWAYS_INLINE bool look_up_items(int64_t size, OffsetKind kind, int64_t from_step, Lookup lookup) {
+    int64_t row_stride = lookup.from.row_stride;
+    bool reads_most_of_row = from_step == 0 && row_stride >= LONG_ROW_BYTES &&
+                             row_stride * GROUP <= 2 * CACHE_LINE * lookup.columns;
+    Line line = {size, kind, .from_step = from_step, .bound = lookup.bound, .is_valid = true};
+    for (int64_t row = 0; row < lookup.rows; row++) {
+        line.to = lookup.to.data + row * lookup.to.row_stride;
+        line.from = lookup.from.data + row * row_stride;
+        line.offsets = lookup.offsets.data + row * lookup.offsets.row_stride;
+        if (reads_most_of_row)
+            look_up_before_next_row(&line, lookup.columns, row_stride);
         else
-            look_up_line(size, columns, line, source, from.column_stride, at, is_far);
+            look_up_line(&line, lookup.columns, lookup.is_far);
     }
+    return line.is_valid;
 }
 
 ALWAYS_INLINE const char *find_row(int64_t size, Block from, Block offsets, int64_t row) {
@@ -117,19 +150,21 @@ ALWAYS_INLINE void look_up_rows(int64_t size, int64_t rows, int64_t columns, Blo
     }
 }
 
-ALWAYS_INLINE void look_up(int64_t size, int64_t rows, int64_t columns, Block to, Block from,
-                           Block offsets, bool is_far) {
-    if (offsets.column_stride == 0)
-        look_up_rows(size, rows, columns, to, from, offsets, is_far);
-    else
-        look_up_items(size, rows, columns, to, from, offsets, is_far);
+ALWAYS_INLINE bool look_up(int64_t size, Lookup lookup) {
+    if (lookup.bound)
+        return lookup.offsets.column_stride == 4 ? look_up_items(size, INT32_INDICES, 0, lookup)
+                                                 : look_up_items(size, INT64_INDICES, 0, lookup);
+    if (lookup.offsets.column_stride == 0) {
+        look_up_rows(size, lookup.rows, lookup.columns, lookup.to, lookup.from, lookup.offsets,
+                     lookup.is_far);
+        return true;
+    }
+    if (lookup.from.column_stride == 0) return look_up_items(size, CHECKED_OFFSETS, 0, lookup);
+    return look_up_items(size, CHECKED_OFFSETS, lookup.from.column_stride, lookup);
 }
 
 #define DEFINE_LOOKUP(size)                                                                        \
-    static void look_up_##size(int64_t rows, int64_t columns, const Block *to, const Block *from,  \
-                               const Block *offsets, bool is_far) {                                \
-        look_up(size, rows, columns, *to, *from, *offsets, is_far);                                \
-    }
+    static bool look_up_##size(const Lookup *lookup) { return look_up(size, *lookup); }
 FOR_EACH_ITEM_SIZE(DEFINE_LOOKUP)
 
 const GatherLoops THIS_SET(gather_loops) = {

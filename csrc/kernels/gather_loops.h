@@ -1,5 +1,5 @@
-// The two halves of a gather: indices become checked offsets, and offsets become items. The
-// offsets are a private copy, so indices that change meanwhile cannot lead a read astray.
+// The two halves of a gather: indices become checked offsets, and offsets become items. The value
+// checked is the value used, so indices that change meanwhile cannot lead a read astray.
 #pragma once
 
 #include "kernels/block.h"
@@ -12,9 +12,17 @@ typedef bool (*IndexLoop)(int64_t count, int64_t *offsets, const void *index,
 
 // Copies to each position of `to` the item that lies `offsets` items beyond that of `from`. The
 // rows of `to` are dense, and so are those of `offsets`, unless it has one offset per row.
-// `is_far` says that the items are unlikely to be in the core's cache.
-typedef void (*LookupLoop)(int64_t rows, int64_t columns, const Block *to, const Block *from,
-                           const Block *offsets, bool is_far);
+typedef struct {
+    int64_t rows, columns;
+    Block to, from, offsets;
+    bool is_far; // the items are unlikely to be in the core's cache
+    // Unless this is 0, the loop does both halves: `offsets` holds int32 or int64 indices for an
+    // IndexLoop with a stride of 1, and `from` has a column stride of 0.
+    int64_t bound;
+} Lookup;
+
+// Returns false if any index is out of range.
+typedef bool (*LookupLoop)(const Lookup *lookup);
 
 typedef struct {
     IndexLoop from_int32, from_int64;
