@@ -1,11 +1,11 @@
 #include "cpu/look_ahead.h"
 
 enum {
-    LEAST_LOOPS = 3,
+    LEAST_SHARES = 3,
     LEAST_POSITIONS = 3 << 20, // fewer come from the last-level cache, which needs no help
 };
 
-static bool is_stream(const Schedule *schedule, const Step *step) {
+static bool runs_on(const Schedule *schedule, const Step *step) {
     bool is_one_run = schedule->tile_rows == 1
                           ? step->extent & sweep_direction(schedule)
                           : step->row_stride == schedule->tile_columns * step->item_size;
@@ -20,16 +20,18 @@ void plan_look_ahead(LookAhead *ahead, const Schedule *schedule) {
         positions *= schedule->plan->sizes[axis];
     if (positions < LEAST_POSITIONS) return;
     const Step *end = schedule->steps + schedule->step_count;
-    int loops = 0;
+    int shares = 0;
     for (const Step *step = schedule->steps; step < end; step++) {
         if (step->kind == STEP_LOOKUP) return;
-        loops += step->kind == STEP_LOOP && step->depends & sweep_direction(schedule);
+        shares += takes_a_share(step) && step->depends & sweep_direction(schedule);
     }
-    for (const Step *step = schedule->steps; loops >= LEAST_LOOPS && step < end; step++) {
-        if (ahead->count == MOST_STREAMS || !is_stream(schedule, step)) continue;
+    if (shares < (schedule->is_streamed ? LEAST_SHARES - 1 : LEAST_SHARES)) return;
+    for (const Step *step = schedule->steps; step < end; step++) {
+        if (ahead->count == MOST_RUNS || step->kind == STEP_STREAM || !runs_on(schedule, step))
+            continue;
         int64_t bytes = schedule->tile_rows * schedule->tile_columns * step->item_size;
-        ahead->streams[ahead->count].home = step->home;
-        ahead->streams[ahead->count].tile_bytes = bytes;
-        ahead->streams[ahead->count++].share_bytes = round_up(divide_up(bytes, loops), CACHE_LINE);
+        ahead->runs[ahead->count].home = step->home;
+        ahead->runs[ahead->count].tile_bytes = bytes;
+        ahead->runs[ahead->count++].share_bytes = round_up(divide_up(bytes, shares), CACHE_LINE);
     }
 }

@@ -1,18 +1,9 @@
 // From nodes to steps: which values the loops can use where they lie, and which are copied first.
-#include "cpu/schedule.h"
+#include "cpu/scheduler.h"
 
 #include "kernels/divisor_loops.h"
-#include "kernels/pair_loops.h"
 
 enum { NEAR_BYTES = 256 << 10, NEAR_LOOKUP_COST = 8, FAR_LOOKUP_COST = 32 };
-
-typedef struct {
-    Schedule *schedule;
-    int16_t step_of[MAX_NODES];
-    int16_t target_of[MAX_NODES]; // a view that the node is stored in, or -1
-    int16_t uses[MAX_NODES];
-    bool is_full, writes_an_operand;
-} Scheduler;
 
 static Step *add_step(Scheduler *scheduler, StepKind kind, int64_t item_size, Extent extent) {
     Schedule *schedule = scheduler->schedule;
@@ -21,14 +12,6 @@ static Step *add_step(Scheduler *scheduler, StepKind kind, int64_t item_size, Ex
     Step *step = &schedule->steps[schedule->step_count++];
     *step = (Step){.kind = kind, .extent = extent, .item_size = item_size, .home = IN_SCRATCH};
     return step;
-}
-
-static int16_t number_of(const Scheduler *scheduler, const Step *step) {
-    return (int16_t)(step - scheduler->schedule->steps);
-}
-
-static Step *value_of(const Scheduler *scheduler, int node) {
-    return &scheduler->schedule->steps[scheduler->step_of[node]];
 }
 
 static void add_source(const Scheduler *scheduler, Step *step, Step *source) {
@@ -69,7 +52,7 @@ static Step *make_dense(Scheduler *scheduler, Step *value, Extent along) {
 
 // A node that is stored is computed straight into its view, if the layout suits its loop.
 static void aim_at_target(Scheduler *scheduler, Step *step, int node) {
-    if (scheduler->target_of[node] < 0) return;
+    if (scheduler->target_of[node] < 0 || scheduler->schedule->is_streamed) return;
     Step aimed = *step;
     place_in_view(scheduler->schedule, &aimed, scheduler->target_of[node]);
     if (aimed.extent == step->extent && is_dense(scheduler->schedule, &aimed, step->along))
@@ -89,8 +72,7 @@ static void add_divisor_check(Scheduler *scheduler, Step *divisor) {
     add_source(scheduler, check, divisor);
 }
 
-// For the nodes that are one contiguous loop over their sources.
-static Step *add_loop(Scheduler *scheduler, StepKind kind, const Node *node) {
+Step *add_loop(Scheduler *scheduler, StepKind kind, const Node *node) {
     Step *sources[MAX_OPERANDS];
     Extent extent = UNIFORM;
     for (int i = 0; i < node->source_count; i++) {
@@ -124,13 +106,6 @@ static int64_t lookup_span(const Program *program, const Node *lookup) {
     }
 }
 
-// Indices that are offsets already, and are read once each, need no pass of their own.
-static bool can_check_in_lookup(const Step *table, const Step *offsets, int uses) {
-    return offsets->kind == STEP_INDEX && uses == 1 && offsets->source_count == 1 &&
-           offsets->index->stride == 1 && offsets->extent & BY_COLUMN &&
-           !(table->extent & (BY_COLUMN | ~offsets->extent));
-}
-
 static Step *add_lookup(Scheduler *scheduler, const Node *node) {
     Schedule *schedule = scheduler->schedule;
     Step *table = add_view(scheduler, STEP_NONE, node);
@@ -139,64 +114,21 @@ static Step *add_lookup(Scheduler *scheduler, const Node *node) {
         add_step(scheduler, STEP_LOOKUP, table->item_size, table->extent | offsets->extent);
     step->along = step->extent & BY_COLUMN;
     step->is_far = lookup_span(schedule->program, node) > NEAR_BYTES;
-    if (can_check_in_lookup(table, offsets, scheduler->uses[node->sources[0]])) {
-        step->index = offsets->index;
-        offsets->kind = STEP_NONE;
-        offsets = &schedule->steps[offsets->sources[0]];
-    }
     add_source(scheduler, step, table);
-    add_source(scheduler, step, offsets);
+    add_source(scheduler, step, merge_index(scheduler, node, table, step));
     if (offsets->extent & BY_COLUMN)
         schedule->cost += step->is_far ? FAR_LOOKUP_COST : NEAR_LOOKUP_COST;
     return step;
 }
 
-// The rounding of arithmetic on widened 16-bit floats can do all three steps itself, which leaves
-// the other two unused. Returns null if it is no such rounding.
-static Step *add_half_loop(Scheduler *scheduler, const Node *rounding) {
-    const Node *nodes = scheduler->schedule->program->nodes;
-    Node direct = nodes[rounding->sources[0]];
-    if (direct.kind != NODE_APPLY || direct.dtype != DTYPE_FLOAT32) return NULL;
-    Loop loop = half_loop(direct.op, rounding->dtype);
-    Extent along = value_of(scheduler, rounding->sources[0])->along;
-    if (!loop || along == UNIFORM) return NULL;
-    for (int i = 0; i < direct.source_count; i++) {
-        const Node *widening = &nodes[direct.sources[i]];
-        if (!(value_of(scheduler, direct.sources[i])->extent & along)) continue;
-        if (widening->kind != NODE_CAST || nodes[widening->sources[0]].dtype != rounding->dtype)
-            return NULL;
-        direct.sources[i] = widening->sources[0];
-    }
-    direct.dtype = rounding->dtype;
-    Step *step = add_loop(scheduler, STEP_LOOP, &direct);
-    step->loop = loop;
-    return step;
-}
-
-static bool can_pair(const Node *node) {
-    return node->kind == NODE_APPLY && node->dtype == DTYPE_FLOAT32 && node->op < PAIRED_OPS;
-}
-
-// Makes the step of an arithmetic op also do the op before it, if nothing else needs that one.
-static void pair_with_source(Scheduler *scheduler, const Node *node, Step *step) {
+static Step *add_store(Scheduler *scheduler, const Node *node) {
     const Schedule *schedule = scheduler->schedule;
-    if (!can_pair(node) || scheduler->writes_an_operand) return;
-    for (int side = 1; side >= 0; side--) {
-        const Node *source = &schedule->program->nodes[node->sources[side]];
-        const Step *inner = &schedule->steps[step->sources[side]];
-        if (!can_pair(source) || scheduler->uses[node->sources[side]] > 1 ||
-            inner->kind != STEP_LOOP || inner->source_count != 2 || inner->extent != step->extent ||
-            inner->depends != step->depends)
-            continue;
-        step->loop = KERNELS(pair_loops)->inner_outer[source->op][node->op];
-        step->form = inner->form | (step->form == ALL_VECTORS ? 0 : OTHER_IS_SCALAR) |
-                     (side ? OTHER_IS_FIRST : 0);
-        step->sources[2] = step->sources[!side];
-        step->sources[0] = inner->sources[0];
-        step->sources[1] = inner->sources[1];
-        step->source_count = 3;
-        return;
-    }
+    Step *value = value_of(scheduler, node->sources[0]);
+    if (value->home == node->view) return value;
+    if (schedule->is_streamed) value = make_dense(scheduler, value, BY_COLUMN);
+    Step *step = add_view(scheduler, schedule->is_streamed ? STEP_STREAM : STEP_COPY, node);
+    add_source(scheduler, step, value);
+    return step;
 }
 
 static bool writes_an_operand(const Program *program) {
@@ -223,7 +155,7 @@ static Step *add_node(Scheduler *scheduler, const Node *node) {
         step->index = node;
         return step;
     case NODE_CAST:
-        step = add_half_loop(scheduler, node);
+        step = merge_half_arithmetic(scheduler, node);
         if (step) return step;
         step = add_loop(scheduler, STEP_LOOP, node);
         step->loop = cast_loop(nodes[node->sources[0]].dtype, node->dtype);
@@ -235,17 +167,11 @@ static Step *add_node(Scheduler *scheduler, const Node *node) {
             add_divisor_check(scheduler, value_of(scheduler, node->sources[1]));
         step = add_loop(scheduler, STEP_LOOP, node);
         step->loop = best_loop(node->op, computed, step->form);
-        pair_with_source(scheduler, node, step);
+        merge_pair(scheduler, node, step);
         schedule->cost += op_info[node->op].cost * divide_up(dtype_size(computed), 4);
         return step;
     }
-    default: {
-        Step *value = value_of(scheduler, node->sources[0]);
-        if (value->home == node->view) return value;
-        step = add_view(scheduler, STEP_COPY, node);
-        add_source(scheduler, step, value);
-        return step;
-    }
+    default: return add_store(scheduler, node);
     }
 }
 
@@ -273,6 +199,7 @@ Status schedule_program(Schedule *schedule, const Program *program, const Plan *
     scheduler.schedule = schedule;
     scheduler.is_full = false;
     scheduler.writes_an_operand = writes_an_operand(program);
+    schedule->is_streamed = !scheduler.writes_an_operand && is_worth_streaming(schedule);
     for (int i = 0; i < program->node_count; i++) {
         const Node *node = &program->nodes[i];
         scheduler.target_of[i] = -1;

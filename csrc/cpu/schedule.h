@@ -19,6 +19,7 @@ enum { IN_SCRATCH = MAX_VIEWS, IN_PROGRAM, HOME_COUNT };
 typedef enum {
     STEP_NONE, // the value is there already
     STEP_COPY,
+    STEP_STREAM, // a copy that goes around the caches
     STEP_LOOP,
     STEP_INDEX,
     STEP_LOOKUP,
@@ -51,6 +52,7 @@ typedef struct {
     int64_t tile_rows, tile_columns;
     bool is_flat;       // rows are so short that a loop takes all of a tile's in one call
     bool is_transposed; // some operand runs along the rows
+    bool is_streamed;   // the results are too large to stay cached
     int64_t cost;       // of one position
     int step_count;
     Step steps[MAX_STEPS];
@@ -66,5 +68,8 @@ Status schedule_program(Schedule *schedule, const Program *program, const Plan *
 // The two halves of schedule_program that concern geometry, before and after the steps are known.
 void choose_tile_axes(Schedule *schedule);
 void choose_tile_size(Schedule *schedule);
+
+// Whether results that overlap no operand are better written around the caches. Needs the axes.
+bool is_worth_streaming(const Schedule *schedule);
 
 Status run_schedule(const Schedule *schedule);

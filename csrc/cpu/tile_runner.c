@@ -6,6 +6,7 @@
 #include "kernels/copy_loops.h"
 #include "kernels/divisor_loops.h"
 #include "kernels/gather_loops.h"
+#include "kernels/stream_loops.h"
 
 #include <stdatomic.h>
 
@@ -79,14 +80,18 @@ static Status run_lookup(const Tile *tile, const Step *step, int64_t rows, int64
 
 static void run_copy(const Tile *tile, const Step *step, int64_t rows, int64_t columns) {
     Block to = block_of(tile, step), from = source_of(tile, step, 0);
-    KERNELS(copy_loops)->by_size[size_class(step->item_size)](rows, columns, &to, &from);
+    if (step->kind == STEP_STREAM)
+        KERNELS(stream_loops)->copy(rows, columns * step->item_size, &to, &from);
+    else
+        KERNELS(copy_loops)->by_size[size_class(step->item_size)](rows, columns, &to, &from);
 }
 
 static Status run_step(const Tile *tile, const Step *step) {
     int64_t rows = step->extent & BY_ROW ? tile->rows : 1;
     int64_t columns = step->extent & BY_COLUMN ? tile->columns : 1;
     switch ((StepKind)step->kind) {
-    case STEP_COPY: run_copy(tile, step, rows, columns); return OK;
+    case STEP_COPY:
+    case STEP_STREAM: run_copy(tile, step, rows, columns); return OK;
     case STEP_LOOKUP: return run_lookup(tile, step, rows, columns);
     default: return run_loop(tile, step, rows, columns);
     }
@@ -128,12 +133,13 @@ static void run_tiles(void *context, int64_t begin, int64_t end) {
         int share = 0;
         for (const Step *step = tile.steps; step < tile.steps + schedule->step_count; step++) {
             if (step->kind == STEP_NONE || !(starts_sweep || step->depends & sweep)) continue;
-            if (step->kind == STEP_LOOP) fetch_share(&job->ahead, tile.homes, share++);
+            if (takes_a_share(step)) fetch_share(&job->ahead, tile.homes, share++);
             Status status = run_step(&tile, step);
             if (UNLIKELY(status != OK)) job->status = status;
         }
         for (int i = 0; i < job->rank && ++position[i] == job->counts[i]; i++) position[i] = 0;
     }
+    if (schedule->is_streamed) KERNELS(stream_loops)->finish();
 }
 
 static int64_t add_axis(Job *job, int axis, int64_t length) {

@@ -2,13 +2,14 @@
 #include "cpu/schedule.h"
 
 enum {
-    SHORT_ROW = 48,         // shorter rows are not worth a call each
-    SMALL_TILE = 128,       // a tile this small is not worth its overhead
-    TILE_COST = 96 << 10,   // small enough to share among threads evenly
-    MANY_TILES = 128,       // with so many, each can be somewhat larger
-    SLOT_BYTES = 4 << 10,   // of a value that passes from one loop to the next
-    TRANSPOSED_BYTES = 128, // read from each line of a transposed operand at a time
-    COLUMN_MULTIPLE = 64,   // keeps tiles aligned, and their loops free of scalar tails
+    SHORT_ROW = 48,                // shorter rows are not worth a call each
+    SMALL_TILE = 128,              // a tile this small is not worth its overhead
+    TILE_COST = 96 << 10,          // small enough to share among threads evenly
+    MANY_TILES = 128,              // with so many, each can be somewhat larger
+    SLOT_BYTES = 4 << 10,          // of a value that passes from one loop to the next
+    STREAMED_SLOT_BYTES = 2 << 10, // in short turns, reading and writing memory overlap
+    TRANSPOSED_BYTES = 128,        // read from each line of a transposed operand at a time
+    COLUMN_MULTIPLE = 64,          // keeps tiles aligned, and their loops free of scalar tails
 };
 
 // The axis along which an operand's elements lie closer than along the columns, or 0.
@@ -104,6 +105,7 @@ void choose_tile_size(Schedule *schedule) {
     int slot_count = assign_slots(schedule, widest);
     // Transpositions and lookups are the faster the further they see.
     int64_t slot_bytes = schedule->is_transposed ? SCRATCH_BYTES / 2
+                         : schedule->is_streamed ? STREAMED_SLOT_BYTES
                          : has_loops(schedule)   ? SLOT_BYTES
                                                  : SCRATCH_BYTES;
     while (slot_bytes * slot_count > SCRATCH_BYTES) slot_bytes /= 2;
