@@ -88,7 +88,7 @@ def scatter(
     """x with row index[i] replaced by updates[i]. Where an index repeats, the last update wins,
     or unless `overwrite`, their sum. PyTorch's scatter(x, dim, index, src) is put_along_axis."""
     source = value if src is None else src
-    if isinstance(index, int):
+    if isinstance(index, int | np.integer):
         dim, index, source = (
             index,
             checked(updates, "index"),

@@ -58,6 +58,18 @@ def test_fused_linear_may_hold_its_weight_transposed():
     assert layer(ones([3])).tolist() == [6, 15]
 
 
+def test_a_numpy_integer_serves_as_an_integer():
+    assert nn.Pad2D(np.int64(1))(IMAGE).shape == [1, 4, 7, 7]
+    index = paddle.to_tensor([[1]])
+    assert paddle.zeros([1, 2]).scatter(np.int64(1), index, ones([1, 1])).tolist() == [[0, 1]]
+
+
+def test_results_that_go_into_a_given_tensor():
+    x, out = paddle.to_tensor([[3.0, 4.0]]), ones([1, 2])
+    assert F.normalize(x, p=float("inf"), out=out) is out and out.tolist() == [[0.75, 1]]
+    assert F.dropout(x, 1.0, inplace=True) is x and x.tolist() == [[0, 0]]
+
+
 def test_mixed_dtypes_are_promoted():
     assert F.conv2d(IMAGE, FILTERS.cast("bfloat16")).dtype == paddle.float32
     assert F.linear(IMAGE, ones([5, 2], "float64")).dtype == paddle.float64
@@ -164,3 +176,9 @@ def test_training_and_export_names_leave_the_function_alone():
     assert (paddle.distributed.get_rank(), paddle.distributed.get_world_size()) == (0, 1)
     assert paddle.in_dynamic_mode()
     assert not paddle.is_compiled_with_cuda()
+
+
+def test_paddles_other_modules_give_the_same_objects():
+    assert paddle.tensor.concat is paddle.concat and "matmul" in dir(paddle.tensor)
+    assert not hasattr(paddle.tensor, "nn")
+    assert paddle.framework.ParamAttr is paddle.base.ParamAttr is paddle.ParamAttr

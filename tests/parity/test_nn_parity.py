@@ -143,6 +143,8 @@ CALLS = {
         "ops.deform_conv2d(x(2, 4, 6, 7), x(2, 18, 6, 7), x(5, 4, 3, 3), x(5), padding=1)",
         "ops.deform_conv2d(x(2, 4, 7, 7), x(2, 24, 3, 2), x(6, 2, 2, 3), None, 2, 0, 2, 2, 2,"
         " x(2, 12, 3, 2))",
+        "ops.DeformConv2D(4, 6, 3, 2, 1, 1, 1, 2, nn.initializer.Assign(x(6, 2, 3, 3)))"
+        "(x(2, 4, 6, 8), x(2, 18, 3, 4))",
         *spellings(
             "ops.nms((x(40, 1, 2) + t([[0.], [2.]])).reshape([40, 4]), 0.3{})",
             ("", ", x(40)", ", x(40).abs(), paddle.arange(40) % 3, [0, 1, 2], 9"),
@@ -183,6 +185,7 @@ CALLS = {
         "F.one_hot(t([2, 0]))",
         "F.sequence_mask(t([1, 3]), 4)",
         "F.unfold(x(2, 3, 6, 7), [2, 3], 2, [1, 0, 2, 1], [2, 1])",
+        "nn.Unfold([2, 3], 2, 1, [1, 2])(x(2, 3, 6, 7))",
         "F.fold(x(2, 12, 20), [5, 6], 2)",
         "F.fold(x(1, 9, 9), 5, 3, 2, 1)",
         "F.dropout(x(3, 4), 0.3, training=False, mode='downscale_in_infer')",

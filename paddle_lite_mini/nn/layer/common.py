@@ -1,5 +1,6 @@
 """Linear and embedding layers, dropout, padding, resizing and reshaping."""
 
+from numbers import Integral
 from typing import Any, ClassVar
 
 from ..._core import Tensor, get_default_dtype
@@ -156,7 +157,7 @@ class _Pad(Layer):
     ) -> None:
         super().__init__()
         sides = 2 * len(self._default_format[2:])
-        self.padding = [padding] * sides if isinstance(padding, int) else padding
+        self.padding = [padding] * sides if isinstance(padding, Integral) else padding
         self._mode, self.value, self._name = mode, value, name
         self._data_format = data_format or self._default_format
 
