@@ -23,6 +23,7 @@ from arrays import (
 from paddle_lite_mini import _core
 
 OPS = {row["name"]: row for row in _core._op_table()}
+PUBLIC_OPS = [op for op in OPS if not OPS[op]["hidden"]]
 
 HAS_WIDER_FLOAT = np.finfo("longdouble").eps < np.finfo("float64").eps
 REAL_ULPS = 4

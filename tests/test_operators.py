@@ -7,12 +7,11 @@ import operator
 import numpy as np
 import pytest
 from arrays import LAYOUTS, assert_identical, sample, share, tensor
-from op_cases import OPS, array_count, dtypes_of, random_call
+from op_cases import OPS, PUBLIC_OPS, array_count, dtypes_of, random_call
 
 import paddle_lite_mini as paddle
 from paddle_lite_mini import _core
 
-PUBLIC_OPS = [op for op in OPS if not OPS[op]["hidden"]]
 ARITHMETIC = {
     "add": "add",
     "sub": "subtract",

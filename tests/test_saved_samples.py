@@ -4,22 +4,12 @@
 """
 
 import pickle
-from pathlib import Path
 
 import pytest
-from arrays import DTYPES, FLOAT8S, dtype_name
+from arrays import FLOAT8S
+from saved_samples import SAVED, assert_is_the_sample
 
 import paddle_lite_mini as paddle
-
-SAVED = Path(__file__).parent / "saved"
-
-
-def assert_is_the_sample(tensors, without=()):
-    """One tensor of each dtype, under the dtype's name."""
-    assert sorted(tensors) == sorted(dtype for dtype in DTYPES if dtype not in without)
-    for dtype, t in tensors.items():
-        expected = [[0, 1, 1], [1, 1, 1]] if dtype == "bool" else [[0, 1, 2], [3, 4, 5]]
-        assert (dtype_name(t), t.tolist()) == (dtype, expected)
 
 
 @pytest.mark.parametrize(("writer", "without"), [("v1", ()), ("paddle-3.3", FLOAT8S)])

@@ -11,7 +11,7 @@ import safetensors.torch
 import torch
 from arrays import DTYPES, assert_identical, sample, tensor
 from processes import run_code
-from test_saved_samples import SAVED, assert_is_the_sample
+from saved_samples import SAVED, assert_is_the_sample
 
 import paddle_lite_mini as paddle
 

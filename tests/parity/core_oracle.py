@@ -22,14 +22,19 @@ def to_tensor(library, array):
     return library.to_tensor(array)
 
 
+def eval_strictly(library, expression, names):
+    """A warning of ours is an error, and Paddle's are ignored."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore" if library is real else "error")
+        return eval(expression, names)
+
+
 def evaluate(library, expression, **arrays):
     """The expression sees `paddle`, `F`, `t` for to_tensor, and each array as a tensor."""
     names = {"paddle": library, "F": library.nn.functional, "t": library.to_tensor, "np": np}
     names |= {"nan": math.nan, "inf": math.inf, "operator": operator}
     names |= {name: to_tensor(library, array) for name, array in arrays.items()}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore" if library is real else "error")
-        value = eval(expression, names)
+    value = eval_strictly(library, expression, names)
     if not library.is_tensor(value):
         return value
     dtype = dtype_name(value)

@@ -8,11 +8,10 @@ import paddle as real
 import pytest
 from arrays import ARITHMETIC_DTYPES, DTYPES, INTEGERS, sample
 from core_oracle import Result, assert_agree, attempt, evaluate
-from op_cases import OPS, array_count
+from op_cases import PUBLIC_OPS, array_count
 
 import paddle_lite_mini as ours
 
-PUBLIC_OPS = [op for op in OPS if not OPS[op]["hidden"]]
 FUNCTIONS = [
     *PUBLIC_OPS,
     *("to_tensor", "is_tensor", "cast", "clone", "numel", "masked_fill", "mod", "prelu", "swish"),

@@ -4,11 +4,11 @@ Each line of CALLS is an expression that both libraries evaluate over the same i
 """
 
 import inspect
-import warnings
 
 import numpy as np
 import paddle as real
 import pytest
+from core_oracle import eval_strictly
 
 import paddle_lite_mini as ours
 
@@ -156,9 +156,7 @@ P.einsum("ij,kj->ik", wide / 70, wide / 70), P.einsum("i,j,k", v, v, v)
 
 
 def evaluate(paddle, call):
-    with warnings.catch_warnings():
-        warnings.simplefilter("error" if paddle is ours else "ignore")
-        return eval(call, inputs(paddle))
+    return eval_strictly(paddle, call, inputs(paddle))
 
 
 def assert_agree(actual, expected, at="result"):

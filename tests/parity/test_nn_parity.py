@@ -3,11 +3,11 @@
 import functools
 import inspect
 import itertools
-import warnings
 
 import numpy as np
 import paddle as real
 import pytest
+from core_oracle import eval_strictly
 
 import paddle_lite_mini as ours
 
@@ -20,9 +20,8 @@ def evaluate(library, expression, **more):
         return library.to_tensor(random.standard_normal(shape).astype(dtype))
 
     names = {"paddle": library, "nn": library.nn, "F": library.nn.functional, "x": x}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore" if library is real else "error")
-        return eval(expression, names | {"t": library.to_tensor, "ops": library.vision.ops} | more)
+    names |= {"t": library.to_tensor, "ops": library.vision.ops}
+    return eval_strictly(library, expression, names | more)
 
 
 def assert_same(actual, expected, note):
