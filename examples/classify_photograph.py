@@ -8,6 +8,7 @@ import argparse
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from huggingface_hub import hf_hub_download
@@ -15,31 +16,31 @@ from PIL import Image, ImageOps
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
-from paddle_lite_mini import nn
+from paddle_lite_mini import Tensor, nn
 
 MODEL = "timm/resnet18.a1_in1k"
 LABELS = "microsoft/resnet-50"  # its configuration names ImageNet's classes
 
 
-def convolution(inputs, outputs, size, stride):
+def convolution(inputs: int, outputs: int, size: int, stride: int) -> tuple[nn.Layer, nn.Layer]:
     conv = nn.Conv2D(inputs, outputs, size, stride, padding=size // 2, bias_attr=False)
     return conv, nn.BatchNorm2D(outputs)
 
 
 class Block(nn.Layer):
-    def __init__(self, inputs, outputs):
+    def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         stride = outputs // inputs
         self.conv1, self.bn1 = convolution(inputs, outputs, 3, stride)
         self.conv2, self.bn2 = convolution(outputs, outputs, 3, 1)
         self.downsample = nn.Sequential(*(convolution(inputs, outputs, 1, 2) if stride > 1 else ()))
 
-    def forward(self, x):
+    def forward(self, x: Tensor) -> Tensor:
         y = F.relu(self.bn1(self.conv1(x)))
         return F.relu(self.bn2(self.conv2(y)) + self.downsample(x))
 
 
-def resnet18():
+def resnet18() -> nn.Layer:
     conv1, bn1 = convolution(3, 64, 7, 2)
     stem = {"conv1": conv1, "bn1": bn1, "relu": nn.ReLU(), "maxpool": nn.MaxPool2D(3, 2, 1)}
     stages = {
@@ -50,7 +51,7 @@ def resnet18():
     return nn.Sequential(*stem.items(), *stages.items(), *head.items())
 
 
-def load_model():
+def load_model() -> nn.Layer:
     weights = paddle.load(hf_hub_download(MODEL, "model.safetensors"))
     state = {
         name.replace("running_mean", "_mean").replace("running_var", "_variance"): tensor
@@ -62,11 +63,11 @@ def load_model():
     return model.eval()
 
 
-def read_config(model):
+def read_config(model: str) -> dict[str, Any]:
     return json.loads(Path(hf_hub_download(model, "config.json")).read_text("utf-8"))
 
 
-def prepare(image):
+def prepare(image: Image.Image) -> Tensor:
     """Crop and scale as in the model's training, giving [1, 3, height, width]."""
     config = read_config(MODEL)["pretrained_cfg"]
     margin = (1 - config["crop_pct"]) / 2
@@ -76,7 +77,7 @@ def prepare(image):
     return normalised.transpose([2, 0, 1]).unsqueeze(0)
 
 
-def read_photograph(path):
+def read_photograph(path: str | None) -> Image.Image:
     if path is None:
         import skimage.data
 
@@ -88,7 +89,7 @@ def read_photograph(path):
         sys.exit(f"Cannot read the photograph: {error}")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -10,6 +10,7 @@ from the tables of all-MiniLM-L6-v2, which is downloaded on first use (90 MB).
 import argparse
 import sys
 import timeit
+from collections.abc import Callable
 
 import ml_dtypes
 import numpy as np
@@ -19,13 +20,14 @@ from safetensors import safe_open
 from tokenizers import Tokenizer
 
 import paddle_lite_mini as paddle
+from paddle_lite_mini import Tensor
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 MEAN = np.array([0.485, 0.456, 0.406], "float32")  # of ImageNet's red, green and blue
 STD = np.array([0.229, 0.224, 0.225], "float32")
 
 
-def compare(title, ours, numpy):
+def compare(title: str, ours: Callable[[], Tensor], numpy: Callable[[], np.ndarray]) -> bool:
     """Run one job both ways, print the times, and return whether every bit agrees."""
     result, expected = ours(), numpy()
     agrees = result.numpy().tobytes() == expected.tobytes()
@@ -35,7 +37,7 @@ def compare(title, ours, numpy):
     return agrees
 
 
-def read_photograph(path):
+def read_photograph(path: str | None) -> np.ndarray:
     if path is None:
         import skimage.data
 
@@ -47,9 +49,9 @@ def read_photograph(path):
         sys.exit(f"Cannot read the photograph: {error}")
 
 
-def prepare_photograph(pixels):
+def prepare_photograph(pixels: np.ndarray) -> bool:
     @paddle.fuse
-    def normalise(image, mean, std):
+    def normalise(image: Tensor, mean: Tensor, std: Tensor) -> Tensor:
         return paddle.cast((image / 255 - mean) / std, "float16")
 
     image, mean, std = map(paddle.to_tensor, (pixels, MEAN, STD))
@@ -60,7 +62,7 @@ def prepare_photograph(pixels):
     )
 
 
-def prepare_sentence(sentence):
+def prepare_sentence(sentence: str) -> bool:
     with safe_open(hf_hub_download(MODEL, "model.safetensors"), "numpy") as weights:
         word_table = weights.get_tensor("embeddings.word_embeddings.weight")
         position_table = weights.get_tensor("embeddings.position_embeddings.weight")
@@ -89,7 +91,7 @@ def prepare_sentence(sentence):
     return table_agrees and rows_agree
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -17,7 +17,10 @@ print("elementwise:", (x * paddle.to_tensor([[1.0], [10.0]]) + 1).tolist())
 print(".to():      ", x.to("float16") is x, x.dtype)
 
 
-def normalise(pixels, mean, std):
+Values = np.ndarray | paddle.Tensor
+
+
+def normalise(pixels: Values, mean: Values, std: Values) -> Values:
     return (pixels.astype("float32") / 255 - mean) / std
 
 

@@ -12,7 +12,7 @@ from tokenizers import Padding, Tokenizer
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
-from paddle_lite_mini import nn
+from paddle_lite_mini import Tensor, nn
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 BATCH_SIZE = 32
@@ -43,7 +43,7 @@ RENAMES = {
 
 
 class MiniLM(nn.Layer):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
         self.words = nn.Embedding(30522, 384)
         self.positions = nn.Embedding(512, 384)
@@ -52,14 +52,14 @@ class MiniLM(nn.Layer):
         block = nn.TransformerEncoderLayer(384, 12, 1536, activation="gelu", layer_norm_eps=1e-12)
         self.encoder = nn.TransformerEncoder(block, 6)
 
-    def forward(self, ids, mask):
+    def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """A unit vector for each row of `ids`. `mask` is 1 at tokens and 0 at padding."""
         x = self.words(ids) + self.positions(paddle.arange(ids.shape[1])) + self.segments.weight[0]
         x = self.encoder(self.norm(x), mask[:, None, None, :]).cast("float32")
         return F.normalize((x * mask.unsqueeze(2)).sum(1))
 
 
-def load_model():
+def load_model() -> MiniLM:
     state = {}
     for name, tensor in paddle.load(hf_hub_download(MODEL, "model.safetensors")).items():
         for theirs, ours in RENAMES.items():
@@ -71,14 +71,14 @@ def load_model():
     return model.eval()
 
 
-def tokenize(sentences):
+def tokenize(sentences: list[str]) -> tuple[Tensor, Tensor]:
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
     encodings = tokenizer.encode_batch(sentences, padding=Padding())
     ids, mask = [each.ids for each in encodings], [each.attention_mask for each in encodings]
     return paddle.to_tensor(ids), paddle.to_tensor(mask)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

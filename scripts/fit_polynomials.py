@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from mpmath import mp, mpf
 
 mp.prec = 320
 HEADER = Path(__file__).parent.parent / "csrc/ops/math/coefficients.h"
 Function = Callable[[mpf], mpf]
+Choice = TypeVar("Choice")
 
 
 @dataclass
@@ -17,7 +19,7 @@ class Format:
     precision: int
     suffix: str
 
-    def pick(self, narrow, wide):
+    def pick(self, narrow: Choice, wide: Choice) -> Choice:
         return narrow if self.precision == 24 else wide
 
     def literal(self, value: mpf) -> str:

@@ -9,9 +9,11 @@ Set PADDLE_LITE_MINI_ISA=baseline to measure the code for CPUs without FMA.
 import argparse
 import math
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -32,24 +34,26 @@ CUBIC_TOLERANCE = 1e-4  # ULP
 CACHED_BLOCKS = 24
 BLOCKS_AT_ONCE = 1024
 
+Worst = tuple[float, float]  # an error, and the input that has it
 
-def run(op, x):
+
+def run(op: str, x: np.ndarray) -> np.ndarray:
     operands = map(_adopt_array, [x, *accuracy.parameters(op, x.dtype)])
     return _borrow_array(_apply(op, *operands))
 
 
-def floats(starts, offsets):
+def floats(starts: np.ndarray, offsets: ArrayLike) -> np.ndarray:
     return (starts[:, None] + np.asarray(offsets, "uint32")).view("float32")
 
 
-def fractional_bits(values):
+def fractional_bits(values: np.ndarray) -> np.ndarray:
     """Where values fall among float32's bit patterns, which are one ULP apart."""
     size = np.fmin(abs(values), 2.0**128)
     binade = np.frexp(np.fmax(size, 2.0**-126))[1]
     return np.ldexp(size, 24 - binade) + (binade + 125) * 2.0**23 + np.signbit(values) * 2.0**31
 
 
-def error_bounds(op, starts):
+def error_bounds(op: str, starts: np.ndarray) -> np.ndarray:
     """For each block, a number that its errors do not exceed."""
     exact = accuracy.exact(op, floats(starts, KNOTS + CHECKS))
     points = fractional_bits(exact)
@@ -75,12 +79,12 @@ def error_bounds(op, starts):
     return bounds
 
 
-def worst_of(op, x, exact):
+def worst_of(op: str, x: np.ndarray, exact: Callable[[str, np.ndarray], np.ndarray]) -> Worst:
     errors = accuracy.ulp_errors(run(op, x), exact(op, x))
     return float(errors.max()), float(x.flat[errors.argmax()])
 
 
-def sweep_float32(op, low, high):
+def sweep_float32(op: str, low: int, high: int) -> Worst:
     """Every input with an exponent from `low` to `high`, and a sample of the others."""
     worst = worst_of(op, accuracy.hard_inputs("float32", 100_000), accuracy.exact)
     positive = np.arange((low + 127) << 23, (high + 128) << 23, BLOCK).astype("uint32")
@@ -92,7 +96,7 @@ def sweep_float32(op, low, high):
     return worst
 
 
-def exact_for_float64(op, x):
+def exact_for_float64(op: str, x: np.ndarray) -> np.ndarray:
     """In long double, or by mpmath where NumPy lacks the function."""
     from mpmath import mp
 
@@ -107,12 +111,12 @@ def exact_for_float64(op, x):
     return values
 
 
-def sample_float64(op):
+def sample_float64(op: str) -> Worst:
     return worst_of(op, accuracy.hard_inputs("float64", 200_000), exact_for_float64)
 
 
 @np.errstate(all="ignore")
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("functions", nargs="*", default=accuracy.FUNCTIONS)
     parser.add_argument("--dtype", choices=["float32", "float64"], default="float32")
