@@ -145,8 +145,7 @@ Status program_index(Program *program, const Value *index, int64_t bound, int64_
     return OK;
 }
 
-void program_extract(Program *part, const Program *whole, Value values[], int count,
-                     bool used[MAX_NODES]) {
+void program_extract(Program *part, const Program *whole, Value values[], int count, bool used[]) {
     bool needed[MAX_NODES] = {0};
     for (int i = 0; i < count; i++) needed[values[i].node] = true;
     for (int i = whole->node_count - 1; i >= 0; i--)
@@ -156,7 +155,7 @@ void program_extract(Program *part, const Program *whole, Value values[], int co
     int16_t renumbered[MAX_NODES] = {0};
     for (int i = 0; i < whole->node_count; i++) {
         if (!needed[i]) continue;
-        used[i] = true;
+        if (used) used[i] = true;
         renumbered[i] = (int16_t)part->node_count;
         Node *node = &part->nodes[part->node_count++];
         *node = whole->nodes[i];

@@ -87,10 +87,9 @@ typedef struct {
 
 Value number_value(Scalar number);
 
-// Copies into an empty program just the nodes that `values` depend on, renumbering the values,
-// and sets `used` for each node of `whole` that it copied.
-void program_extract(Program *part, const Program *whole, Value values[], int count,
-                     bool used[MAX_NODES]);
+// Copies into an empty program just the nodes that `values` depend on, renumbering the values.
+// Unless `used` is null, it is set for each node of `whole` that is copied.
+void program_extract(Program *part, const Program *whole, Value values[], int count, bool used[]);
 
 // Each of these appends nodes. `result` may be one of the operands.
 Status program_load(Program *program, const View *view, Value *result);

@@ -68,6 +68,14 @@ void view_move_axis(View *view, int from, int to) {
     view->strides[to] = stride;
 }
 
+void view_swap_axes(View *view, int a, int b) {
+    int64_t size = view->shape.sizes[a], stride = view->strides[a];
+    view->shape.sizes[a] = view->shape.sizes[b];
+    view->strides[a] = view->strides[b];
+    view->shape.sizes[b] = size;
+    view->strides[b] = stride;
+}
+
 void view_slice(View *view, int axis, int64_t start, int64_t count, int64_t step) {
     view->shape.sizes[axis] = count;
     // An empty view has no first element to move to, and a lone step may be of any size.

@@ -1,10 +1,10 @@
 #include "cpu/convolve.h"
 
-#include <inttypes.h>
-
 #include "base/thread_pool.h"
 #include "cpu/scratch.h"
 #include "kernels/network.h"
+
+#include <inttypes.h>
 
 typedef struct {
     const NetworkLoops *loops;

@@ -1,9 +1,9 @@
 #include "cpu/resample.h"
 
-#include <inttypes.h>
-
 #include "cpu/scratch.h"
 #include "kernels/network.h"
+
+#include <inttypes.h>
 
 typedef struct {
     int64_t size, count, longest;

@@ -1,10 +1,10 @@
 #include "cpu/scratch.h"
 
-#include <inttypes.h>
-#include <stdatomic.h>
-
 #include "base/allocator.h"
 #include "base/thread_pool.h"
+
+#include <inttypes.h>
+#include <stdatomic.h>
 
 typedef struct {
     ScratchTask task;

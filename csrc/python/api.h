@@ -1,4 +1,4 @@
-// The Python and NumPy C APIs. Every file in this folder includes this first.
+// The Python and NumPy C APIs. Each file in this folder starts with a header that includes this.
 #pragma once
 
 #define PY_SSIZE_T_CLEAN
@@ -25,26 +25,3 @@ static inline Status own(PyObject *new_reference, PyObject **slot) {
 }
 
 static inline Status check(int result) { return result < 0 ? ALREADY_RAISED : OK; }
-
-static inline const char *type_name(PyObject *object) { return Py_TYPE(object)->tp_name; }
-
-// The start of an object's repr, for messages.
-typedef struct {
-    char text[64];
-} ObjectText;
-ObjectText object_text(PyObject *object);
-
-Status add_exceptions(PyObject *module);
-
-// The one place where a status becomes an exception, worded "<operation>: <message>".
-// Returns null, for slots and getters to return in turn.
-PyObject *raise_status(const char *operation, Status status);
-
-// Programs, schedules and tiles live on the stack. This raises RecursionError unless they fit,
-// which they may not on a thread with a small stack, or deep in a recursion through callbacks.
-Status require_stack(const char *operation);
-
-// Calls a function of the package's Python half, importing its module on first use:
-// call_package("_printing", "format_tensor", &tensor, 1, &text).
-Status call_package(const char *module, const char *function, PyObject *const arguments[],
-                    size_t count, PyObject **result);

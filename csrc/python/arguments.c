@@ -1,11 +1,11 @@
 #include "python/arguments.h"
 
 #include "core/copy.h"
+#include "python/errors.h"
 #include "python/fusion.h"
-#include "python/numpy_bridge.h"
+#include "python/numbers.h"
 #include "python/tensor.h"
-
-#include <numpy/arrayscalars.h>
+#include "python/to_tensor.h"
 
 Status require_tensor(PyObject *object, const char *name) {
     if (is_tensor(object)) return OK;
@@ -34,44 +34,9 @@ Status parse_tensor_like(PyObject *object, Device *device, View *view) {
     return view_from_object(object, NULL, device, view);
 }
 
-static Status read_python_int(PyObject *object, Scalar *value) {
-    int overflow;
-    *value = integer_scalar(PyLong_AsLongLongAndOverflow(object, &overflow));
-    if (PyBool_Check(object)) value->kind = KIND_BOOL;
-    if (!overflow) return OK;
-    value->beyond_int64 = true;
-    value->real = PyLong_AsDouble(object);
-    return PyErr_Occurred() ? ALREADY_RAISED : OK;
-}
-
-static bool is_python_number(PyObject *object) {
-    return PyLong_Check(object) || PyFloat_Check(object) || PyComplex_Check(object);
-}
-
-static Status read_python_number(PyObject *object, Scalar *value) {
-    if (PyLong_Check(object)) return read_python_int(object, value);
-    if (PyFloat_Check(object)) {
-        *value = real_scalar(PyFloat_AS_DOUBLE(object));
-    } else {
-        Py_complex parts = ((PyComplexObject *)object)->cval;
-        *value = (Scalar){.kind = KIND_COMPLEX, .real = parts.real, .imag = parts.imag};
-    }
-    return OK;
-}
-
-Status read_number(PyObject *object, Scalar *value, bool *is_number) {
-    *is_number = is_python_number(object);
-    if (*is_number) return read_python_number(object, value);
-
-    SCOPED_OBJECT(plain);
-    if (PyArray_IsScalar(object, LongDouble))
-        TRY(own(PyNumber_Float(object), &plain));
-    else if (PyArray_IsScalar(object, Generic) && !PyArray_IsScalar(object, Datetime))
-        TRY(own(PyObject_CallMethod(object, "item", NULL), &plain));
-    else if (is_traced_float(object))
-        TRY(own(PyObject_GetAttrString(object, "value"), &plain));
-    *is_number = plain && is_python_number(plain);
-    return *is_number ? read_python_number(plain, value) : OK;
+Status parse_value_for(PyObject *object, const View *target, View *value) {
+    if (is_tensor(object)) return parse_tensor(object, "value", value);
+    return view_from_object(object, &target->dtype, view_device(target), value);
 }
 
 Status read_element(const View *view, const char *name, Scalar *value) {
@@ -129,13 +94,6 @@ Status parse_double(PyObject *object, const char *name, double *value) {
     return OK;
 }
 
-Status parse_flag(PyObject *object, bool *value) {
-    int truth = PyObject_IsTrue(object);
-    TRY(check(truth));
-    *value = truth;
-    return OK;
-}
-
 Status parse_axis(PyObject *object, int rank, int *axis) {
     int64_t given;
     TRY(parse_integer(object, "axis", &given));
@@ -180,6 +138,20 @@ Status parse_integers(PyObject *object, const char *name, Shape *integers) {
     return parse_integer(object, name, &integers->sizes[0]);
 }
 
+Status parse_flag(PyObject *object, bool *value) {
+    int truth = PyObject_IsTrue(object);
+    TRY(check(truth));
+    *value = truth;
+    return OK;
+}
+
+Status parse_copy_rule(PyObject *object, CopyRule *rule) {
+    bool copy = false;
+    if (object != Py_None) TRY(parse_flag(object, &copy));
+    *rule = object == Py_None ? COPY_IF_NEEDED : copy ? COPY_ALWAYS : COPY_NEVER;
+    return OK;
+}
+
 Status parse_choice(PyObject *object, const char *name, const char *const choices[], int *choice) {
     char listed[256] = "";
     for (*choice = 0; choices[*choice]; ++*choice)
@@ -191,26 +163,4 @@ Status parse_choice(PyObject *object, const char *name, const char *const choice
                        i ? ", " : "", choices[i]);
     return fail(VALUE_ERROR, "%s must be one of %s, not %s", name, listed,
                 object_text(object).text);
-}
-
-Status scalar_to_object(Scalar value, PyObject **object) {
-    if (value.beyond_int64) return own(PyLong_FromDouble(value.real), object);
-    switch (value.kind) {
-    case KIND_BOOL: return own(PyBool_FromLong(value.integer != 0), object);
-    case KIND_INT: return own(PyLong_FromLongLong(value.integer), object);
-    case KIND_FLOAT: return own(PyFloat_FromDouble(value.real), object);
-    default: return own(PyComplex_FromDoubles(value.real, value.imag), object);
-    }
-}
-
-Status integers_to_list(const int64_t integers[], int count, PyObject **list) {
-    SCOPED_OBJECT(built);
-    TRY(own(PyList_New(count), &built));
-    for (int i = 0; i < count; i++) {
-        PyObject *item;
-        TRY(own(PyLong_FromLongLong(integers[i]), &item));
-        PyList_SET_ITEM(built, i, item);
-    }
-    *list = Py_NewRef(built);
-    return OK;
 }

@@ -1,16 +1,11 @@
 // The buffer protocol and __array__.
-#include "python/exchange.h"
+#include "python/module.h"
 
 #include "core/copy.h"
 #include "python/arguments.h"
+#include "python/errors.h"
 #include "python/numpy_bridge.h"
-
-Status parse_copy_rule(PyObject *object, CopyRule *rule) {
-    bool copy = false;
-    if (object != Py_None) TRY(parse_flag(object, &copy));
-    *rule = object == Py_None ? COPY_IF_NEEDED : copy ? COPY_ALWAYS : COPY_NEVER;
-    return OK;
-}
+#include "python/tensor_type.h"
 
 static bool has_flags(int flags, int wanted) { return (flags & wanted) == wanted; }
 

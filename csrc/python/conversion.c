@@ -1,12 +1,16 @@
 // Casting, copying and moving a whole tensor.
-#include "python/expression.h"
+#include "python/module.h"
 
 #include "core/copy.h"
 #include "cpu/shortcut.h"
 #include "python/arguments.h"
 #include "python/dtype.h"
-#include "python/module.h"
+#include "python/errors.h"
+#include "python/expression.h"
+#include "python/fusion.h"
+#include "python/package.h"
 #include "python/place.h"
+#include "python/tensor.h"
 
 static Status return_self(Call *call) { return own(Py_NewRef(call->args[0]), &call->result); }
 
@@ -61,10 +65,8 @@ static Status contiguous(Call *call) {
     TRY(require_tensor(call->args[0], "self"));
     if (view_is_contiguous(tensor_view(call->args[0]))) return return_self(call);
     SCOPED_VIEW(x);
-    SCOPED_VIEW(copy);
     TRY(parse_tensor(call->args[0], "self", &x));
-    TRY(view_copy(&copy, &x, view_device(&x), x.dtype));
-    return tensor_wrap(&copy, &call->result);
+    return tensor_copy(&x, &call->result);
 }
 
 static Status move_unless_there(Call *call, Device *device) {

@@ -1,5 +1,5 @@
-// New tensors that hold one value, and new values for existing tensors.
-#include "python/everyday.h"
+// New tensors that hold one value.
+#include "python/module.h"
 
 #include "core/copy.h"
 #include "python/arguments.h"
@@ -60,50 +60,6 @@ static Status create_like(Call *call) {
     return create(call, &shape, x->dtype, view_device(x));
 }
 
-static Status fill(Call *call) {
-    SCOPED_VIEW(x);
-    Scalar value = integer_scalar(0);
-    TRY(parse_tensor(call->args[0], "x", &x));
-    if (call->spec->variant == GIVEN) TRY(parse_scalar(call->args[1], "value", &value));
-    TRY(view_fill(&x, value));
-    call->result = Py_NewRef(call->args[0]);
-    return OK;
-}
-
-static Status copy_into(Call *call) {
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(source);
-    TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_tensor(call->args[1], "other", &source));
-    if (shapes_equal(&x.shape, &source.shape)) {
-        TRY(view_assign(&x, &source));
-    } else {
-        SCOPED_VIEW(copy);
-        TRY(view_copy(&copy, &source, view_device(&x), x.dtype));
-        tensor_rebind(call->args[0], &copy);
-    }
-    call->result = Py_NewRef(call->args[0]);
-    return OK;
-}
-
-static Status set_value(Call *call) {
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(value);
-    TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_value_for(call->args[1], &x, &value));
-    if (!shapes_equal(&x.shape, &value.shape))
-        return fail(VALUE_ERROR, "a value of shape %s does not fit a tensor of shape %s",
-                    shape_text(&value.shape).text, shape_text(&x.shape).text);
-    return view_assign(&x, &value);
-}
-
-static Status as_shape(Call *call) {
-    Shape shape;
-    TRY(parse_integers(call->args[0], "shape", &shape));
-    TRY(shape_check(&shape));
-    return integers_to_list(shape.sizes, shape.rank, &call->result);
-}
-
 #define OPTIONS "dtype=None, name=None, *, device=None, requires_grad=False, pin_memory=False"
 
 const FunctionSpec creation_functions[] = {
@@ -121,12 +77,5 @@ const FunctionSpec creation_functions[] = {
      "A tensor with the shape, dtype and place of x, whose values are not set.", UNSET},
     {"full_like", "x, fill_value, " OPTIONS, create_like, 0,
      "One value throughout, with the shape, dtype and place of x.", GIVEN},
-    {"fill_", "self, value", fill, ONLY_METHOD, "Sets every element to the value.", GIVEN},
-    {"zero_", "self", fill, ONLY_METHOD, "Sets every element to zero.", ZEROS},
-    {"copy_", "self, other, blocking=True, *, non_blocking=False", copy_into, ONLY_METHOD,
-     "Takes the values and the shape of other, and keeps its own dtype and place."},
-    {"set_value", "self, value", set_value, ONLY_METHOD,
-     "Overwrites the elements with a tensor or array of the same shape."},
-    {"_as_shape", "shape", as_shape},
     {0},
 };

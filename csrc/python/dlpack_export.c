@@ -1,9 +1,10 @@
 // Lending a tensor's memory through a DLPack capsule.
-#include "python/exchange.h"
+#include "python/module.h"
 
 #include "core/copy.h"
 #include "python/arguments.h"
 #include "python/dlpack.h"
+#include "python/errors.h"
 
 // The consumer reads the shape and strides from `view`, which also keeps the storage alive.
 typedef struct {

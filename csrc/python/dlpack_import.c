@@ -1,9 +1,10 @@
 // A tensor over memory that another library lends through DLPack.
-#include "python/exchange.h"
+#include "python/module.h"
 
 #include "core/copy.h"
 #include "python/arguments.h"
 #include "python/dlpack.h"
+#include "python/errors.h"
 #include "python/numpy_bridge.h"
 #include "python/place.h"
 #include "python/tensor.h"

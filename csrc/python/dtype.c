@@ -1,6 +1,7 @@
 #include "python/dtype.h"
 
-#include "python/module.h"
+#include "python/errors.h"
+#include "python/function.h"
 #include "python/numpy_bridge.h"
 
 typedef struct {

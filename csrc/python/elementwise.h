@@ -15,7 +15,4 @@ Status apply_op(Call *call, Op op);
 // The same, if that can be done at once: see cpu/shortcut.h.
 bool try_shortcut(Call *call, Op op, View *result);
 
-// Applies the activation that `name` names, with its default parameters; None is no activation.
-Status apply_activation(Program *program, PyObject *name, Value *value);
-
 Status add_elementwise_functions(PyObject *module);

@@ -2,6 +2,8 @@
 
 #include "core/evaluate.h"
 #include "python/arguments.h"
+#include "python/errors.h"
+#include "python/numbers.h"
 
 bool is_operand(PyObject *object) {
     return is_tensor(object) || PyFloat_Check(object) || PyLong_Check(object) ||

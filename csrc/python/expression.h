@@ -34,3 +34,19 @@ Status expression_view(Expression *expression, const View *view, Value *value);
 
 // Sets the call's result, writing straight into its target if that suits.
 Status expression_finish(Expression *expression, const Value *value, Call *call);
+
+// Reads the call's first `count` arguments.
+static inline Status expression_operands(Expression *expression, const Call *call, int count,
+                                         Value operands[]) {
+    for (int i = 0; i < count; i++)
+        TRY(expression_operand(expression, call->args[i], &operands[i]));
+    return OK;
+}
+
+// Applies one last op, and finishes with its result.
+static inline Status expression_finish_with(Expression *expression, Op op, const Value operands[],
+                                            Call *call) {
+    Value result;
+    TRY(program_apply(expression->program, op, operands, &result));
+    return expression_finish(expression, &result, call);
+}

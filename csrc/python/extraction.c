@@ -1,11 +1,14 @@
 // Getting elements out of a tensor: as numbers, lists, arrays and text.
-#include "python/arguments.h"
+#include "python/module.h"
 
 #include "core/copy.h"
-#include "python/fusion.h"
-#include "python/module.h"
+#include "python/arguments.h"
+#include "python/errors.h"
+#include "python/numbers.h"
 #include "python/numpy_bridge.h"
+#include "python/package.h"
 #include "python/tensor.h"
+#include "python/tensor_type.h"
 
 #include <inttypes.h>
 
@@ -139,21 +142,12 @@ static PyObject *to_index(PyObject *self) {
                                       dtype_name(view->dtype), shape_text(&view->shape).text));
 }
 
-static Py_ssize_t length(PyObject *self) {
-    const Shape *shape = &describe_tensor(self, SIZES)->shape;
-    if (shape->rank > 0) return shape->sizes[0];
-    raise_status("len", fail(TYPE_ERROR, "a 0-d tensor has no length"));
-    return -1;
-}
-
 static PyObject *represent(PyObject *self) {
     PyObject *text;
     return call_package("_printing", "format_tensor", &self, 1, &text) == OK ? text : NULL;
 }
 
 const PyType_Slot extraction_slots[] = {
-    {Py_nb_bool, to_bool},   {Py_nb_float, to_float},
-    {Py_nb_int, to_int},     {Py_nb_index, to_index},
-    {Py_mp_length, length},  {Py_sq_length, length},
-    {Py_tp_repr, represent}, {0},
+    {Py_nb_bool, to_bool},   {Py_nb_float, to_float}, {Py_nb_int, to_int},
+    {Py_nb_index, to_index}, {Py_tp_repr, represent}, {0},
 };

@@ -1,5 +1,6 @@
 #include "python/function.h"
 
+#include "python/errors.h"
 #include "python/signature.h"
 #include "python/tensor.h"
 

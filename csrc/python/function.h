@@ -28,6 +28,11 @@ typedef enum {
     TARGETS_SECOND = 1 << 8, // with IN_PLACE: the second argument is the one that changes
 } FunctionFlag;
 
+// The flags of a function whose result shares the storage of x, and of one that also has a form
+// such as reshape_.
+#define VIEW_METHOD (METHOD | FUSABLE)
+#define REBINDING_VIEW_METHOD (VIEW_METHOD | IN_PLACE | REBINDS)
+
 struct FunctionSpec {
     const char *name;
     // As in Python: "x, axis=0, *, out=None". A default is None, a bool, a number or a 'string',

@@ -1,6 +1,7 @@
 #include "python/fusion.h"
 
 #include "core/evaluate.h"
+#include "python/errors.h"
 #include "python/module.h"
 
 int fusing_threads;
@@ -46,7 +47,7 @@ static bool belongs_to(const Fusion *fusion, PyObject *object) {
 
 // Computes tensors[0], and with it the others of its shape.
 static Status materialize_shape(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
-                                bool used[MAX_NODES]) {
+                                bool used[]) {
     Shape shape = tensor_view(tensors[0])->shape;
     PyObject *members[MAX_VIEWS];
     Value values[MAX_VIEWS];
@@ -61,19 +62,24 @@ static Status materialize_shape(Fusion *fusion, PyObject *const tensors[], Py_ss
 
     SCOPED_PROGRAM(part);
     View results[MAX_VIEWS];
-    bool not_run[MAX_NODES];
-    program_extract(&part, &fusion->program, values, found, shape_count(&shape) ? used : not_run);
+    program_extract(&part, &fusion->program, values, found, shape_count(&shape) ? used : NULL);
     TRY(program_evaluate(&part, &shape, values, found, results));
     for (int i = 0; i < found; i++) tensor_rebind(members[i], &results[i]);
     return OK;
 }
 
-Status materialize(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
-                   bool used[MAX_NODES]) {
+// Computes deferred tensors, in one pass per shape, and makes them ordinary. Skips other objects.
+static Status materialize(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
+                          bool used[]) {
     for (Py_ssize_t i = 0; i < count; i++)
         if (belongs_to(fusion, tensors[i]))
             TRY(materialize_shape(fusion, tensors + i, count - i, used));
     return OK;
+}
+
+Status compute_if_deferred(PyObject *index) {
+    Fusion *fusion = current_fusion();
+    return fusion ? materialize(fusion, &index, 1, NULL) : OK;
 }
 
 // A bad index or divisor is an error even if no result depends on it, as it is without fuse.
@@ -81,8 +87,7 @@ static Status run_unused_check(const Program *whole, int node) {
     SCOPED_PROGRAM(part);
     SCOPED_VIEW(discarded);
     Value value = {TENSOR, whole->nodes[node].dtype, node};
-    bool not_run[MAX_NODES];
-    program_extract(&part, whole, &value, 1, not_run);
+    program_extract(&part, whole, &value, 1, NULL);
     if (part.view_count == 0) return OK; // left by a call on numbers alone, which was refused
     Shape shape = {0};
     for (int i = 0; i < part.view_count; i++) TRY(shape_broadcast(&shape, &part.views[i].shape));

@@ -69,8 +69,7 @@ Status fusion_operand(Fusion *fusion, const View *view, Value *value);
 
 Status defer(Fusion *fusion, const Value *value, const Shape *shape, PyObject **tensor);
 
-// Computes deferred tensors, in one pass per shape, and makes them ordinary. Skips other objects.
-Status materialize(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
-                   bool used[MAX_NODES]);
+// Indices are small next to what they fetch, so inside fuse, a deferred one is simply computed.
+Status compute_if_deferred(PyObject *index);
 
 Status record_call(Fusion *fusion, const Call *call, Mismatch mismatch);

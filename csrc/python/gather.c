@@ -1,20 +1,16 @@
 // The forms of gather, as Python functions.
 #include "python/gather.h"
 
-#include "core/copy.h"
 #include "core/evaluate.h"
+#include "core/rearrange.h"
 #include "cpu/shortcut.h"
 #include "python/arguments.h"
 #include "python/expression.h"
+#include "python/fusion.h"
 #include "python/module.h"
+#include "python/tensor.h"
 
 #include <inttypes.h>
-
-Status compute_if_deferred(PyObject *index) {
-    Fusion *fusion = current_fusion();
-    bool used[MAX_NODES];
-    return fusion ? materialize(fusion, &index, 1, used) : OK;
-}
 
 static Status parse_index(PyObject *object, const char *name, const View *x, View *index) {
     if (PyArray_Check(object)) return parse_tensor_like(object, view_device(x), index);
@@ -167,24 +163,17 @@ static Status take(Call *call) {
     enum { RAISE, WRAP };
     int mode;
     SCOPED_VIEW(x);
-    SCOPED_VIEW(flat);
     SCOPED_VIEW(index);
     TRY(parse_choice(call->args[2], "mode", modes, &mode));
     TRY(parse_tensor(call->args[0], "x", &x));
     TRY(parse_index(call->args[1], "index", &x, &index));
-    if (x.shape.rank == 1) {
-        view_share(&flat, &x);
-    } else {
-        TRY(view_contiguous(&flat, &x, view_device(&x), x.dtype));
-        flat.shape = (Shape){1, {view_count(&x)}};
-        flat.strides[0] = 1;
-    }
+    if (x.shape.rank != 1) TRY(view_flatten(&x));
 
     Gather gather;
-    TRY(describe_select(&gather, &flat, &index, 0));
+    TRY(describe_select(&gather, &x, &index, 0));
     if (mode != RAISE && view_count(&x) > 0) {
         TRY(bring_in_range(&index, view_count(&x), mode == WRAP));
-        TRY(describe_select(&gather, &flat, &index, 0));
+        TRY(describe_select(&gather, &x, &index, 0));
     }
     return run_gather(&gather, call);
 }

@@ -4,9 +4,18 @@
 #include "core/copy.h"
 #include "python/arguments.h"
 #include "python/dtype.h"
+#include "python/errors.h"
+#include "python/numbers.h"
 #include "python/numpy_bridge.h"
 #include "python/place.h"
 #include "python/tensor.h"
+
+static Status as_shape(Call *call) {
+    Shape shape;
+    TRY(parse_integers(call->args[0], "shape", &shape));
+    TRY(shape_check(&shape));
+    return integers_to_list(shape.sizes, shape.rank, &call->result);
+}
 
 static Status empty(Call *call) {
     Shape shape;
@@ -52,14 +61,12 @@ static Status assign(Call *call) {
     SCOPED_VIEW(target);
     SCOPED_VIEW(source);
     TRY(parse_tensor(call->args[0], "target", &target));
-    if (is_tensor(call->args[1]))
-        TRY(parse_tensor(call->args[1], "source", &source));
-    else
-        TRY(view_from_object(call->args[1], &target.dtype, view_device(&target), &source));
+    TRY(parse_value_for(call->args[1], &target, &source));
     return view_assign(&target, &source);
 }
 
 const FunctionSpec internal_functions[] = {
+    {"_as_shape", "shape", as_shape},
     {"_empty", "shape, dtype, place=None", empty},
     {"_borrow_array", "t", borrow_array},
     {"_adopt_array", "array, dtype=None", adopt_array},

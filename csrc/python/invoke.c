@@ -2,7 +2,7 @@
 #include "python/function.h"
 
 #include "core/copy.h"
-#include "python/arguments.h"
+#include "python/errors.h"
 #include "python/fusion.h"
 #include "python/tensor.h"
 

@@ -2,14 +2,11 @@
 #include "python/module.h"
 
 #include "gpu/registry.h"
-#include "python/device_functions.h"
 #include "python/dtype.h"
 #include "python/elementwise.h"
-#include "python/everyday.h"
-#include "python/exchange.h"
-#include "python/network.h"
+#include "python/errors.h"
 #include "python/place.h"
-#include "python/tensor.h"
+#include "python/tensor_type.h"
 
 // clang-format off
 static const FunctionSpec *const function_lists[] = {
@@ -23,16 +20,22 @@ static const FunctionSpec *const function_lists[] = {
     extraction_functions,
     fusion_functions,
     gather_functions,
-    index_functions,
     internal_functions,
     join_functions,
+    legacy_op_functions,
+    mask_functions,
     network_functions,
+    op_table_functions,
+    overwrite_functions,
     pooled_product_functions,
     property_functions,
     reduce_functions,
     repeat_functions,
+    reshape_functions,
+    slice_functions,
+    split_functions,
     to_tensor_functions,
-    view_functions,
+    transpose_functions,
 };
 // clang-format on
 

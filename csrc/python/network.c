@@ -1,6 +1,8 @@
-#include "python/network.h"
+// The functions behind nn.functional that have kernels of their own.
+#include "python/module.h"
 
 #include "core/copy.h"
+#include "core/rearrange.h"
 #include "cpu/convolve.h"
 #include "cpu/normalize.h"
 #include "cpu/resample.h"
@@ -38,15 +40,6 @@ static Status finish(Call *call, const View *wide, DType dtype) {
     return tensor_wrap(&result, &call->result);
 }
 
-static void swap_with_last_axis(View *view, int axis) {
-    int last = view->shape.rank - 1;
-    View before = *view;
-    view->shape.sizes[axis] = before.shape.sizes[last];
-    view->shape.sizes[last] = before.shape.sizes[axis];
-    view->strides[axis] = before.strides[last];
-    view->strides[last] = before.strides[axis];
-}
-
 enum { PLAIN, LOGARITHM };
 
 static Status softmax(Call *call) {
@@ -58,21 +51,21 @@ static Status softmax(Call *call) {
     int rank = given.shape.rank, axis;
     TRY(parse_axis(call->args[1], rank > 0 ? rank : 1, &axis));
     DType dtype = given.dtype;
-    if (call->args[2] != Py_None) TRY(parse_dtype(call->args[2], &dtype));
+    TRY(parse_optional_dtype(call->args[2], &dtype));
 
     int64_t width = rank > 0 ? given.shape.sizes[axis] : 1;
-    if (rank > 0) swap_with_last_axis(&given, axis);
+    if (rank > 0) view_swap_axes(&given, axis, rank - 1);
     TRY(view_contiguous(&x, &given, &host_device, dtype));
     TRY(widen(&rows, &x));
     TRY(softmax_rows(&result, &rows, width, call->spec->variant == LOGARITHM));
-    if (rank > 0) swap_with_last_axis(&result, axis);
+    if (rank > 0) view_swap_axes(&result, axis, rank - 1);
     return finish(call, &result, dtype);
 }
 
 static bool ends_with(const Shape *shape, const Shape *end) {
     if (end->rank > shape->rank) return false;
     for (int back = 1; back <= end->rank; back++)
-        if (shape->sizes[shape->rank - back] != end->sizes[end->rank - back]) return false;
+        if (size_from_end(shape, back) != size_from_end(end, back)) return false;
     return true;
 }
 

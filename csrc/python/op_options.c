@@ -3,23 +3,12 @@
 
 #include "core/promotion.h"
 #include "python/arguments.h"
-#include "python/module.h"
+#include "python/op_names.h"
+#include "python/package.h"
 
 #include <math.h>
 
 static Op op_of(const Call *call) { return (Op)call->spec->variant; }
-
-static Status finish_with(Expression *expression, Op op, const Value operands[], Call *call) {
-    Value result;
-    TRY(program_apply(expression->program, op, operands, &result));
-    return expression_finish(expression, &result, call);
-}
-
-static Status read_operands(Expression *expression, const Call *call, int count, Value operands[]) {
-    for (int i = 0; i < count; i++)
-        TRY(expression_operand(expression, call->args[i], &operands[i]));
-    return OK;
-}
 
 // Picks one of two ops by the flag at `position`.
 static Status apply_either(Call *call, int position, Op if_true, Op if_false) {
@@ -41,11 +30,12 @@ static Status isclose(Call *call) {
     TRY(parse_flag(call->args[4], &equal_nan));
     SCOPED_EXPRESSION(expression);
     Value operands[4];
-    TRY(read_operands(&expression, call, 4, operands));
+    TRY(expression_operands(&expression, call, 4, operands));
     // The tolerances are floats, and would take integers to float32.
     if (dtype_kind(promote_values(operands, 2)) == KIND_INT)
         TRY(program_cast(expression.program, &operands[0], DTYPE_FLOAT64, &operands[0]));
-    return finish_with(&expression, equal_nan ? OP_isclose_or_nan : OP_isclose, operands, call);
+    return expression_finish_with(&expression, equal_nan ? OP_isclose_or_nan : OP_isclose, operands,
+                                  call);
 }
 
 static Status right_shift(Call *call) {
@@ -62,8 +52,6 @@ static Status silu(Call *call) {
     return apply_op(call, OP_silu);
 }
 
-static Status swish(Call *call) { return apply_op(call, OP_silu); }
-
 static Status add_scaled(Call *call) {
     PyObject *alpha = call->args[3];
     int overflow;
@@ -71,11 +59,11 @@ static Status add_scaled(Call *call) {
         return apply_op(call, op_of(call));
     SCOPED_EXPRESSION(expression);
     Value operands[3];
-    TRY(read_operands(&expression, call, 2, operands));
+    TRY(expression_operands(&expression, call, 2, operands));
     TRY(expression_operand(&expression, alpha, &operands[2]));
     TRY(program_cast(expression.program, &operands[1], promote_values(operands, 2), &operands[1]));
     TRY(program_apply(expression.program, OP_multiply, &operands[1], &operands[1]));
-    return finish_with(&expression, op_of(call), operands, call);
+    return expression_finish_with(&expression, op_of(call), operands, call);
 }
 
 static Status divide(Call *call) {
@@ -94,8 +82,9 @@ static Status round_to_decimals(Call *call) {
     SCOPED_EXPRESSION(expression);
     Program *program = expression.program;
     Value x, scaled[2];
-    TRY(read_operands(&expression, call, 1, &x));
-    if (dtype_kind(x.dtype) <= KIND_INT) return finish_with(&expression, OP_round, &x, call);
+    TRY(expression_operands(&expression, call, 1, &x));
+    if (dtype_kind(x.dtype) <= KIND_INT)
+        return expression_finish_with(&expression, OP_round, &x, call);
     OpTypes types;
     TRY(resolve_op(OP_round, x.dtype, &types));
     scaled[1] = number_value(real_scalar(pow(10, fabs((double)decimals))));
@@ -107,7 +96,7 @@ static Status round_to_decimals(Call *call) {
     Value choice[3] = {[2] = x};
     TRY(program_apply(program, OP_isfinite, scaled, &choice[0]));
     TRY(program_cast(program, &scaled[0], x.dtype, &choice[1]));
-    return finish_with(&expression, OP_where, choice, call);
+    return expression_finish_with(&expression, OP_where, choice, call);
 }
 
 static Status choose(Call *call) {
@@ -115,10 +104,10 @@ static Status choose(Call *call) {
     if (try_shortcut(call, OP_where, &small)) return tensor_wrap(&small, &call->result);
     SCOPED_EXPRESSION(expression);
     Value operands[3];
-    TRY(read_operands(&expression, call, 3, operands));
+    TRY(expression_operands(&expression, call, 3, operands));
     if (operands[0].dtype != DTYPE_BOOL)
         return fail(TYPE_ERROR, "condition must be bool, not %s", dtype_name(operands[0].dtype));
-    return finish_with(&expression, OP_where, operands, call);
+    return expression_finish_with(&expression, OP_where, operands, call);
 }
 
 static Status where(Call *call) {
@@ -141,7 +130,7 @@ static Status read_bound(Expression *expression, PyObject *bound, DType dtype, i
 static Status clip(Call *call) {
     SCOPED_EXPRESSION(expression);
     Value operands[3];
-    TRY(read_operands(&expression, call, 1, operands));
+    TRY(expression_operands(&expression, call, 1, operands));
     TRY(read_bound(&expression, call->args[1], operands[0].dtype, -1, &operands[1]));
     TRY(read_bound(&expression, call->args[2], operands[0].dtype, 1, &operands[2]));
     if (operands[1].strength == NUMBER && operands[2].strength == NUMBER) {
@@ -150,7 +139,7 @@ static Status clip(Call *call) {
         if (low > high && call->args[1] != Py_None && call->args[2] != Py_None)
             return fail(VALUE_ERROR, "min, %g, is greater than max, %g", low, high);
     }
-    return finish_with(&expression, OP_clip, operands, call);
+    return expression_finish_with(&expression, OP_clip, operands, call);
 }
 
 // Makes an operand one that leaves the dtype of x as it is.
@@ -166,7 +155,7 @@ static Status scale(Call *call) {
     SCOPED_EXPRESSION(expression);
     Program *program = expression.program;
     Value operands[3], result;
-    TRY(read_operands(&expression, call, 3, operands));
+    TRY(expression_operands(&expression, call, 3, operands));
     // A float16 x with float32 factors is still computed in float32 and rounded once.
     for (int i = 1; i < 3; i++)
         if (dtype_kind(operands[i].dtype) > dtype_kind(operands[0].dtype))
@@ -180,7 +169,7 @@ static Status scale(Call *call) {
 static Status nan_to_num(Call *call) {
     SCOPED_EXPRESSION(expression);
     Value operands[4];
-    TRY(read_operands(&expression, call, 1, operands));
+    TRY(expression_operands(&expression, call, 1, operands));
     Scalar fallbacks[4] = {
         [1] = integer_scalar(0), dtype_highest(operands[0].dtype), dtype_lowest(operands[0].dtype)};
     for (int i = 1; i < 4; i++) {
@@ -189,7 +178,7 @@ static Status nan_to_num(Call *call) {
             TRY(expression_operand(&expression, call->args[i], &operands[i]));
         TRY(subordinate(expression.program, &operands[i], &operands[0]));
     }
-    return finish_with(&expression, OP_nan_to_num, operands, call);
+    return expression_finish_with(&expression, OP_nan_to_num, operands, call);
 }
 
 Status (*const op_option_handlers[OP_COUNT])(Call *call) = {
@@ -199,50 +188,4 @@ Status (*const op_option_handlers[OP_COUNT])(Call *call) = {
     [OP_where] = where,     [OP_clip] = clip,
     [OP_scale] = scale,     [OP_nan_to_num] = nan_to_num,
     [OP_gelu] = gelu,       [OP_silu] = silu,
-};
-
-static Status masked_fill(Call *call) {
-    SCOPED_EXPRESSION(expression);
-    Value given[3];
-    TRY(read_operands(&expression, call, 3, given));
-    TRY(program_cast(expression.program, &given[2], given[0].dtype, &given[2]));
-    return finish_with(&expression, OP_where, (Value[]){given[1], given[2], given[0]}, call);
-}
-
-static Status prelu(Call *call) {
-    static const char *const formats[] = {"NC",  "NCL",  "NCHW",  "NCDHW",
-                                          "NLC", "NHWC", "NDHWC", NULL};
-    enum { FIRST_CHANNELS_LAST = 4 };
-    int format;
-    SCOPED_VIEW(weight);
-    TRY(parse_choice(call->args[2], "data_format", formats, &format));
-    TRY(parse_tensor(call->args[1], "weight", &weight));
-    TRY(require_tensor(call->args[0], "x"));
-
-    SCOPED_EXPRESSION(expression);
-    Value operands[2];
-    TRY(read_operands(&expression, call, 1, operands));
-    const Shape *shape = &expression.shape;
-    int channel_axis = format >= FIRST_CHANNELS_LAST ? shape->rank - 1 : 1;
-    if (view_count(&weight) == 1) {
-        weight.shape.rank = 0;
-    } else if (weight.shape.rank != 1 || shape->rank < 2 ||
-               weight.shape.sizes[0] != shape->sizes[channel_axis]) {
-        return fail(VALUE_ERROR, "a weight of shape %s is not one per channel of %s shape %s",
-                    shape_text(&weight.shape).text, formats[format], shape_text(shape).text);
-    } else {
-        while (channel_axis + weight.shape.rank < shape->rank)
-            TRY(view_insert_axis(&weight, weight.shape.rank, 1));
-    }
-    TRY(expression_view(&expression, &weight, &operands[1]));
-    return finish_with(&expression, OP_leaky_relu, operands, call);
-}
-
-const FunctionSpec derived_op_functions[] = {
-    {"masked_fill", "x, mask, value, name=None", masked_fill, METHOD | IN_PLACE | FUSABLE,
-     "x with value wherever mask holds."},
-    {"prelu", "x, weight, data_format='NCHW', name=None", prelu, FUSABLE,
-     "leaky_relu with one slope, or one per channel, from a tensor."},
-    {"swish", "x, name=None", swish, FUSABLE, "Another name for silu."},
-    {0},
 };

@@ -1,5 +1,11 @@
 // Python's operators on tensors.
+#include "python/tensor_type.h"
+
 #include "python/elementwise.h"
+#include "python/errors.h"
+#include "python/expression.h"
+#include "python/package.h"
+#include "python/tensor.h"
 
 static PyObject *binary(Op op, PyObject *a, PyObject *b, PyObject *target) {
     if (!is_operand(a) || !is_operand(b)) Py_RETURN_NOTIMPLEMENTED;
@@ -35,6 +41,15 @@ static PyObject *augmented_power(PyObject *a, PyObject *b, PyObject *modulus) {
     return binary(OP_pow, a, b, a);
 }
 
+// The product itself is NumPy's, called from the package's Python half.
+static PyObject *matrix_multiply(PyObject *x, PyObject *y) {
+    if (!(is_tensor(x) || PyArray_Check(x)) || !(is_tensor(y) || PyArray_Check(y)))
+        Py_RETURN_NOTIMPLEMENTED;
+    PyObject *result;
+    Status status = call_package("_products", "matmul", (PyObject *[]){x, y}, 2, &result);
+    return status == OK ? result : raise_status("matmul", status);
+}
+
 static PyObject *compare(PyObject *a, PyObject *b, int comparison) {
     static const Op ops[] = {
         [Py_LT] = OP_less_than, [Py_LE] = OP_less_equal,   [Py_EQ] = OP_equal,
@@ -59,6 +74,7 @@ const PyType_Slot operator_slots[] = {
     {Py_nb_positive, positive},
     {Py_nb_absolute, absolute},
     {Py_nb_invert, invert},
+    {Py_nb_matrix_multiply, matrix_multiply},
     {Py_tp_richcompare, compare},
     {Py_tp_hash, hash},
     FOR_EACH_BINARY(BINARY_SLOTS) BINARY_SLOTS(power, pow){0},

@@ -1,6 +1,7 @@
 #include "python/place.h"
 
 #include "gpu/registry.h"
+#include "python/errors.h"
 
 #include <strings.h>
 

@@ -1,14 +1,15 @@
 // Matrix products on our threads: each runs the inner loop of numpy.matmul, and so NumPy's BLAS,
 // on its own block of the result. base/blas_threads.h says why the BLAS's threads are not used.
-#include "python/network.h"
-
-#define NO_IMPORT_UFUNC
-#define PY_UFUNC_UNIQUE_SYMBOL paddle_lite_mini_ufunc_api
-#include <numpy/ufuncobject.h>
+#include "python/module.h"
 
 #include "base/blas_threads.h"
 #include "base/shape.h"
 #include "base/thread_pool.h"
+#include "python/errors.h"
+
+#define NO_IMPORT_UFUNC
+#define PY_UFUNC_UNIQUE_SYMBOL paddle_lite_mini_ufunc_api
+#include <numpy/ufuncobject.h>
 
 enum { LEFT, RIGHT, OUT, OPERANDS };
 

@@ -1,10 +1,14 @@
 // What a tensor says about itself, short of its elements.
+#include "python/module.h"
+
 #include "python/arguments.h"
 #include "python/dtype.h"
+#include "python/errors.h"
 #include "python/fusion.h"
-#include "python/module.h"
+#include "python/numbers.h"
 #include "python/place.h"
 #include "python/tensor.h"
+#include "python/tensor_type.h"
 
 static PyObject *list_of(const int64_t integers[MAX_RANK], int count) {
     int64_t copy[MAX_RANK]; // making the list may run a finalizer that changes the tensor

@@ -1,6 +1,7 @@
 // Tells fuse's tracer of a call, in a form that it can repeat.
 #include "python/fusion.h"
 
+#include "python/errors.h"
 #include "python/signature.h"
 
 typedef struct {

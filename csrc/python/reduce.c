@@ -1,10 +1,12 @@
 // sum, mean, prod, max, min, all, any, argmax, argmin, cumsum and cumprod.
-#include "python/everyday.h"
+#include "python/module.h"
 
 #include "core/rearrange.h"
 #include "cpu/accumulate.h"
+#include "cpu/reduce.h"
 #include "kernels/loops.h"
 #include "python/arguments.h"
+#include "python/axes.h"
 #include "python/dtype.h"
 #include "python/tensor.h"
 

@@ -1,10 +1,11 @@
 // Copies that repeat or reverse the elements of x. As in Paddle, none of these is a view.
-#include "python/everyday.h"
+#include "python/module.h"
 
 #include "core/copy.h"
 #include "core/gather.h"
 #include "core/rearrange.h"
 #include "python/arguments.h"
+#include "python/axes.h"
 #include "python/tensor.h"
 
 #include <inttypes.h>
@@ -14,8 +15,8 @@ static Status expand(Call *call) {
     Shape shape;
     TRY(parse_tensor(call->args[0], "x", &x));
     TRY(parse_integers(call->args[1], "shape", &shape));
-    for (int own = x.shape.rank - 1, axis = shape.rank - 1; own >= 0 && axis >= 0; own--, axis--)
-        if (shape.sizes[axis] == -1) shape.sizes[axis] = x.shape.sizes[own];
+    for (int old = x.shape.rank - 1, axis = shape.rank - 1; old >= 0 && axis >= 0; old--, axis--)
+        if (shape.sizes[axis] == -1) shape.sizes[axis] = x.shape.sizes[old];
     TRY(view_broadcast(&x, &shape));
     return tensor_copy(&x, &call->result);
 }

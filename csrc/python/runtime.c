@@ -1,9 +1,10 @@
-// The controls for threads, the instruction set and the memory cache.
+// The controls for threads and the instruction set.
 #include "python/module.h"
 
 #include "base/machine.h"
 #include "base/thread_pool.h"
 #include "python/arguments.h"
+#include "python/errors.h"
 
 static Status use_threads(int64_t count) {
     if (count < 1 || count > MAX_THREADS)

@@ -1,5 +1,7 @@
 #include "python/signature.h"
 
+#include "python/errors.h"
+
 // A keyword that names no parameter is tried again under these other names.
 static const char *const aliases[][2] = {
     {"input", "x"},

@@ -1,203 +1,177 @@
-#include "python/subscript.h"
+// x[key], x[key] = value, len and iteration, and the functions that stand for a slice.
+#include "python/module.h"
 
+#include "core/copy.h"
+#include "core/evaluate.h"
 #include "core/rearrange.h"
-#include "cpu/nonzero.h"
 #include "python/arguments.h"
+#include "python/errors.h"
 #include "python/fusion.h"
-#include "python/gather.h"
+#include "python/numpy_bridge.h"
+#include "python/selection.h"
 #include "python/tensor.h"
+#include "python/tensor_type.h"
 
-#include <inttypes.h>
-
-// Every axis may be indexed, and as many added again, besides an Ellipsis.
-enum { MAX_ITEMS = 2 * MAX_RANK + 1 };
-
-typedef enum { INTEGER, SLICE, NEW_AXIS, ELLIPSIS, INDEX } ItemKind;
-
-typedef struct {
-    ItemKind kind;
-    Py_ssize_t start, stop, step; // an integer is in `start`
-} Item;
-
-void selection_release(Selection *selection) {
-    view_release(&selection->view);
-    while (selection->index_count) view_release(&selection->indices[--selection->index_count]);
+static Status get_item(Call *call) {
+    SCOPED_SELECTION(selection);
+    TRY(parse_selection(call->args[0], call->args[1], &selection));
+    if (selection.index_count) return gather_selection(&selection, call);
+    return tensor_wrap(&selection.view, &call->result);
 }
 
-void slice_axis(View *view, int axis, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t step) {
-    Py_ssize_t count = PySlice_AdjustIndices(view->shape.sizes[axis], &start, &stop, step);
-    view_slice(view, axis, start, count, step);
+static void drop_extra_axes(View *value, int rank) {
+    while (value->shape.rank > rank && value->shape.sizes[0] == 1) view_remove_axis(value, 0);
 }
 
-static Status parse_integer_item(PyObject *object, Item *item) {
-    item->kind = INTEGER;
-    item->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
-    return item->start == -1 && PyErr_Occurred() ? ALREADY_RAISED : OK;
+// x[mask] = one value is `where` in place, which needs no list of positions.
+static Status fill_masked(const Selection *selection, const View *value) {
+    const View *target = &selection->view;
+    View mask = selection->indices[0], single = *value;
+    single.shape.rank = 0;
+    while (selection->axes[0] + mask.shape.rank < target->shape.rank)
+        TRY(view_insert_axis(&mask, mask.shape.rank, 1));
+    SCOPED_PROGRAM(program);
+    Value operands[3];
+    TRY(program_load(&program, &mask, &operands[0]));
+    TRY(program_load(&program, &single, &operands[1]));
+    TRY(program_load(&program, target, &operands[2]));
+    TRY(program_apply(&program, OP_where, operands, &operands[0]));
+    return program_assign(&program, &operands[0], target);
 }
 
-static Status parse_index_item(PyObject *object, Selection *selection, Item *item) {
-    SCOPED_VIEW(index);
-    Device *device = view_device(&selection->view);
-    TRY(compute_if_deferred(object));
-    TRY(parse_tensor_like(object, device, &index));
-    Kind kind = dtype_kind(index.dtype);
-    if (kind == KIND_INT && index.shape.rank == 0) return parse_integer_item(object, item);
-    // An empty list has no dtype of its own.
-    if (kind > KIND_INT && (is_tensor(object) || view_count(&index) > 0))
-        return fail(TYPE_ERROR, "an index must hold integers or bools, not %s",
-                    dtype_name(index.dtype));
-    if (selection->index_count == MAX_RANK)
-        return fail(INDEX_ERROR, "there are more than %d index tensors", MAX_RANK);
-
-    DType dtype = kind == KIND_BOOL || index.dtype == DTYPE_INT32 ? index.dtype : DTYPE_INT64;
-    if (dtype != index.dtype || device != view_device(&index))
-        TRY(view_convert(&index, device, dtype));
-    item->kind = INDEX;
-    view_move(&selection->indices[selection->index_count++], &index);
-    return OK;
+static Status array_over_copy(const View *view, PyObject **array) {
+    SCOPED_VIEW(copy);
+    TRY(view_copy(&copy, view, &host_device, view->dtype));
+    return array_over_view(&copy, true, array);
 }
 
-static Status parse_item(PyObject *object, Selection *selection, Item *item) {
-    if (PyLong_CheckExact(object)) return parse_integer_item(object, item);
-    if (PySlice_Check(object)) {
-        item->kind = SLICE;
-        return check(PySlice_Unpack(object, &item->start, &item->stop, &item->step));
+// NumPy does the writing: it checks every index first, and the last of equal indices wins.
+// It trusts the indices from then on, so it gets copies, which no other thread can change.
+static Status scatter_with_numpy(const Selection *selection, const Gather *gather,
+                                 const View *value) {
+    const View *target = &selection->view;
+    SCOPED_OBJECT(key);
+    SCOPED_OBJECT(array);
+    SCOPED_OBJECT(values);
+    int first = selection->first_picked;
+    TRY(own(PyTuple_New(first + gather->index_count), &key));
+    for (int axis = 0; axis < first + gather->index_count; axis++) {
+        PyObject *item;
+        TRY(axis < first ? own(PySlice_New(NULL, NULL, NULL), &item)
+                         : array_over_copy(&gather->indices[axis - first].given, &item));
+        PyTuple_SET_ITEM(key, axis, item);
     }
-    if (object == Py_None || object == Py_Ellipsis) {
-        item->kind = object == Py_None ? NEW_AXIS : ELLIPSIS;
-        return OK;
+    TRY(array_over_view(target, true, &array));
+    TRY(views_may_overlap(value, target) ? array_over_copy(value, &values)
+                                         : array_over_view(value, true, &values));
+    if (PyObject_SetItem(array, key, values) == 0) return OK;
+    if (!PyErr_ExceptionMatches(PyExc_IndexError)) return ALREADY_RAISED;
+    PyErr_Clear();
+    TRY(gather_check_indices(gather));
+    return fail(INDEX_ERROR, "an index changed while it was in use");
+}
+
+static Status scatter_selection(Selection *selection, View *value) {
+    const View *target = &selection->view;
+    TRY(view_check_writable(target));
+    if (value->dtype != target->dtype || view_device(value) != view_device(target))
+        TRY(view_convert(value, view_device(target), target->dtype));
+    if (selection->index_count == 1 && selection->indices[0].dtype == DTYPE_BOOL &&
+        view_count(value) == 1 && !dtype_is_float8(target->dtype))
+        return fill_masked(selection, value);
+    if (!view_is_on_host(target))
+        return fail(NOT_IMPLEMENTED_ERROR,
+                    "assigning through index tensors runs on the CPU only, not on %s; call .cpu()",
+                    view_device(target)->name);
+
+    Gather gather;
+    TRY(describe_selection(selection, &gather));
+    drop_extra_axes(value, gather.shape.rank);
+    View stretched = *value;
+    TRY(view_broadcast(&stretched, &gather.shape));
+    if (shape_count(&gather.shape) == 0) return gather_check_indices(&gather);
+    return scatter_with_numpy(selection, &gather, value);
+}
+
+static Status set_item(Call *call) {
+    SCOPED_SELECTION(selection);
+    SCOPED_VIEW(value);
+    TRY(parse_selection(call->args[0], call->args[1], &selection));
+    TRY(parse_value_for(call->args[2], &selection.view, &value));
+    if (selection.index_count) return scatter_selection(&selection, &value);
+    drop_extra_axes(&value, selection.view.shape.rank);
+    return view_assign(&selection.view, &value);
+}
+
+static const FunctionSpec get_spec = {"__getitem__", "x, key", get_item, FUSABLE};
+static const FunctionSpec set_spec = {"__setitem__", "x, key, value", set_item};
+
+static PyObject *subscript(PyObject *self, PyObject *key) {
+    return call_spec(&get_spec, (PyObject *[]){self, key}, NULL);
+}
+
+static int assign_subscript(PyObject *self, PyObject *key, PyObject *value) {
+    SCOPED_OBJECT(none);
+    none = value ? call_spec(&set_spec, (PyObject *[]){self, key, value}, NULL)
+                 : raise_status("__delitem__", fail(TYPE_ERROR, "elements cannot be deleted"));
+    return none ? 0 : -1;
+}
+
+static PyObject *item_at(PyObject *self, Py_ssize_t position) {
+    SCOPED_OBJECT(key);
+    key = PyLong_FromSsize_t(position);
+    return key ? subscript(self, key) : NULL;
+}
+
+static Py_ssize_t length(PyObject *self) {
+    const Shape *shape = &describe_tensor(self, SIZES)->shape;
+    if (shape->rank > 0) return shape->sizes[0];
+    raise_status("len", fail(TYPE_ERROR, "a 0-d tensor has no length"));
+    return -1;
+}
+
+static PyObject *iterate(PyObject *self) {
+    if (describe_tensor(self, SIZES)->shape.rank > 0) return PySeqIter_New(self);
+    return raise_status("__iter__", fail(TYPE_ERROR, "a 0-d tensor has nothing to iterate over"));
+}
+
+const PyType_Slot subscript_slots[] = {
+    {Py_mp_subscript, subscript},
+    {Py_mp_ass_subscript, assign_subscript},
+    {Py_sq_item, item_at},
+    {Py_mp_length, length},
+    {Py_sq_length, length},
+    {Py_tp_iter, iterate},
+    {0},
+};
+
+// The variant says whether the strides are among the arguments.
+static Status slice(Call *call) {
+    SCOPED_VIEW(x);
+    Shape axes, starts, ends, steps;
+    TRY(parse_tensor(call->args[0], "input", &x));
+    TRY(parse_integers(call->args[1], "axes", &axes));
+    TRY(parse_integers(call->args[2], "starts", &starts));
+    TRY(parse_integers(call->args[3], "ends", &ends));
+    bool strided = call->spec->variant;
+    if (strided) TRY(parse_integers(call->args[4], "strides", &steps));
+    if (starts.rank != axes.rank || ends.rank != axes.rank || (strided && steps.rank != axes.rank))
+        return fail(VALUE_ERROR, "each list needs one entry for each of the axes %s",
+                    shape_text(&axes).text);
+    for (int i = 0; i < axes.rank; i++) {
+        int axis;
+        int64_t step = strided ? larger(steps.sizes[i], -INT64_MAX) : 1;
+        TRY(normalize_axis(axes.sizes[i], x.shape.rank, &axis));
+        if (step == 0) return fail(VALUE_ERROR, "strides %s hold a 0", shape_text(&steps).text);
+        slice_axis(&x, axis, starts.sizes[i], ends.sizes[i], step);
     }
-    if (is_tensor(object) || PyArray_Check(object) || PyList_Check(object) ||
-        PyTuple_Check(object) || PyRange_Check(object) || PyBool_Check(object) ||
-        PyArray_IsScalar(object, Bool))
-        return parse_index_item(object, selection, item);
-    if (PyIndex_Check(object)) return parse_integer_item(object, item);
-    return fail(TYPE_ERROR,
-                "an index must be an integer, slice, None, Ellipsis, list or tensor, not %s",
-                type_name(object));
+    return tensor_wrap(&x, &call->result);
 }
 
-static int axes_picked_by(const View *index) {
-    return index->dtype == DTYPE_BOOL ? index->shape.rank : 1;
-}
-
-// How many axes the items leave for an Ellipsis.
-static Status count_spare_axes(const Selection *selection, const Item items[], int count,
-                               int *spare) {
-    int used = 0, ellipses = 0;
-    for (int i = 0; i < count; i++) {
-        used += items[i].kind == INTEGER || items[i].kind == SLICE;
-        ellipses += items[i].kind == ELLIPSIS;
-    }
-    for (int k = 0; k < selection->index_count; k++) used += axes_picked_by(&selection->indices[k]);
-    *spare = selection->view.shape.rank - used;
-    if (ellipses > 1) return fail(INDEX_ERROR, "an index can hold only one Ellipsis");
-    if (*spare < 0)
-        return fail(INDEX_ERROR, "%d axes are indexed, but the tensor has shape %s", used,
-                    shape_text(&selection->view.shape).text);
-    return OK;
-}
-
-static Status select_position(View *view, int axis, int user_axis, int64_t position) {
-    int64_t size = view->shape.sizes[axis];
-    if (position < -size || position >= size)
-        return fail(INDEX_ERROR, "index %" PRId64 " is out of range for axis %d of size %" PRId64,
-                    position, user_axis, size);
-    view_select(view, axis, position < 0 ? position + size : position);
-    return OK;
-}
-
-// A 0-d mask picks along a new axis of its own.
-static Status place_mask(View *view, int axis, View *mask) {
-    if (mask->shape.rank == 0) {
-        TRY(view_insert_axis(mask, 0, 1));
-        return view_insert_axis(view, axis, 1);
-    }
-    Shape covered = mask->shape;
-    for (int i = 0; i < covered.rank; i++) covered.sizes[i] = view->shape.sizes[axis + i];
-    if (shapes_equal(&covered, &mask->shape)) return OK;
-    return fail(INDEX_ERROR, "a mask of shape %s does not match the sizes %s that it indexes",
-                shape_text(&mask->shape).text, shape_text(&covered).text);
-}
-
-Status parse_selection(PyObject *tensor, PyObject *key, Selection *selection) {
-    View *view = &selection->view;
-    TRY(parse_tensor(tensor, "x", view));
-    bool several = PyTuple_Check(key);
-    if (several && PyTuple_GET_SIZE(key) > MAX_ITEMS)
-        return fail(INDEX_ERROR, "an index of %zd items is too long", PyTuple_GET_SIZE(key));
-
-    Item items[MAX_ITEMS];
-    int count = several ? (int)PyTuple_GET_SIZE(key) : 1, spare;
-    for (int i = 0; i < count; i++)
-        TRY(parse_item(several ? PyTuple_GET_ITEM(key, i) : key, selection, &items[i]));
-    TRY(count_spare_axes(selection, items, count, &spare));
-
-    // New axes come last, so that the rank is never higher on the way than at the end.
-    int axis = 0, user_axis = 0, k = 0, new_axes[MAX_ITEMS], new_count = 0;
-    for (const Item *item = items; item < items + count; item++) {
-        switch (item->kind) {
-        case INTEGER: TRY(select_position(view, axis, user_axis++, item->start)); break;
-        case SLICE:
-            slice_axis(view, axis++, item->start, item->stop, item->step), user_axis++;
-            break;
-        case ELLIPSIS: axis += spare, user_axis += spare; break;
-        case NEW_AXIS: new_axes[new_count] = axis + new_count, new_count++; break;
-        case INDEX:
-            selection->axes[k] = axis + new_count;
-            selection->user_axes[k] = user_axis;
-            View *index = &selection->indices[k++];
-            user_axis += axes_picked_by(index);
-            if (index->dtype == DTYPE_BOOL) TRY(place_mask(view, axis, index));
-            axis += axes_picked_by(index);
-        }
-    }
-    for (int i = 0; i < new_count; i++) TRY(view_insert_axis(view, new_axes[i], 1));
-    return OK;
-}
-
-// A mask over axes that can be read as one needs one index instead of several.
-static Status merge_masked_axes(Selection *selection, int k) {
-    View *mask = &selection->indices[k];
-    int first = selection->axes[k], rank = mask->shape.rank;
-    Shape merged = shape_merged(&selection->view.shape, first, first + rank);
-    if (!view_try_reshape(&selection->view, &merged)) return OK;
-    while (++k < selection->index_count) selection->axes[k] -= rank - 1;
-    return view_reshape(mask, &(Shape){1, {view_count(mask)}});
-}
-
-Status describe_selection(Selection *selection, Gather *gather) {
-    View indices[MAX_RANK];
-    int axes[MAX_RANK] = {0}, user_axes[MAX_RANK] = {0}, count = 0;
-    for (int k = 0; k < selection->index_count; k++) {
-        View *index = &selection->indices[k];
-        bool is_mask = index->dtype == DTYPE_BOOL;
-        if (is_mask) {
-            if (current_fusion())
-                return refuse_to_fuse("the shape of its result depends on values");
-            SCOPED_VIEW(mask);
-            TRY(merge_masked_axes(selection, k));
-            view_move(&mask, index);
-            TRY(find_nonzero(&mask, index));
-        }
-        for (int i = 0; i < (is_mask ? index->shape.sizes[1] : 1); i++, count++) {
-            indices[count] = *index;
-            if (is_mask) view_select(&indices[count], 1, i);
-            axes[count] = selection->axes[k] + i;
-            user_axes[count] = selection->user_axes[k] + i;
-        }
-    }
-    // Picked axes that are apart have no one place in the result, so they go first.
-    int first = axes[0];
-    for (int k = 1; k < count; k++)
-        if (axes[k] != axes[k - 1] + 1) first = 0;
-    for (int k = 0; k < count; k++) view_move_axis(&selection->view, axes[k], first + k);
-    selection->first_picked = first;
-
-    Shape picked = {0};
-    for (int k = 0; k < count; k++)
-        if (shape_broadcast(&picked, &indices[k].shape) != OK) return INDEX_ERROR;
-    TRY(describe_select_many(gather, &selection->view, indices, count, first));
-    for (int k = 0; k < count; k++) gather->indices[k].axis = user_axes[k];
-    return OK;
-}
+const FunctionSpec slice_functions[] = {
+    {"slice", "input, axes, starts, ends", slice, VIEW_METHOD,
+     "A view of input from starts to ends along the axes."},
+    {"strided_slice", "x, axes, starts, ends, strides, name=None", slice, VIEW_METHOD,
+     "A view of x from starts to ends in steps of strides along the axes.", true},
+    {0},
+};

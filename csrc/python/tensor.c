@@ -1,9 +1,12 @@
 // How tensors are made and destroyed.
 #include "python/tensor.h"
 
-#include "python/arguments.h"
+#include "core/copy.h"
 #include "python/dtype.h"
+#include "python/errors.h"
 #include "python/place.h"
+#include "python/tensor_type.h"
+#include "python/to_tensor.h"
 
 PyTypeObject *tensor_type;
 
@@ -30,6 +33,18 @@ static Status wrap_as(PyTypeObject *type, View *view, PyObject **result) {
 }
 
 Status tensor_wrap(View *view, PyObject **tensor) { return wrap_as(tensor_type, view, tensor); }
+
+Status tensor_share(const View *view, PyObject **tensor) {
+    SCOPED_VIEW(shared);
+    view_share(&shared, view);
+    return tensor_wrap(&shared, tensor);
+}
+
+Status tensor_copy(const View *view, PyObject **tensor) {
+    SCOPED_VIEW(copy);
+    TRY(view_copy(&copy, view, view_device(view), view->dtype));
+    return tensor_wrap(&copy, tensor);
+}
 
 void tensor_rebind(PyObject *tensor, View *view) {
     View old = *tensor_view(tensor); // releasing it may run Python code, so that comes last

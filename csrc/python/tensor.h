@@ -23,12 +23,11 @@ static inline View *tensor_view(PyObject *tensor) { return &((Tensor *)tensor)->
 // Makes a tensor that takes over the view's reference. On failure the view keeps it.
 Status tensor_wrap(View *view, PyObject **tensor);
 
+// Wraps a view that borrows its reference.
+Status tensor_share(const View *view, PyObject **tensor);
+
+// Wraps a contiguous copy.
+Status tensor_copy(const View *view, PyObject **tensor);
+
 // Gives an existing tensor another view, whose reference it takes over.
 void tensor_rebind(PyObject *tensor, View *view);
-
-// Slots and properties are defined in the file whose job they are, and listed in tensor_type.c.
-// Each list ends with a zeroed entry.
-extern const PyType_Slot lifetime_slots[], operator_slots[], extraction_slots[];
-extern const PyGetSetDef tensor_properties[];
-
-Status add_tensor_type(PyObject *module);

@@ -1,25 +1,21 @@
-// Assembles the Tensor type from the slots and properties that other files define.
+#include "python/tensor_type.h"
+
 #include "python/tensor.h"
 
-#include "python/everyday.h"
-
 #include <structmember.h>
-
-#include "python/exchange.h"
 
 // clang-format off
 static const PyType_Slot *const slot_lists[] = {
     buffer_slots,
+    extraction_slots,
     lifetime_slots,
     operator_slots,
-    extraction_slots,
-    index_slots,
-    product_slots,
+    subscript_slots,
 };
 
 static const PyGetSetDef *const property_lists[] = {
     tensor_properties,
-    view_properties,
+    transpose_properties,
 };
 // clang-format on
 

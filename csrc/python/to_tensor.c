@@ -1,10 +1,12 @@
-// Tensors from numbers, nested lists, arrays and other tensors.
-#include "python/arguments.h"
+#include "python/to_tensor.h"
 
 #include "core/copy.h"
 #include "core/promotion.h"
+#include "python/arguments.h"
 #include "python/dtype.h"
+#include "python/errors.h"
 #include "python/module.h"
+#include "python/numbers.h"
 #include "python/numpy_bridge.h"
 #include "python/place.h"
 #include "python/tensor.h"

@@ -1,4 +1,5 @@
-#include "python/device_functions.h"
+// What paddle_lite_mini.device and paddle_lite_mini.memory are built on.
+#include "python/module.h"
 
 #include "gpu/registry.h"
 #include "python/arguments.h"

@@ -1,8 +1,9 @@
-// Functions whose result shares the storage of x: reshape, transpose and their kin.
-#include "python/everyday.h"
+// The elements of x in the same order, read in another shape or as another dtype.
+#include "python/module.h"
 
 #include "core/rearrange.h"
 #include "python/arguments.h"
+#include "python/axes.h"
 #include "python/dtype.h"
 #include "python/tensor.h"
 
@@ -137,107 +138,6 @@ static Status unsqueeze(Call *call) {
     return tensor_wrap(&x, &call->result);
 }
 
-// Paddle takes a permutation of the leading axes alone, and leaves the others.
-static Status apply_permutation(View *x, PyObject *object) {
-    Shape asked;
-    TRY(parse_integers(object, "perm", &asked));
-    int order[MAX_RANK];
-    AxisSet seen = 0;
-    for (int axis = 0; axis < x->shape.rank; axis++) {
-        TRY(normalize_axis(axis < asked.rank ? asked.sizes[axis] : axis, x->shape.rank,
-                           &order[axis]));
-        seen |= 1U << order[axis];
-    }
-    if (asked.rank > x->shape.rank || seen != all_axes(x->shape.rank))
-        return fail(VALUE_ERROR, "%s is not a permutation of the axes of shape %s",
-                    shape_text(&asked).text, shape_text(&x->shape).text);
-    view_permute(x, order);
-    return OK;
-}
-
-static void swap_axes(View *x, int a, int b) {
-    int order[MAX_RANK];
-    for (int axis = 0; axis < x->shape.rank; axis++)
-        order[axis] = axis == a ? b : axis == b ? a : axis;
-    view_permute(x, order);
-}
-
-// The form transpose(x, 0, 1) puts its two axes in the places of `perm` and `name`.
-static Status transpose(Call *call) {
-    SCOPED_VIEW(x);
-    PyObject *first = call->args[3] == Py_None ? call->args[1] : call->args[3];
-    PyObject *second = call->args[4] == Py_None ? call->args[2] : call->args[4];
-    TRY(parse_tensor(call->args[0], "x", &x));
-    if (second == Py_None || PyUnicode_Check(second)) {
-        TRY(apply_permutation(&x, first));
-    } else {
-        int a, b;
-        TRY(parse_axis(first, x.shape.rank, &a));
-        TRY(parse_axis(second, x.shape.rank, &b));
-        swap_axes(&x, a, b);
-    }
-    return tensor_wrap(&x, &call->result);
-}
-
-static Status permute(Call *call) {
-    SCOPED_VIEW(x);
-    TRY(parse_tensor(call->args[0], "input", &x));
-    TRY(apply_permutation(&x, call->args[1]));
-    return tensor_wrap(&x, &call->result);
-}
-
-static Status moveaxis(Call *call) {
-    SCOPED_VIEW(x);
-    Shape sources, destinations;
-    TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_integers(call->args[1], "source", &sources));
-    TRY(parse_integers(call->args[2], "destination", &destinations));
-    int order[MAX_RANK];
-    AxisSet moved = 0, filled = 0;
-    bool valid = sources.rank == destinations.rank;
-    for (int i = 0; valid && i < sources.rank; i++) {
-        int from, to;
-        TRY(normalize_axis(sources.sizes[i], x.shape.rank, &from));
-        TRY(normalize_axis(destinations.sizes[i], x.shape.rank, &to));
-        valid = !has_axis(moved, from) && !has_axis(filled, to);
-        moved |= 1U << from;
-        filled |= 1U << to;
-        order[to] = from;
-    }
-    if (!valid)
-        return fail(VALUE_ERROR, "source %s and destination %s must pair distinct axes",
-                    shape_text(&sources).text, shape_text(&destinations).text);
-    for (int to = 0, from = 0; to < x.shape.rank; to++) {
-        if (has_axis(filled, to)) continue;
-        while (has_axis(moved, from)) from++;
-        order[to] = from++;
-    }
-    view_permute(&x, order);
-    return tensor_wrap(&x, &call->result);
-}
-
-// The variant is the highest rank that is allowed.
-static Status reverse_axes(Call *call) {
-    SCOPED_VIEW(x);
-    TRY(parse_tensor(call->args[0], "input", &x));
-    if (x.shape.rank > call->spec->variant)
-        return fail(VALUE_ERROR, "shape %s has more than 2 dimensions; use transpose",
-                    shape_text(&x.shape).text);
-    int order[MAX_RANK];
-    for (int axis = 0; axis < x.shape.rank; axis++) order[axis] = x.shape.rank - 1 - axis;
-    view_permute(&x, order);
-    return tensor_wrap(&x, &call->result);
-}
-
-static Status transpose_matrices(Call *call) {
-    SCOPED_VIEW(x);
-    TRY(parse_tensor(call->args[0], "x", &x));
-    if (x.shape.rank < 2)
-        return fail(VALUE_ERROR, "shape %s has fewer than 2 dimensions", shape_text(&x.shape).text);
-    swap_axes(&x, x.shape.rank - 2, x.shape.rank - 1);
-    return tensor_wrap(&x, &call->result);
-}
-
 // Unlike `view`, this copies a tensor whose layout does not allow a view.
 static Status reinterpret(View *x, DType dtype) {
     if (view_try_reinterpret(x, dtype)) return OK;
@@ -268,45 +168,23 @@ static Status as_complex(Call *call) {
     return tensor_wrap(&x, &call->result);
 }
 
-#define VIEW (METHOD | FUSABLE)
-#define REBINDABLE_VIEW (VIEW | IN_PLACE | REBINDS)
-
-const FunctionSpec view_functions[] = {
-    {"reshape", "x, shape, name=None", reshape, REBINDABLE_VIEW | SPREADS,
+const FunctionSpec reshape_functions[] = {
+    {"reshape", "x, shape, name=None", reshape, REBINDING_VIEW_METHOD | SPREADS,
      "x in another shape, as a view if its layout allows. A size of -1 is inferred, and one of 0 "
      "is copied from x."},
-    {"view", "x, shape_or_dtype, name=None", view, VIEW | SPREADS,
+    {"view", "x, shape_or_dtype, name=None", view, VIEW_METHOD | SPREADS,
      "The bytes of x in another shape or as another dtype. It never copies."},
-    {"flatten", "x, start_axis=0, stop_axis=-1, name=None", flatten, REBINDABLE_VIEW,
+    {"flatten", "x, start_axis=0, stop_axis=-1, name=None", flatten, REBINDING_VIEW_METHOD,
      "x with the axes from start_axis to stop_axis as one."},
-    {"unflatten", "x, axis, shape, name=None", unflatten, VIEW,
+    {"unflatten", "x, axis, shape, name=None", unflatten, VIEW_METHOD,
      "A view of x with one axis split into several."},
-    {"squeeze", "x, axis=None, name=None", squeeze, REBINDABLE_VIEW,
+    {"squeeze", "x, axis=None, name=None", squeeze, REBINDING_VIEW_METHOD,
      "A view of x without those of the axes that have size 1."},
-    {"unsqueeze", "x, axis, name=None", unsqueeze, REBINDABLE_VIEW,
+    {"unsqueeze", "x, axis, name=None", unsqueeze, REBINDING_VIEW_METHOD,
      "A view of x with a new axis of size 1 at each position in turn."},
-    {"transpose", "x, perm=None, name=None, *, dim0=None, dim1=None", transpose, REBINDABLE_VIEW,
-     "A view of x whose axis k is axis perm[k]. transpose(x, a, b) swaps two axes."},
-    {"permute", "input, dims", permute, VIEW | SPREADS,
-     "A view of input whose axis k is axis dims[k]."},
-    {"moveaxis", "x, source, destination, name=None", moveaxis, VIEW,
-     "A view of x with the source axes at the destination positions."},
-    {"t", "input, name=None", reverse_axes, REBINDABLE_VIEW,
-     "The transposed view of a tensor of at most 2 dimensions.", 2},
-    {"as_real", "x, name=None", as_real, VIEW,
+    {"as_real", "x, name=None", as_real, VIEW_METHOD,
      "A view of a complex x with a last axis of real and imaginary parts."},
-    {"as_complex", "x, name=None", as_complex, VIEW,
+    {"as_complex", "x, name=None", as_complex, VIEW_METHOD,
      "Complex numbers from a last axis of real and imaginary parts, as a view if possible."},
-    {0},
-};
-
-static const FunctionSpec reversed_spec = {"T", "x", reverse_axes, FUSABLE, NULL, MAX_RANK};
-static const FunctionSpec matrices_spec = {"mT", "x", transpose_matrices, FUSABLE};
-
-static PyObject *get_view(PyObject *self, void *spec) { return call_spec(spec, &self, NULL); }
-
-const PyGetSetDef view_properties[] = {
-    {"T", get_view, NULL, "A view with the axes reversed.", (void *)&reversed_spec},
-    {"mT", get_view, NULL, "A view with the last two axes swapped.", (void *)&matrices_spec},
     {0},
 };

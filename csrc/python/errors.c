@@ -1,4 +1,4 @@
-#include "python/api.h"
+#include "python/errors.h"
 
 #include "base/stack.h"
 
@@ -54,15 +54,4 @@ ObjectText object_text(PyObject *object) {
     ObjectText result;
     (void)snprintf(result.text, sizeof result.text, "%s", text ? text : type_name(object));
     return result;
-}
-
-Status call_package(const char *module, const char *function, PyObject *const arguments[],
-                    size_t count, PyObject **result) {
-    SCOPED_OBJECT(name);
-    SCOPED_OBJECT(imported);
-    SCOPED_OBJECT(callable);
-    TRY(own(PyUnicode_FromFormat("paddle_lite_mini%s%s", *module ? "." : "", module), &name));
-    TRY(own(PyImport_Import(name), &imported));
-    TRY(own(PyObject_GetAttrString(imported, function), &callable));
-    return own(PyObject_Vectorcall(callable, arguments, count, NULL), result);
 }

@@ -1,9 +1,7 @@
-#include "python/everyday.h"
+#include "python/axes.h"
 
-#include "core/copy.h"
 #include "core/rearrange.h"
 #include "python/arguments.h"
-#include "python/tensor.h"
 
 Status parse_axes(PyObject *object, int rank, AxisSet *axes) {
     Shape given;
@@ -30,22 +28,5 @@ Status parse_axes_or_all(PyObject *object, int rank, AxisSet *axes) {
 Status parse_axis_or_flatten(PyObject *object, View *x, int *axis) {
     if (object != Py_None) return parse_axis(object, x->shape.rank, axis);
     *axis = 0;
-    return view_reshape(x, &(Shape){1, {view_count(x)}});
-}
-
-Status parse_value_for(PyObject *object, const View *target, View *value) {
-    if (is_tensor(object)) return parse_tensor(object, "value", value);
-    return view_from_object(object, &target->dtype, view_device(target), value);
-}
-
-Status tensor_share(const View *view, PyObject **tensor) {
-    SCOPED_VIEW(shared);
-    view_share(&shared, view);
-    return tensor_wrap(&shared, tensor);
-}
-
-Status tensor_copy(const View *view, PyObject **tensor) {
-    SCOPED_VIEW(copy);
-    TRY(view_copy(&copy, view, view_device(view), view->dtype));
-    return tensor_wrap(&copy, tensor);
+    return view_flatten(x);
 }

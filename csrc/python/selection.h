@@ -1,7 +1,7 @@
 // What the key in x[key] selects.
 #pragma once
 
-#include "python/api.h"
+#include "python/function.h"
 
 #include "core/gather.h"
 
@@ -28,6 +28,9 @@ Status parse_selection(PyObject *tensor, PyObject *key, Selection *selection);
 // For a selection with indices: turns its masks into positions, and brings the picked axes
 // together. The gather borrows from the selection.
 Status describe_selection(Selection *selection, Gather *gather);
+
+// The same, and then sets the call's result to what it picks.
+Status gather_selection(Selection *selection, Call *call);
 
 // Applies a slice's bounds to an axis, clamping them as Python does.
 void slice_axis(View *view, int axis, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t step);

@@ -1,0 +1,15 @@
+// The parts that tensor_type.c puts together. Each list ends with a zeroed entry.
+#pragma once
+
+#include "python/api.h"
+
+extern const PyType_Slot buffer_slots[];
+extern const PyType_Slot extraction_slots[];
+extern const PyType_Slot lifetime_slots[];
+extern const PyType_Slot operator_slots[];
+extern const PyType_Slot subscript_slots[];
+
+extern const PyGetSetDef tensor_properties[];
+extern const PyGetSetDef transpose_properties[];
+
+Status add_tensor_type(PyObject *module);
