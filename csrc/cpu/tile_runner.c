@@ -18,6 +18,8 @@ typedef struct {
     int64_t counts[MAX_RANK];  // of tiles along each
     int64_t lengths[MAX_RANK]; // of a tile along each
     LookAhead ahead;
+    int step_count;
+    const Step *steps[MAX_STEPS]; // those with something to do
     _Atomic Status status;
 } Job;
 
@@ -131,9 +133,10 @@ static void run_tiles(void *context, int64_t begin, int64_t end) {
         // A value that does not change along the sweep is still in its slot from the last tile.
         bool starts_sweep = number == begin || position[sweep == BY_ROW] == 0;
         int share = 0;
-        for (const Step *step = tile.steps; step < tile.steps + schedule->step_count; step++) {
-            if (step->kind == STEP_NONE || !(starts_sweep || step->depends & sweep)) continue;
-            if (takes_a_share(step)) fetch_share(&job->ahead, tile.homes, share++);
+        for (int i = 0; i < job->step_count; i++) {
+            const Step *step = job->steps[i];
+            if (!starts_sweep && !(step->depends & sweep)) continue;
+            if (job->ahead.count && takes_a_share(step)) fetch_share(&job->ahead, tile.homes, share++);
             Status status = run_step(&tile, step);
             if (UNLIKELY(status != OK)) job->status = status;
         }
@@ -152,7 +155,9 @@ static int64_t add_axis(Job *job, int axis, int64_t length) {
 Status run_schedule(const Schedule *schedule) {
     Job job;
     job.schedule = schedule;
-    job.rank = 0;
+    job.rank = job.step_count = 0;
+    for (const Step *step = schedule->steps; step < schedule->steps + schedule->step_count; step++)
+        if (step->kind != STEP_NONE) job.steps[job.step_count++] = step;
     plan_look_ahead(&job.ahead, schedule);
     atomic_init(&job.status, OK);
     int64_t tiles = add_axis(&job, 0, schedule->tile_columns);

@@ -11,6 +11,7 @@ ALWAYS_INLINE bool map_pair(Body inner, Body outer, int64_t count, Float32 *out,
     Float32 a0 = *a, b0 = *b, c0 = *c;
     Int32 has_nan = 0;
     VECTORIZE
+#pragma GCC unroll 2
     for (int64_t i = 0; i < count; i++) {
         Float32 x = inner((form & INNER_FORM) == SECOND_VECTOR ? a0 : a[i],
                           (form & INNER_FORM) == FIRST_VECTOR ? b0 : b[i]);
