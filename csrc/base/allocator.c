@@ -11,6 +11,8 @@ enum {
     CLASS_COUNT = 8 * 64,
     MAPPED_BLOCK = 1 << 20, // from this size up, a freed block goes straight back to the system
     HUGE_PAGE = 2 << 20,
+    STAGGER = 1 << 10,
+    STAGGER_SPAN = 4 << 10,
     DEFAULT_LIMIT = 1 << 30,
 };
 
@@ -29,6 +31,7 @@ static struct {
     pthread_mutex_t lock;
     Link classes[CLASS_COUNT], all;
     CacheStats stats;
+    size_t stagger; // of the last mapped block
 } cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void ring_push(Link *head, Link *link) {
@@ -57,6 +60,7 @@ static void *system_allocate(size_t bytes) {
         void *block;
         return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
     }
+    bytes += STAGGER_SPAN;
     // Only aligned ranges get huge pages, so map one more than is needed and trim the ends.
     char *mapping =
         mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -67,12 +71,14 @@ static void *system_allocate(size_t bytes) {
 #if defined(MADV_HUGEPAGE)
     madvise(mapping + head, bytes, MADV_HUGEPAGE);
 #endif
-    return mapping + head;
+    // Blocks that start alike compete for the same sets of the first-level cache.
+    cache.stagger = (cache.stagger + STAGGER) % STAGGER_SPAN;
+    return mapping + head + cache.stagger;
 }
 
 static void system_release(void *block, size_t bytes) {
     if (is_mapped(bytes))
-        munmap(block, bytes);
+        munmap((char *)block - (uintptr_t)block % STAGGER_SPAN, bytes + STAGGER_SPAN);
     else
         free(block);
 }
