@@ -2,7 +2,8 @@
 #include "cpu/schedule.h"
 
 enum {
-    SHORT_ROW = 48,                // shorter rows are not worth a call each
+    SHORT_ROW = 80,                // shorter rows are not worth a call each
+    COPIED_PER_CALL = 24,          // items that can be copied in the time of a call
     SMALL_TILE = 128,              // a tile this small is not worth its overhead
     TILE_COST = 96 << 10,          // small enough to share among threads evenly
     MANY_TILES = 128,              // with so many, each can be somewhat larger
@@ -25,6 +26,24 @@ static int find_transposed_axis(const Plan *plan) {
     return 0;
 }
 
+// A flat loop saves a call for each row, but needs a copy of any operand whose rows neither follow
+// one another nor repeat.
+static bool is_better_flat(const Schedule *schedule) {
+    if (schedule->columns >= SHORT_ROW) return false;
+    if (schedule->columns < COPIED_PER_CALL) return true;
+    const Program *program = schedule->program;
+    int64_t calls = 0, copies = 0;
+    for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++) {
+        calls += node->source_count && !node_has_view(node);
+        if (!node_has_view(node) || !schedule->row_axis) continue;
+        const int64_t *strides = schedule->plan->strides[node->view];
+        int64_t row_stride = strides[schedule->row_axis];
+        copies += magnitude(strides[0]) <= 1 && row_stride &&
+                  row_stride != schedule->columns * strides[0];
+    }
+    return copies * schedule->columns <= calls * COPIED_PER_CALL;
+}
+
 void choose_tile_axes(Schedule *schedule) {
     const Plan *plan = schedule->plan;
     int row_axis = find_transposed_axis(plan);
@@ -37,7 +56,7 @@ void choose_tile_axes(Schedule *schedule) {
     schedule->row_axis = row_axis;
     schedule->columns = plan->sizes[0];
     schedule->rows = row_axis ? plan->sizes[row_axis] : 1;
-    schedule->is_flat = schedule->columns < SHORT_ROW;
+    schedule->is_flat = is_better_flat(schedule);
 }
 
 // Numbers the scratch slots, leaving each step's in its `offset`, and returns how many there are.
