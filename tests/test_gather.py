@@ -146,3 +146,10 @@ def test_embedding_gives_zeros_for_the_padding_row(padding_idx):
     rows = embedding(paddle.to_tensor([2, 0, -1]), weight, padding_idx=padding_idx)
     assert rows.tolist() == [[0, 0], [1, 2], [0, 0]]
     assert np.isnan(weight.numpy()[2, 0])
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "float32"])
+def test_many_rows_of_every_short_length(dtype):
+    for length in range(1, 70):
+        for table_rows in (50, 300_000 // length):  # within the core's cache, and beyond it
+            check(gather_cases.gather((table_rows, length), (601,), 0), dtype)

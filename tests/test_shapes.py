@@ -161,3 +161,14 @@ def test_joined_dtypes_are_promoted():
 def test_bad_shapes(call, error, message):
     with pytest.raises(error, match=message):
         eval(call, {"paddle": paddle, "x": tensor(A)})
+
+
+@pytest.mark.kernels
+@pytest.mark.parametrize("dtype", ["uint8", "float16", "float32", "float64"])
+@pytest.mark.parametrize("channels", [2, 3, 4, 5])
+def test_channels_move_first_and_last(dtype, channels):
+    for size in ((1, 7), (5, 13), (131, 257)):
+        for shape, order in (((*size, channels), [2, 0, 1]), ((channels, *size), [1, 2, 0])):
+            image = sample(dtype, shape)
+            moved = tensor(image).transpose(order).contiguous()
+            assert_identical(moved, image.transpose(order), f"{shape}")

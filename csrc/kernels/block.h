@@ -15,10 +15,19 @@ enum { SIZE_CLASSES = 5 };
 static inline int size_class(int64_t item_size) { return __builtin_ctz((unsigned)item_size); }
 #define FOR_EACH_ITEM_SIZE(X) X(1) X(2) X(4) X(8) X(16)
 
+// gcc splits a memcpy of 32 bytes in two even where one register holds them.
+ALWAYS_INLINE void copy_piece(char *to, const char *from, size_t piece) {
+    typedef char Wide __attribute__((vector_size(32), aligned(1), may_alias));
+    if (piece == sizeof(Wide))
+        *(Wide *)to = *(const Wide *)from;
+    else
+        memcpy(to, from, piece);
+}
+
 // Covers [piece, 2 * piece] bytes with two moves that may overlap.
 ALWAYS_INLINE void copy_both_ends(char *to, const char *from, size_t bytes, size_t piece) {
-    memcpy(to, from, piece);
-    memcpy(to + bytes - piece, from + bytes - piece, piece);
+    copy_piece(to, from, piece);
+    copy_piece(to + bytes - piece, from + bytes - piece, piece);
 }
 
 // memcpy, without the cost of a call for short rows.

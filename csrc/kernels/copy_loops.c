@@ -63,6 +63,38 @@ ALWAYS_INLINE void transpose(int64_t size, int64_t rows, int64_t columns, Block 
                block_from(from, whole_rows, 0));
 }
 
+// From interleaved items, such as an image's pixels, to one row for each of `planes` channels. With
+// that count a constant, compilers turn this and its inverse into shuffles.
+ALWAYS_INLINE void split_planes(int64_t size, int64_t planes, int64_t count, Block to,
+                                const char *from) {
+    VECTORIZE
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t plane = 0; plane < planes; plane++)
+            memcpy(to.data + plane * to.row_stride + i * size, from + (i * planes + plane) * size,
+                   size);
+}
+
+ALWAYS_INLINE void join_planes(int64_t size, int64_t planes, int64_t count, char *to, Block from) {
+    VECTORIZE
+    for (int64_t i = 0; i < count; i++)
+        for (int64_t plane = 0; plane < planes; plane++)
+            memcpy(to + (i * planes + plane) * size,
+                   from.data + plane * from.column_stride + i * size, size);
+}
+
+// A transposition that is too narrow for `transpose` on one side. Returns whether it was one.
+ALWAYS_INLINE bool transpose_planes(int64_t size, int64_t planes, int64_t rows, int64_t columns,
+                                    Block to, Block from) {
+    if (size > 4) return false;
+    if (rows == planes && from.column_stride == planes * size)
+        split_planes(size, planes, columns, to, from.data);
+    else if (columns == planes && to.row_stride == planes * size)
+        join_planes(size, planes, rows, to.data, from);
+    else
+        return false;
+    return true;
+}
+
 ALWAYS_INLINE void copy_block(int64_t size, int64_t rows, int64_t columns, Block to, Block from) {
     bool to_is_dense = to.column_stride == size;
     if (to.data == from.data) return;
@@ -76,7 +108,10 @@ ALWAYS_INLINE void copy_block(int64_t size, int64_t rows, int64_t columns, Block
     } else if (to_is_dense && from.column_stride == 0 && columns >= SHORT_ROW) {
         fill_rows(size, rows, columns, to, from);
     } else if (to_is_dense && from.row_stride == size && from.column_stride != 0) {
-        transpose(size, rows, columns, to, from);
+        if (!transpose_planes(size, 2, rows, columns, to, from) &&
+            !transpose_planes(size, 3, rows, columns, to, from) &&
+            !transpose_planes(size, 4, rows, columns, to, from))
+            transpose(size, rows, columns, to, from);
     } else {
         copy_items(size, rows, columns, to, from);
     }

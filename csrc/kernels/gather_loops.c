@@ -27,9 +27,11 @@ ALWAYS_INLINE bool resolve(int64_t size, int64_t count, int64_t *offsets, const 
         offsets[i] = is_outside ? 0 : position;
     }
 
-    if (stride != 1 && (uint64_t)(bound | stride) <= UINT32_MAX) {
-        uint64_t narrow = (uint32_t)stride; // a 32-bit product is one instruction in every set
-        for (int64_t i = 0; i < count; i++) offsets[i] = (int64_t)((uint32_t)offsets[i] * narrow);
+    if (stride > 1 && (bound | stride) <= INT32_MAX && bound * stride <= UINT32_MAX) {
+        // The upper halves stay zero, and a 32-bit product is one instruction where 64 bits are
+        // five.
+        typedef uint32_t Half __attribute__((may_alias));
+        for (int64_t i = 0; i < 2 * count; i++) ((Half *)offsets)[i] *= (uint32_t)stride;
     } else if (stride != 1) {
         for (int64_t i = 0; i < count; i++) offsets[i] *= stride;
     }
@@ -126,28 +128,54 @@ ALWAYS_INLINE bool look_up_items(int64_t size, OffsetKind kind, int64_t from_ste
     return line.is_valid;
 }
 
-ALWAYS_INLINE const char *find_row(int64_t size, Block from, Block offsets, int64_t row) {
-    int64_t offset = *(const int64_t *)(offsets.data + row * offsets.row_stride);
-    return from.data + row * from.row_stride + offset * size;
+ALWAYS_INLINE const char *find_row(int64_t size, const Lookup *lookup, int64_t row) {
+    int64_t offset = *(const int64_t *)(lookup->offsets.data + row * lookup->offsets.row_stride);
+    return lookup->from.data + row * lookup->from.row_stride + offset * size;
 }
 
-ALWAYS_INLINE void look_up_rows(int64_t size, int64_t rows, int64_t columns, Block to, Block from,
-                                Block offsets, bool is_far) {
-    // The start of a row is enough: the CPU's own prefetcher follows on from there.
-    int64_t bytes_ahead = is_far ? smaller(columns * size, ROW_BYTES_AHEAD) : 0;
-    for (int64_t row = 0; row < rows; row++) {
-        const char *coming = find_row(size, from, offsets, smaller(row + ROWS_AHEAD, rows - 1));
-        for (int64_t byte = 0; byte < bytes_ahead; byte += CACHE_LINE)
-            __builtin_prefetch(coming + byte);
-
-        char *line = to.data + row * to.row_stride;
-        const char *source = find_row(size, from, offsets, row);
-        if (from.column_stride == size)
-            copy_row(line, source, (size_t)(columns * size));
-        else
-            for (int64_t i = 0; i < columns; i++)
-                memcpy(line + i * size, source + i * from.column_stride, size);
+ALWAYS_INLINE void look_up_strided_rows(int64_t size, Lookup lookup) {
+    for (int64_t row = 0; row < lookup.rows; row++) {
+        char *line = lookup.to.data + row * lookup.to.row_stride;
+        const char *source = find_row(size, &lookup, row);
+        for (int64_t i = 0; i < lookup.columns; i++)
+            memcpy(line + i * size, source + i * lookup.from.column_stride, size);
     }
+}
+
+// `piece` is that of copy_both_ends, or 0 for rows of any length.
+ALWAYS_INLINE void copy_found_rows(size_t piece, int64_t size, Lookup lookup) {
+    size_t bytes = (size_t)(lookup.columns * size);
+    // The start of a row is enough: the CPU's own prefetcher follows on from there.
+    size_t bytes_ahead = piece ? 1 : (size_t)smaller((int64_t)bytes, ROW_BYTES_AHEAD);
+    int64_t rows_to_fetch = lookup.is_far ? lookup.rows - ROWS_AHEAD : 0;
+    for (int64_t row = 0; row < lookup.rows; row++) {
+        if (row < rows_to_fetch) {
+            const char *coming = find_row(size, &lookup, row + ROWS_AHEAD);
+            for (size_t byte = 0; byte < bytes_ahead; byte += CACHE_LINE)
+                __builtin_prefetch(coming + byte);
+            if (piece) __builtin_prefetch(coming + bytes - 1);
+        }
+        char *line = lookup.to.data + row * lookup.to.row_stride;
+        if (piece)
+            copy_both_ends(line, find_row(size, &lookup, row), bytes, piece);
+        else
+            copy_row(line, find_row(size, &lookup, row), bytes);
+    }
+}
+
+// On short rows, choosing the moves takes longer than making them, so it is done once.
+static void look_up_dense_rows(int64_t size, const Lookup *lookup) {
+    int64_t bytes = lookup->columns * size;
+    if (bytes > 64 || bytes < 4)
+        copy_found_rows(0, size, *lookup);
+    else if (bytes > 32)
+        copy_found_rows(32, size, *lookup);
+    else if (bytes > 16)
+        copy_found_rows(16, size, *lookup);
+    else if (bytes > 8)
+        copy_found_rows(8, size, *lookup);
+    else
+        copy_found_rows(4, size, *lookup);
 }
 
 ALWAYS_INLINE bool look_up(int64_t size, Lookup lookup) {
@@ -155,8 +183,10 @@ ALWAYS_INLINE bool look_up(int64_t size, Lookup lookup) {
         return lookup.offsets.column_stride == 4 ? look_up_items(size, INT32_INDICES, 0, lookup)
                                                  : look_up_items(size, INT64_INDICES, 0, lookup);
     if (lookup.offsets.column_stride == 0) {
-        look_up_rows(size, lookup.rows, lookup.columns, lookup.to, lookup.from, lookup.offsets,
-                     lookup.is_far);
+        if (lookup.from.column_stride == size)
+            look_up_dense_rows(size, &lookup);
+        else
+            look_up_strided_rows(size, lookup);
         return true;
     }
     if (lookup.from.column_stride == 0) return look_up_items(size, CHECKED_OFFSETS, 0, lookup);
