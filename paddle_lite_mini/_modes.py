@@ -39,7 +39,10 @@ def is_grad_enabled() -> bool:
 
 
 class set_grad_enabled:
-    """Set the gradient flag now, and, in a `with` statement, restore it afterwards."""
+    """Set the gradient flag now, and, in a `with` statement, restore it afterwards.
+
+    As a decorator, it sets the flag during each call instead.
+    """
 
     def __init__(self, mode: bool) -> None:
         self._before, _flag.enabled = _flag.enabled, bool(mode)
@@ -49,6 +52,10 @@ class set_grad_enabled:
 
     def __exit__(self, *error: object) -> None:
         _flag.enabled = self._before
+
+    def __call__(self, func: _Function) -> _Function:
+        mode, _flag.enabled = _flag.enabled, self._before
+        return _GradientScope(mode)(func)
 
 
 class _GradientScope(contextlib.ContextDecorator):

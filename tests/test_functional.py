@@ -127,6 +127,7 @@ def test_initializers_fill_an_existing_parameter(initializer, deviation, bound):
         ("F.instance_norm(IMAGE, use_input_stats=False)", NotImplementedError, "running"),
         ("paddle.amp.auto_cast().__enter__()", NotImplementedError, "auto_cast: enable=True"),
         ("nn.LSTM(2, 4, proj_size=2)", TypeError, "proj_size"),
+        ("nn.LSTMCell(2, 4, None, None, None, None, 2)", TypeError, "proj_size"),
         ("F.pad(IMAGE, [5, 0, 0, 0], 'reflect')", ValueError, "pad: cannot pad a size of 5"),
         ("F.softmax(IMAGE, 4)", IndexError, "softmax: axis 4"),
         ("F.softmax(ones([2], 'int64'))", TypeError, "softmax: x .*int64"),
@@ -164,6 +165,7 @@ def test_no_grad_is_a_flag_in_each_of_its_forms():
         assert paddle.enable_grad()(paddle.is_grad_enabled)()
     assert not paddle.no_grad(paddle.is_grad_enabled)()
     assert not paddle.no_grad()(paddle.is_grad_enabled)()
+    assert not paddle.set_grad_enabled(False)(paddle.is_grad_enabled)()
     with paddle.set_grad_enabled(False):
         assert not paddle.is_grad_enabled()
     assert paddle.is_grad_enabled()

@@ -18,6 +18,12 @@ def _map_states(function: Any, *states: Any) -> Any:
     return tuple(_map_states(function, *parts) for parts in zip(*states, strict=True))
 
 
+def _check_name(layer: Layer, name: object) -> None:
+    """Paddle's LSTM takes `proj_size` in this position, which must not pass unnoticed."""
+    if name and not isinstance(name, str):
+        raise TypeError(f"{type(layer).__name__}: name must be a str, and there is no proj_size")
+
+
 class RNNCellBase(Layer):
     """One step: `forward(inputs, states)` returns the output and the new states."""
 
@@ -53,6 +59,7 @@ class _GatedCell(RNNCellBase):
         name: str | None = None,
     ) -> None:
         super().__init__()
+        _check_name(self, name)
         if hidden_size < 1:
             raise ValueError(
                 f"{type(self).__name__}: hidden_size must be positive, not {hidden_size}"
@@ -206,6 +213,7 @@ class RNNBase(LayerList):
         name: str | None = None,
     ) -> None:
         super().__init__()
+        _check_name(self, name)
         if direction not in ("forward", "bidirect", "bidirectional"):
             raise ValueError(f"{type(self).__name__}: {direction!r} is no direction")
         self.input_size, self.hidden_size, self.num_layers = input_size, hidden_size, num_layers
