@@ -8,6 +8,7 @@ import weakref
 import numpy as np
 import pytest
 from arrays import DTYPES, LAYOUTS, assert_identical, sample, special_values, tensor
+from processes import run_code
 
 import paddle_lite_mini as paddle
 
@@ -178,3 +179,21 @@ def test_a_new_tensor_inherits_nothing_from_a_freed_one():
     new = paddle.to_tensor([2.0])
     assert alive() is None
     assert (new.name != "old", new.stop_gradient, hasattr(new, "note")) == (True, True, False)
+
+
+def test_a_patched_new_cannot_make_a_tensor_without_storage():
+    printed = run_code("""
+        import paddle_lite_mini as paddle
+        paddle.Tensor.__new__ = lambda cls: object.__new__(cls)
+        for cls in paddle.Tensor, type("Subclass", (paddle.Tensor,), {}), paddle.Tensor.__base__:
+            try:
+                cls()
+            except TypeError:
+                print("refused")
+    """)
+    assert printed.split() == ["refused"] * 3
+
+
+def test_a_format_spec_must_be_a_string():
+    with pytest.raises(TypeError, match="format_spec"):
+        paddle.to_tensor(1.0).__format__(3)

@@ -88,7 +88,9 @@ static Status to_complex(Call *call) {
 static Status format(Call *call) {
     TRY(require_tensor(call->args[0], "self"));
     PyObject *spec = call->args[1];
-    bool is_plain = PyUnicode_Check(spec) && PyUnicode_GET_LENGTH(spec) == 0;
+    if (!PyUnicode_Check(spec))
+        return fail(TYPE_ERROR, "format_spec must be a str, not %s", type_name(spec));
+    bool is_plain = PyUnicode_GET_LENGTH(spec) == 0;
     if (is_plain && tensor_view(call->args[0])->shape.rank > 0)
         return own(PyObject_Str(call->args[0]), &call->result);
     Scalar value;

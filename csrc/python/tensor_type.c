@@ -28,6 +28,19 @@ static PyMemberDef members[] = {
 static const char doc[] = "Tensor(data=..., dtype=None, place=None, stop_gradient=True)\n--\n\n"
                           "An array of up to nine dimensions. The arguments are to_tensor's.";
 
+// Tensor can be patched, and a `__new__` put on it could have `object.__new__` make a tensor with
+// no storage. Python refuses that if a base that cannot be patched stands between them.
+static Status make_base(PyObject **base) {
+    PyType_Spec spec = {
+        .name = "paddle_lite_mini._core._TensorBase",
+        .basicsize = offsetof(Tensor, view) + sizeof(View),
+        .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_IMMUTABLETYPE |
+                 Py_TPFLAGS_DISALLOW_INSTANTIATION,
+        .slots = (PyType_Slot[]){{0}},
+    };
+    return own(PyType_FromSpec(&spec), base);
+}
+
 Status add_tensor_type(PyObject *module) {
     enum { MOST_ENTRIES = 96 }; // more than there are kinds of slot
     static PyGetSetDef properties[MOST_ENTRIES];
@@ -48,6 +61,8 @@ Status add_tensor_type(PyObject *module) {
         .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC,
         .slots = slots,
     };
-    tensor_type = (PyTypeObject *)PyType_FromSpec(&spec);
+    SCOPED_OBJECT(base);
+    TRY(make_base(&base));
+    tensor_type = (PyTypeObject *)PyType_FromSpecWithBases(&spec, base);
     return tensor_type ? check(PyModule_AddType(module, tensor_type)) : ALREADY_RAISED;
 }
