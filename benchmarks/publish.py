@@ -51,12 +51,16 @@ def measure(step: str) -> None:
     print(f"{step} took {time.perf_counter() - start:.0f} s", file=sys.stderr)
 
 
+def replace_measured_part(path: Path, start: str, text: str) -> None:
+    before, _, rest = path.read_text("utf-8").partition(start)
+    path.write_text(before + start + text + END + rest.partition(END)[2], "utf-8")
+
+
 def rewrite_page() -> None:
     main = load("main")
     variants = {heading: load(run) for run, heading in HEADINGS.items() if applies(run)}
     measured = page.markdown(main, variants, CHART.name, (SAVED / "footprint.md").read_text())
-    before, _, rest = PAGE.read_text().partition(START)
-    PAGE.write_text(before + START + measured + END + rest.partition(END)[2])
+    replace_measured_part(PAGE, START, measured)
     chart.draw(main, CHART)
 
 

@@ -22,7 +22,7 @@ import numpy as np
 
 from benchmarks import machine
 from benchmarks.models.bench import WORKLOADS, ModelBench
-from benchmarks.publish import END, ROOT
+from benchmarks.publish import ROOT, replace_measured_part
 from benchmarks.report import table, times
 from benchmarks.worker import Worker
 
@@ -135,8 +135,7 @@ def main() -> None:
         report = measure(options, Path(folder))
     print(report, end="")
     if options.publish:
-        before, _, rest = PAGE.read_text().partition(START)
-        PAGE.write_text(before + START + report + END + rest.partition(END)[2])
+        replace_measured_part(PAGE, START, report)
 
 
 if __name__ == "__main__":

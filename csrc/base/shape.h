@@ -38,6 +38,12 @@ Status shape_append(Shape *shape, int64_t size);
 // Widens `shape` so that `other` broadcasts to it.
 Status shape_broadcast(Shape *shape, const Shape *other);
 
+// Bit k stands for axis k.
+typedef unsigned AxisSet;
+
+static inline AxisSet all_axes(int rank) { return (1U << rank) - 1; }
+static inline bool has_axis(AxisSet axes, int axis) { return axes >> axis & 1; }
+
 // Maps an axis in [-rank, rank) to [0, rank).
 Status normalize_axis(int64_t axis, int rank, int *normalized);
 

@@ -82,3 +82,16 @@ Status view_fill(const View *target, Scalar value) {
     Value number = number_value(value);
     return program_assign(&program, &number, target);
 }
+
+Status view_replace_with_copy(View *view) {
+    SCOPED_VIEW(old);
+    view_move(&old, view);
+    return view_copy(view, &old, view_device(&old), old.dtype);
+}
+
+Status view_convert(View *view, Device *device, DType dtype) {
+    if (view_device(view) == device && view->dtype == dtype && view_is_contiguous(view)) return OK;
+    SCOPED_VIEW(old);
+    view_move(&old, view);
+    return view_copy(view, &old, device, dtype);
+}

@@ -31,7 +31,7 @@ bool view_try_reshape(View *view, const Shape *shape) {
 
 Status view_reshape(View *view, const Shape *shape) {
     if (view_try_reshape(view, shape)) return OK;
-    TRY(view_detach(view));
+    TRY(view_replace_with_copy(view));
     view_try_reshape(view, shape);
     return OK;
 }
@@ -116,17 +116,4 @@ bool view_try_reinterpret(View *view, DType dtype) {
     }
     *view = result;
     return true;
-}
-
-Status view_detach(View *view) {
-    SCOPED_VIEW(old);
-    view_move(&old, view);
-    return view_copy(view, &old, view_device(&old), old.dtype);
-}
-
-Status view_convert(View *view, Device *device, DType dtype) {
-    if (view_device(view) == device && view->dtype == dtype && view_is_contiguous(view)) return OK;
-    SCOPED_VIEW(old);
-    view_move(&old, view);
-    return view_copy(view, &old, device, dtype);
 }

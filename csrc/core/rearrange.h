@@ -31,9 +31,3 @@ void view_select(View *view, int axis, int64_t position);
 // Reads the same bytes as `dtype`. If its size differs, the last axis grows or shrinks to match;
 // this fails, and leaves the view as it was, if that axis has gaps or does not divide evenly.
 bool view_try_reinterpret(View *view, DType dtype);
-
-// Replaces a view that holds its own reference with a contiguous copy.
-Status view_detach(View *view);
-
-// The same, except that a view that is already as asked stays.
-Status view_convert(View *view, Device *device, DType dtype);

@@ -233,7 +233,7 @@ static Status reduce_filled(const View *source, AxisSet axes, Reduction reductio
 
     int last = x.shape.rank - 1, across = contiguous_axis(&x);
     bool as_columns = across >= 0 && across != last;
-    if (across < 0) TRY(view_detach(&x));
+    if (across < 0) TRY(view_replace_with_copy(&x));
     if (as_columns) view_move_axis(&x, across, last - 1);
     TRY(step(&x, reduction, result));
 

@@ -5,12 +5,6 @@
 #include "core/view.h"
 #include "kernels/reduce.h"
 
-// Bit k stands for axis k.
-typedef unsigned AxisSet;
-
-static inline AxisSet all_axes(int rank) { return (1U << rank) - 1; }
-static inline bool has_axis(AxisSet axes, int axis) { return axes >> axis & 1; }
-
 Status check_reducible(DType dtype, Reduction reduction);
 
 // How many elements go into each total.

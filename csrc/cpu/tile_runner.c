@@ -136,7 +136,8 @@ static void run_tiles(void *context, int64_t begin, int64_t end) {
         for (int i = 0; i < job->step_count; i++) {
             const Step *step = job->steps[i];
             if (!starts_sweep && !(step->depends & sweep)) continue;
-            if (job->ahead.count && takes_a_share(step)) fetch_share(&job->ahead, tile.homes, share++);
+            if (job->ahead.count && takes_a_share(step))
+                fetch_share(&job->ahead, tile.homes, share++);
             Status status = run_step(&tile, step);
             if (UNLIKELY(status != OK)) job->status = status;
         }

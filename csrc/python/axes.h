@@ -3,7 +3,7 @@
 
 #include "python/api.h"
 
-#include "cpu/reduce.h"
+#include "core/view.h"
 
 // As in Paddle, a 0-d tensor has an axis 0 or -1 to name, and nothing happens along it.
 Status parse_axes(PyObject *object, int rank, AxisSet *axes);

@@ -1,6 +1,7 @@
 // sum, mean, prod, max, min, all, any, argmax, argmin, cumsum and cumprod.
 #include "python/module.h"
 
+#include "core/copy.h"
 #include "core/rearrange.h"
 #include "cpu/accumulate.h"
 #include "cpu/reduce.h"

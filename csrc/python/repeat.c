@@ -61,7 +61,7 @@ static Status repeat_blocks(View *x, int axis, int first_in_block, int64_t times
     TRY(view_reshape(x, &blocks));
     blocks.sizes[1] = times;
     TRY(view_broadcast(x, &blocks));
-    TRY(view_detach(x));
+    TRY(view_replace_with_copy(x));
     return view_reshape(x, &shape);
 }
 
@@ -75,7 +75,7 @@ static Status tile(Call *call) {
 
     Shape shape = x.shape; // so that a bad request is refused before any copying
     for (int i = 0; i < times.rank; i++) TRY(grow_axis(&shape, skipped + i, times.sizes[i]));
-    if (shapes_equal(&shape, &x.shape)) TRY(view_detach(&x));
+    if (shapes_equal(&shape, &x.shape)) TRY(view_replace_with_copy(&x));
     for (int i = times.rank - 1; i >= 0; i--)
         if (times.sizes[i] != 1) TRY(repeat_blocks(&x, skipped + i, skipped + i, times.sizes[i]));
     return tensor_wrap(&x, &call->result);

@@ -1,6 +1,7 @@
 // The elements of x in the same order, read in another shape or as another dtype.
 #include "python/module.h"
 
+#include "core/copy.h"
 #include "core/rearrange.h"
 #include "python/arguments.h"
 #include "python/axes.h"
@@ -141,7 +142,7 @@ static Status unsqueeze(Call *call) {
 // Unlike `view`, this copies a tensor whose layout does not allow a view.
 static Status reinterpret(View *x, DType dtype) {
     if (view_try_reinterpret(x, dtype)) return OK;
-    TRY(view_detach(x));
+    TRY(view_replace_with_copy(x));
     if (view_try_reinterpret(x, dtype)) return OK;
     return fail(VALUE_ERROR, "shape %s is too large", shape_text(&x->shape).text);
 }

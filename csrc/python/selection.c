@@ -1,5 +1,6 @@
 #include "python/selection.h"
 
+#include "core/copy.h"
 #include "core/rearrange.h"
 #include "cpu/nonzero.h"
 #include "python/arguments.h"
