@@ -7,7 +7,7 @@ import paddle_lite_mini as paddle
 
 pytestmark = pytest.mark.kernels
 
-COUNT = 13_000_003  # 52 MB of float32
+COUNT = 8_000_003  # 32 MB of float32
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +23,9 @@ def values():
         lambda x: x[: COUNT // 2].astype("float64"),
         lambda x: x[: COUNT // 3 * 3].reshape([-1, 3]) * x[:3],
         lambda x: x[: COUNT // 5 * 5].reshape([-1, 5]) - x[: COUNT // 5].reshape([-1, 1]),
-        lambda x: x[: 12_500 * 1040].reshape([-1, 1040]) + x[:1040],
-        lambda x: x[:12_500].reshape([-1, 1]) + x[:1040],
+        lambda x: x[: 7_700 * 1037].reshape([-1, 1037]) + x[:1037],
+        lambda x: x[:15_400].astype("float16").reshape([-1, 1]) + x[:1038].astype("float16"),
+        lambda x: x[:7_700].reshape([-1, 1]) + x[:1037],
     ],
 )
 def test_large_results_match_numpy(values, compute):
@@ -45,3 +46,10 @@ def test_a_large_write_into_a_view_leaves_its_neighbours(values, start):
     assert np.array_equal(target.numpy(), np.pad(values, (start, 32 - start)))
     target[start : start + COUNT] = 7
     assert np.array_equal(target.numpy(), np.pad(np.full(COUNT, 7), (start, 32 - start)))
+
+
+def test_a_large_write_may_start_and_end_inside_a_word(values):
+    source = values.view("uint8")[:-2]
+    target = paddle.zeros([source.size + 8], "uint8")
+    target[3:-5] = paddle.to_tensor(source)
+    assert np.array_equal(target.numpy(), np.pad(source, (3, 5)))

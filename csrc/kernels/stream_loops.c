@@ -16,12 +16,24 @@ ALWAYS_INLINE void stream_line(char *to, const char *from) {
 #endif
 }
 
-// Streaming part of a line is slow, so the ends take ordinary stores.
+// The CPU joins the two parts of a line that consecutive tiles share.
+ALWAYS_INLINE void stream_part_of_line(char *to, const char *from, int64_t bytes) {
+    int64_t done = 0;
+#if HAS_STREAMING_STORES
+    for (int word; (uintptr_t)to % STREAMED_WORD == 0 && done + STREAMED_WORD <= bytes;
+         done += STREAMED_WORD) {
+        memcpy(&word, from + done, STREAMED_WORD);
+        _mm_stream_si32((int *)(to + done), word);
+    }
+#endif
+    if (done < bytes) copy_row(to + done, from + done, (size_t)(bytes - done));
+}
+
 ALWAYS_INLINE void stream_row(char *to, const char *from, int64_t bytes) {
     int64_t done = smaller((int64_t)(-(uintptr_t)to % CACHE_LINE), bytes);
-    if (done) copy_row(to, from, (size_t)done);
+    stream_part_of_line(to, from, done);
     for (; done + CACHE_LINE <= bytes; done += CACHE_LINE) stream_line(to + done, from + done);
-    if (done < bytes) copy_row(to + done, from + done, (size_t)(bytes - done));
+    stream_part_of_line(to + done, from + done, bytes - done);
 }
 
 static void copy(int64_t rows, int64_t bytes, const Block *to, const Block *from) {

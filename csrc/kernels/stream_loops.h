@@ -11,6 +11,8 @@
 #define HAS_STREAMING_STORES 0 // ARM cores notice a run of whole lines by themselves
 #endif
 
+enum { STREAMED_WORD = 4 }; // the least that can be streamed, in bytes
+
 typedef struct {
     // The rows of both blocks are dense, and `bytes` long.
     void (*copy)(int64_t rows, int64_t bytes, const Block *to, const Block *from);
