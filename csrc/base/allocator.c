@@ -13,6 +13,7 @@ enum {
     HUGE_PAGE = 2 << 20,
     STAGGER = 1 << 10,
     STAGGER_SPAN = 4 << 10,
+    STAGGER_ROOM = 64 << 10, // a whole number of pages on every system
     DEFAULT_LIMIT = 1 << 30,
 };
 
@@ -60,7 +61,7 @@ static void *system_allocate(size_t bytes) {
         void *block;
         return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
     }
-    bytes += STAGGER_SPAN;
+    bytes += STAGGER_ROOM;
     // Only aligned ranges get huge pages, so map one more than is needed and trim the ends.
     char *mapping =
         mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -78,7 +79,7 @@ static void *system_allocate(size_t bytes) {
 
 static void system_release(void *block, size_t bytes) {
     if (is_mapped(bytes))
-        munmap((char *)block - (uintptr_t)block % STAGGER_SPAN, bytes + STAGGER_SPAN);
+        munmap((char *)block - (uintptr_t)block % STAGGER_SPAN, bytes + STAGGER_ROOM);
     else
         free(block);
 }
