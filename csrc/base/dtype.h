@@ -39,6 +39,7 @@ extern const DTypeInfo dtype_info[DTYPE_COUNT];
 
 static inline const char *dtype_name(DType dtype) { return dtype_info[dtype].name; }
 static inline Kind dtype_kind(DType dtype) { return dtype_info[dtype].kind; }
+// NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): DTYPE_COUNT is no dtype
 static inline int64_t dtype_size(DType dtype) { return dtype_info[dtype].size; }
 
 static inline bool dtype_is_float8(DType dtype) {

@@ -42,6 +42,7 @@ Status shape_broadcast(Shape *shape, const Shape *other);
 typedef unsigned AxisSet;
 
 static inline AxisSet all_axes(int rank) { return (1U << rank) - 1; }
+// NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): no rank passes MAX_RANK
 static inline bool has_axis(AxisSet axes, int axis) { return axes >> axis & 1; }
 
 // Maps an axis in [-rank, rank) to [0, rank).

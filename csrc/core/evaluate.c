@@ -41,7 +41,7 @@ static bool find_shared_order(const Program *program, const Shape *shape, int64_
         const View *view = &program->views[node->view];
         if (node->kind != NODE_LOAD || !is_full_sized(view, shape)) continue;
         if (view_is_contiguous(view)) return false;
-        int64_t own[MAX_RANK];
+        int64_t own[MAX_RANK] = {0};
         order_strides_like(view, found ? own : strides);
         if (found && !same_strides(shape, own, strides)) return false;
         found = true;
@@ -51,7 +51,7 @@ static bool find_shared_order(const Program *program, const Shape *shape, int64_
 
 static Status evaluate_into(Program *program, const Shape *shape, const Value values[], int count,
                             View results[]) {
-    int64_t strides[MAX_RANK];
+    int64_t strides[MAX_RANK] = {0};
     bool reordered = find_shared_order(program, shape, strides);
     for (int i = 0; i < count; i++) {
         TRY(view_allocate(&results[i], program->device, values[i].dtype, shape));

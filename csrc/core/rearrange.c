@@ -15,6 +15,7 @@ bool view_try_reshape(View *view, const Shape *shape) {
     for (int axis = shape->rank - 1; axis >= 0; axis--) {
         int64_t size = shape->sizes[axis];
         while (left % size != 0) {
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): both shapes have as many elements
             if (view->shape.sizes[--old] == 1) continue;
             if (left == 1) stride = view->strides[old];
             if (view->strides[old] != stride * left) return false;

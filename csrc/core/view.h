@@ -49,6 +49,7 @@ static inline bool view_is_contiguous(const View *view) {
     int64_t expected = 1;
     bool contiguous = true;
     for (int axis = view->shape.rank - 1; axis >= 0; axis--) {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no rank passes MAX_RANK
         contiguous &= view->strides[axis] == expected || view->shape.sizes[axis] == 1;
         expected *= view->shape.sizes[axis];
     }

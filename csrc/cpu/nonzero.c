@@ -31,6 +31,7 @@ static void unravel(int64_t positions[], int64_t count, const Shape *shape) {
     for (int64_t i = count - 1; i >= 0; i--) {
         int64_t flat = positions[i], *coordinates = positions + i * shape->rank;
         for (int axis = shape->rank - 1; axis > 0; axis--) {
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no rank passes MAX_RANK
             coordinates[axis] = flat % shape->sizes[axis];
             flat /= shape->sizes[axis];
         }

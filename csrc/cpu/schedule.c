@@ -162,6 +162,7 @@ static Step *add_node(Scheduler *scheduler, const Node *node) {
         schedule->cost += 1;
         return step;
     case NODE_APPLY: {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): every op has an operand
         DType computed = nodes[node->sources[node->source_count - 1]].dtype;
         if (node_checks_divisor(node))
             add_divisor_check(scheduler, value_of(scheduler, node->sources[1]));

@@ -4,6 +4,7 @@
 
 // Small whole powers are exact products, and far quicker.
 static Op simplify_power(const Value operands[2]) {
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): pow has two operands
     if (operands[1].strength != NUMBER || operands[1].number.kind == KIND_COMPLEX ||
         operands[0].strength == NUMBER || dtype_kind(operands[0].dtype) != KIND_FLOAT)
         return OP_pow;

@@ -77,6 +77,7 @@ static Status tile(Call *call) {
     for (int i = 0; i < times.rank; i++) TRY(grow_axis(&shape, skipped + i, times.sizes[i]));
     if (shapes_equal(&shape, &x.shape)) TRY(view_replace_with_copy(&x));
     for (int i = times.rank - 1; i >= 0; i--)
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no rank passes MAX_RANK
         if (times.sizes[i] != 1) TRY(repeat_blocks(&x, skipped + i, skipped + i, times.sizes[i]));
     return tensor_wrap(&x, &call->result);
 }
