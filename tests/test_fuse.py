@@ -234,6 +234,11 @@ def test_too_long_a_chain_is_refused():
         paddle.fuse(long)(floats(3))
 
 
+def test_a_limit_that_the_result_crosses_names_fuse():
+    with pytest.raises(paddle.FuseError, match=r"^fuse: .* at most 40 tensors"):
+        paddle.fuse(lambda xs: sum(xs[1:], xs[0]))([floats(3) for _ in range(40)])
+
+
 def test_mutable_arguments_are_refused():
     with pytest.raises(TypeError, match="ndarray"):
         gelu(np.zeros(3))

@@ -10,6 +10,7 @@ from arrays import ARITHMETIC_DTYPES, LAYOUTS, assert_identical, sample, tensor
 
 import paddle_lite_mini as paddle
 from paddle_lite_mini import _core
+from paddle_lite_mini.nn.functional import embedding
 
 pytestmark = pytest.mark.kernels
 
@@ -36,12 +37,20 @@ def random_input(chance, shape):
     return tensor(sample(dtype, own, chance.randrange(100)), chance.choice(list(LAYOUTS)))
 
 
+def look_up(table, index):
+    return paddle.take(table, index) if table.ndim == 1 else embedding(index, table)
+
+
 def random_step(chance, count):
     """A function of the values so far, of which there are `count`."""
     first = chance.randrange(max(0, count - 3), count)
     if chance.random() < 0.15:
         dtype = chance.choice(ARITHMETIC_DTYPES)
         return lambda values: values[first].cast(dtype)
+    if chance.random() < 0.1:
+        table = tensor(sample("float32", chance.choice([(9,), (9,), (9, 1), (9, 3)])))
+        dtype, bound = chance.choice(["int32", "int64"]), chance.choice([9, 9, 9, 10])
+        return lambda values: look_up(table, values[first].cast(dtype) % bound)
     op = chance.choice(OPS[:8] if chance.random() < 0.4 else OPS)
     picks = [(first, None)] + [
         (chance.randrange(count), chance.choice(NUMBERS) if chance.random() < 0.3 else None)

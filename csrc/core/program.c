@@ -145,12 +145,16 @@ Status program_index(Program *program, const Value *index, int64_t bound, int64_
     return OK;
 }
 
+static void mark_needed(const Program *program, const Value values[], int count, bool needed[]) {
+    for (int i = 0; i < count; i++) needed[values[i].node] = true;
+    for (int i = program->node_count - 1; i >= 0; i--)
+        for (int k = 0; needed[i] && k < program->nodes[i].source_count; k++)
+            needed[program->nodes[i].sources[k]] = true;
+}
+
 void program_extract(Program *part, const Program *whole, Value values[], int count, bool used[]) {
     bool needed[MAX_NODES] = {0};
-    for (int i = 0; i < count; i++) needed[values[i].node] = true;
-    for (int i = whole->node_count - 1; i >= 0; i--)
-        for (int k = 0; needed[i] && k < whole->nodes[i].source_count; k++)
-            needed[whole->nodes[i].sources[k]] = true;
+    mark_needed(whole, values, count, needed);
 
     int16_t renumbered[MAX_NODES] = {0};
     for (int i = 0; i < whole->node_count; i++) {
@@ -168,4 +172,25 @@ void program_extract(Program *part, const Program *whole, Value values[], int co
     }
     part->device = whole->device;
     for (int i = 0; i < count; i++) values[i].node = renumbered[values[i].node];
+}
+
+Status program_add_last_axes(Program *program, Value *value, int count, bool copied[]) {
+    bool needed[MAX_NODES] = {0};
+    mark_needed(program, value, 1, needed);
+    int16_t renumbered[MAX_NODES] = {0};
+    for (int i = 0, last = value->node; i <= last; i++) {
+        if (!needed[i]) continue;
+        Node copy = program->nodes[i], *node;
+        for (int k = 0; k < copy.source_count; k++) copy.sources[k] = renumbered[copy.sources[k]];
+        if (node_has_view(&copy)) {
+            View view = program->views[copy.view];
+            for (int k = 0; k < count; k++) TRY(view_insert_axis(&view, view.shape.rank, 1));
+            TRY(add_view(program, &view, &copy.view));
+        }
+        TRY(append(program, copy.kind, copy.dtype, TENSOR, value, &node));
+        *node = copy;
+        renumbered[i] = (int16_t)value->node;
+    }
+    for (int i = 0; i < MAX_NODES; i++) copied[i] |= needed[i];
+    return OK;
 }

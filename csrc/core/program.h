@@ -91,6 +91,10 @@ Value number_value(Scalar number);
 // Unless `used` is null, it is set for each node of `whole` that is copied.
 void program_extract(Program *part, const Program *whole, Value values[], int count, bool used[]);
 
+// Gives a value `count` more axes of size 1 at its end, by appending a copy of the nodes that it
+// depends on. Sets `copied` for each of those.
+Status program_add_last_axes(Program *program, Value *value, int count, bool copied[]);
+
 // Each of these appends nodes. `result` may be one of the operands.
 Status program_load(Program *program, const View *view, Value *result);
 Status program_cast(Program *program, const Value *value, DType dtype, Value *result);

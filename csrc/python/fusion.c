@@ -46,8 +46,7 @@ static bool belongs_to(const Fusion *fusion, PyObject *object) {
 }
 
 // Computes tensors[0], and with it the others of its shape.
-static Status materialize_shape(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
-                                bool used[]) {
+static Status materialize_shape(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count) {
     Shape shape = tensor_view(tensors[0])->shape;
     PyObject *members[MAX_VIEWS];
     Value values[MAX_VIEWS];
@@ -62,24 +61,32 @@ static Status materialize_shape(Fusion *fusion, PyObject *const tensors[], Py_ss
 
     SCOPED_PROGRAM(part);
     View results[MAX_VIEWS];
-    program_extract(&part, &fusion->program, values, found, shape_count(&shape) ? used : NULL);
+    program_extract(&part, &fusion->program, values, found,
+                    shape_count(&shape) ? fusion->is_covered : NULL);
     TRY(program_evaluate(&part, &shape, values, found, results));
     for (int i = 0; i < found; i++) tensor_rebind(members[i], &results[i]);
     return OK;
 }
 
 // Computes deferred tensors, in one pass per shape, and makes them ordinary. Skips other objects.
-static Status materialize(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count,
-                          bool used[]) {
+static Status materialize(Fusion *fusion, PyObject *const tensors[], Py_ssize_t count) {
     for (Py_ssize_t i = 0; i < count; i++)
-        if (belongs_to(fusion, tensors[i]))
-            TRY(materialize_shape(fusion, tensors + i, count - i, used));
+        if (belongs_to(fusion, tensors[i])) TRY(materialize_shape(fusion, tensors + i, count - i));
     return OK;
+}
+
+bool can_stay_deferred(PyObject *index, const View *source) {
+    const Fusion *fusion = current_fusion();
+    if (!fusion || !fusion->is_inside_call || !belongs_to(fusion, index)) return false;
+    const View *view = tensor_view(index);
+    // A gather with nothing to copy has its indices checked in memory.
+    return (view->dtype == DTYPE_INT32 || view->dtype == DTYPE_INT64) && view->shape.rank > 0 &&
+           view_count(view) > 0 && view_count(source) > 0;
 }
 
 Status compute_if_deferred(PyObject *index) {
     Fusion *fusion = current_fusion();
-    return fusion ? materialize(fusion, &index, 1, NULL) : OK;
+    return fusion ? materialize(fusion, &index, 1) : OK;
 }
 
 // A bad index or divisor is an error even if no result depends on it, as it is without fuse.
@@ -96,10 +103,9 @@ static Status run_unused_check(const Program *whole, int node) {
 
 static Status finish(Fusion *fusion, PyObject *results) {
     if (!PyTuple_Check(results)) return fail(TYPE_ERROR, "the results must be a tuple");
-    bool used[MAX_NODES] = {0};
-    TRY(materialize(fusion, &PyTuple_GET_ITEM(results, 0), PyTuple_GET_SIZE(results), used));
+    TRY(materialize(fusion, &PyTuple_GET_ITEM(results, 0), PyTuple_GET_SIZE(results)));
     for (int node = 0; node < fusion->program.node_count; node++)
-        if (!used[node] && node_can_fail(&fusion->program.nodes[node]))
+        if (!fusion->is_covered[node] && node_can_fail(&fusion->program.nodes[node]))
             TRY(run_unused_check(&fusion->program, node));
     return OK;
 }
@@ -114,6 +120,7 @@ static Status fusing(Call *call) {
     fusion.is_inside_call = fusion.reads_values = false;
     TRY(storage_borrow(&host_device, NULL, 0, release_nothing, NULL, &fusion.storage));
     program_begin(&fusion.program);
+    memset(fusion.is_covered, 0, sizeof fusion.is_covered);
 
     SCOPED_OBJECT(results);
     thread_fusion = &fusion;

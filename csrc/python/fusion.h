@@ -15,8 +15,9 @@ typedef struct {
     Storage *storage; // of this fusion's deferred tensors; their offset is a node's number
     PyObject *tracer; // told of each call while tracing; null when a trace is replayed
     Facts facts_read;
-    bool reads_values;   // a call took a number, such as a size or an axis, from a tensor
-    bool is_inside_call; // of a FUSABLE function, which the replay will repeat
+    bool reads_values;          // a call took a number, such as a size or an axis, from a tensor
+    bool is_inside_call;        // of a FUSABLE function, which the replay will repeat
+    bool is_covered[MAX_NODES]; // the node has run, or a copy of it stands in for it
 } Fusion;
 
 extern int fusing_threads;
@@ -69,7 +70,10 @@ Status fusion_operand(Fusion *fusion, const View *view, Value *value);
 
 Status defer(Fusion *fusion, const Value *value, const Shape *shape, PyObject **tensor);
 
-// Indices are small next to what they fetch, so inside fuse, a deferred one is simply computed.
+// Whether the one index of a gather from `source` is deferred, and can be part of the same pass.
+bool can_stay_deferred(PyObject *index, const View *source);
+
+// Inside fuse, any other deferred index takes a pass of its own.
 Status compute_if_deferred(PyObject *index);
 
 Status record_call(Fusion *fusion, const Call *call, Mismatch mismatch);

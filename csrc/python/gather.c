@@ -18,10 +18,39 @@ static Status parse_index(PyObject *object, const char *name, const View *x, Vie
     return parse_tensor(object, name, index);
 }
 
+// For an index that the gather takes as it is, so that inside fuse it need not be in memory.
+static Status parse_plain_index(PyObject *object, const char *name, const View *x, View *index) {
+    if (!can_stay_deferred(object, x)) return parse_index(object, name, x, index);
+    view_share(index, tensor_view(object));
+    return OK;
+}
+
+// An index of shape [N, 1] counts as one of shape [N].
+static Status parse_index_list(PyObject *object, const View *x, View *index) {
+    if (is_tensor(object) && tensor_view(object)->shape.rank == 1)
+        return parse_plain_index(object, "index", x, index);
+    TRY(parse_index(object, "index", x, index));
+    if (index->shape.rank == 2 && index->shape.sizes[1] == 1) index->shape.rank = 1;
+    return OK;
+}
+
+static Status load_index(Expression *expression, const GatherIndex *index, Value *value) {
+    if (!is_deferred(&index->view)) return program_load(expression->program, &index->view, value);
+    Fusion *fusion = expression->fusion;
+    TRY(fusion_operand(fusion, &index->given, value));
+    int added = index->view.shape.rank - index->given.shape.rank;
+    return added ? program_add_last_axes(&fusion->program, value, added, fusion->is_covered) : OK;
+}
+
 static Status look_up(Expression *expression, const Gather *gather, Value *value) {
     expression->shape = gather->shape;
     expression->has_tensor = true;
-    return program_gather(expression->program, gather, value);
+    const GatherIndex *index = gather->indices;
+    if (gather->index_count != 1 || !is_deferred(&index->view))
+        return program_gather(expression->program, gather, value);
+    TRY(load_index(expression, index, value));
+    TRY(program_index(expression->program, value, index->bound, index->stride, NULL, value));
+    return program_lookup(expression->program, &gather->source, value, value);
 }
 
 static Status finish(Expression *expression, const Gather *gather, const Value *value, Call *call) {
@@ -75,7 +104,7 @@ static Status pick_along(Call *call, PyObject *indices, PyObject *axis_argument,
     int axis;
     Gather gather;
     TRY(parse_tensor(call->args[0], "the source", &x));
-    TRY(parse_index(indices, "indices", &x, &index));
+    TRY(parse_plain_index(indices, "indices", &x, &index));
     TRY(parse_axis(axis_argument, x.shape.rank, &axis));
     TRY(describe_along_axis(&gather, &x, &index, axis, broadcast));
     return run_gather(&gather, call);
@@ -91,8 +120,7 @@ static Status gather(Call *call) {
     SCOPED_VIEW(x);
     SCOPED_VIEW(index);
     TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_index(call->args[1], "index", &x, &index));
-    if (index.shape.rank == 2 && index.shape.sizes[1] == 1) index.shape.rank = 1;
+    TRY(parse_index_list(call->args[1], &x, &index));
     if (index.shape.rank > 1)
         return fail(VALUE_ERROR, "index must have shape [], [N] or [N, 1], not %s",
                     shape_text(&index.shape).text);
@@ -107,9 +135,8 @@ static Status index_select(Call *call) {
     SCOPED_VIEW(x);
     SCOPED_VIEW(index);
     TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_index(call->args[is_axis_first ? 2 : 1], "index", &x, &index));
+    TRY(parse_index_list(call->args[is_axis_first ? 2 : 1], &x, &index));
     if (index.shape.rank == 0) TRY(view_insert_axis(&index, 0, 1));
-    if (index.shape.rank == 2 && index.shape.sizes[1] == 1) index.shape.rank = 1;
     TRY(require_rank(&index, "index", 1));
     return select_along(call, &x, &index, call->args[is_axis_first ? 1 : 2]);
 }
@@ -135,7 +162,7 @@ static Status index_sample(Call *call) {
     SCOPED_VIEW(index);
     Gather gather;
     TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_index(call->args[1], "index", &x, &index));
+    TRY(parse_plain_index(call->args[1], "index", &x, &index));
     TRY(require_rank(&x, "x", 2));
     TRY(require_rank(&index, "index", 2));
     if (index.shape.sizes[0] != x.shape.sizes[0])
@@ -166,7 +193,7 @@ static Status take(Call *call) {
     SCOPED_VIEW(index);
     TRY(parse_choice(call->args[2], "mode", modes, &mode));
     TRY(parse_tensor(call->args[0], "x", &x));
-    TRY(parse_index(call->args[1], "index", &x, &index));
+    TRY((mode == RAISE ? parse_plain_index : parse_index)(call->args[1], "index", &x, &index));
     if (x.shape.rank != 1) TRY(view_flatten(&x));
 
     Gather gather;
@@ -178,10 +205,11 @@ static Status take(Call *call) {
     return run_gather(&gather, call);
 }
 
-static Status blank_padding(Program *program, const GatherIndex *ids, int64_t padding,
+static Status blank_padding(Expression *expression, const GatherIndex *ids, int64_t padding,
                             Value *rows) {
     Value test[2], choice[3] = {[2] = *rows};
-    TRY(program_load(program, &ids->view, &test[0]));
+    Program *program = expression->program;
+    TRY(load_index(expression, ids, &test[0]));
     test[1] = number_value(integer_scalar(ids->bound));
     TRY(program_apply(program, OP_remainder, test, &test[0]));
     test[1] = number_value(integer_scalar(padding < 0 ? padding + ids->bound : padding));
@@ -202,7 +230,7 @@ static Status embedding(Call *call) {
     if (call->args[3] != Py_None)
         return fail(NOT_IMPLEMENTED_ERROR, "max_norm is not supported; normalise the weight first");
     TRY(parse_tensor(call->args[1], "weight", &weight));
-    TRY(parse_index(call->args[0], "x", &weight, &ids));
+    TRY(parse_plain_index(call->args[0], "x", &weight, &ids));
     TRY(require_rank(&weight, "weight", 2));
     TRY(describe_select(&gather, &weight, &ids, 0));
     if (call->args[2] == Py_None) return run_gather(&gather, call);
@@ -215,7 +243,7 @@ static Status embedding(Call *call) {
     SCOPED_EXPRESSION(expression);
     Value rows;
     TRY(look_up(&expression, &gather, &rows));
-    TRY(blank_padding(expression.program, &gather.indices[0], padding, &rows));
+    TRY(blank_padding(&expression, &gather.indices[0], padding, &rows));
     return finish(&expression, &gather, &rows, call);
 }
 

@@ -7,12 +7,24 @@
 #include "python/arguments.h"
 #include "python/errors.h"
 #include "python/fusion.h"
+#include "python/gather.h"
 #include "python/numpy_bridge.h"
 #include "python/selection.h"
 #include "python/tensor.h"
 #include "python/tensor_type.h"
 
+static Status gather_by_deferred_key(Call *call) {
+    SCOPED_VIEW(x);
+    Gather gather;
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(describe_select(&gather, &x, tensor_view(call->args[1]), 0));
+    return run_gather(&gather, call);
+}
+
 static Status get_item(Call *call) {
+    const View *x = tensor_view(call->args[0]);
+    if (current_fusion() && x->shape.rank > 0 && can_stay_deferred(call->args[1], x))
+        return gather_by_deferred_key(call);
     SCOPED_SELECTION(selection);
     TRY(parse_selection(call->args[0], call->args[1], &selection));
     if (selection.index_count) return gather_selection(&selection, call);

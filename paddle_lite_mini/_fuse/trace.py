@@ -163,7 +163,10 @@ class Trace:
                 values[result] = function(*map(read, arguments))
             return tuple(map(read, self._outputs))
 
-        _fusing(replay)
+        try:
+            _fusing(replay)
+        except FuseError as error:
+            raise _under_public_name(error) from None
         return values[self._result]
 
 

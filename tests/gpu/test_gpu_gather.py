@@ -84,3 +84,11 @@ def test_a_zero_divisor_raises_and_changes_nothing(device, position):
     with pytest.raises(ZeroDivisionError):
         x //= 0
     assert_identical(x, array)
+
+
+@pytest.mark.parametrize("case", VECTORISED, ids=str)
+def test_an_index_computed_in_a_fused_function(device, case):
+    x, index = case.arrays()
+    fused = paddle.fuse(lambda x, index: case.call(paddle, x, index - 5))
+    result = fused(tensor(x, place=device), tensor(index + 5, place=device))
+    assert_identical(result, case.expected(x, index))
