@@ -51,7 +51,7 @@ def test_every_form(case, index_dtype, three_threads):
     x, index = case.arrays("float32", index_dtype)
     fused = paddle.fuse(lambda x, index: (case.call(paddle, x, index - 5), index - 5))
     for layout in ("contiguous", "transposed"):
-        gathered, computed = fused(tensor(x), tensor(np.asarray(index + 5), layout))
+        gathered, computed = fused(tensor(x), tensor(np.asarray(index + 5, index_dtype), layout))
         assert_identical(gathered, case.expected(x, index))
         assert_identical(computed, index)
 
