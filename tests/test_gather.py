@@ -153,3 +153,11 @@ def test_many_rows_of_every_short_length(dtype):
     for length in range(1, 70):
         for table_rows in (50, 300_000 // length):  # within the core's cache, and beyond it
             check(gather_cases.gather((table_rows, length), (601,), 0), dtype)
+
+
+@pytest.mark.parametrize("index_dtype", INDEX_DTYPES)
+def test_a_few_items_from_each_of_many_rows(index_dtype):
+    for count, dtype in itertools.product(range(1, 9), ITEM_DTYPES):
+        check(gather_cases.gather((701, 5), (count,), 1), dtype, index_dtype)
+        check(gather_cases.take_along_axis((701, 5), (701, count), 1), dtype, index_dtype)
+        check(gather_cases.take_along_axis((5, count), (701, count), 0), dtype, index_dtype)

@@ -1,6 +1,13 @@
 #include "kernels/gather_loops.h"
 
-enum { ITEMS_AHEAD = 64, ROWS_AHEAD = 8, ROW_BYTES_AHEAD = 256, GROUP = 8, LONG_ROW_BYTES = 2048 };
+enum {
+    ITEMS_AHEAD = 64,
+    ROWS_AHEAD = 8,
+    ROW_BYTES_AHEAD = 256,
+    GROUP = 8,
+    FEW_COLUMNS = 6,
+    LONG_ROW_BYTES = 2048
+};
 
 ALWAYS_INLINE int64_t load_index(int64_t size, const void *index, int64_t i) {
     return size == 4 ? ((const int32_t *)index)[i] : ((const int64_t *)index)[i];
@@ -111,11 +118,31 @@ ALWAYS_INLINE void look_up_before_next_row(Line *line, int64_t count, int64_t ro
     for (; i < count; i++) look_up_item(line, i);
 }
 
+// For rows too short to loop over: one column at a time, each as a line of one item per row.
+ALWAYS_INLINE void look_up_columns(Line *line, Lookup lookup) {
+    for (int64_t column = 0; column < lookup.columns; column++) {
+        line->to = lookup.to.data + column * line->size;
+        line->from = lookup.from.data + column * line->from_step;
+        line->offsets = lookup.offsets.data + column * lookup.offsets.column_stride;
+#pragma GCC unroll 4
+        for (int64_t row = 0; row < lookup.rows; row++) {
+            look_up_item(line, 0);
+            line->to += lookup.to.row_stride;
+            line->from += lookup.from.row_stride;
+            line->offsets += lookup.offsets.row_stride;
+        }
+    }
+}
+
 ALWAYS_INLINE bool look_up_items(int64_t size, OffsetKind kind, int64_t from_step, Lookup lookup) {
     int64_t row_stride = lookup.from.row_stride;
     bool reads_most_of_row = from_step == 0 && row_stride >= LONG_ROW_BYTES &&
                              row_stride * GROUP <= 2 * CACHE_LINE * lookup.columns;
     Line line = {size, kind, .from_step = from_step, .bound = lookup.bound, .is_valid = true};
+    if (lookup.columns <= FEW_COLUMNS) {
+        look_up_columns(&line, lookup);
+        return line.is_valid;
+    }
     for (int64_t row = 0; row < lookup.rows; row++) {
         line.to = lookup.to.data + row * lookup.to.row_stride;
         line.from = lookup.from.data + row * row_stride;
