@@ -10,6 +10,11 @@ typedef struct {
     int64_t row_stride, column_stride; // in bytes
 } Block;
 
+ALWAYS_INLINE Block block_from(Block block, int64_t row, int64_t column) {
+    block.data += row * block.row_stride + column * block.column_stride;
+    return block;
+}
+
 // Such kernels come in one version per item size: 1, 2, 4, 8 and 16 bytes.
 enum { SIZE_CLASSES = 5 };
 static inline int size_class(int64_t item_size) { return __builtin_ctz((unsigned)item_size); }

@@ -4,11 +4,6 @@
 
 enum { SHORT_ROW = 8 };
 
-ALWAYS_INLINE Block block_from(Block block, int64_t row, int64_t column) {
-    block.data += row * block.row_stride + column * block.column_stride;
-    return block;
-}
-
 ALWAYS_INLINE Block flipped(Block block) {
     return (Block){block.data, block.column_stride, block.row_stride};
 }

@@ -5,8 +5,9 @@ enum {
     ROWS_AHEAD = 8,
     ROW_BYTES_AHEAD = 256,
     GROUP = 8,
-    FEW_COLUMNS = 6,
-    LONG_ROW_BYTES = 2048
+    FEW_COLUMNS = 7,
+    BAND_ROWS = 128, // of so few columns, stay in the first-level cache
+    LONG_ROW_BYTES = 2048,
 };
 
 ALWAYS_INLINE int64_t load_index(int64_t size, const void *index, int64_t i) {
@@ -35,8 +36,7 @@ ALWAYS_INLINE bool resolve(int64_t size, int64_t count, int64_t *offsets, const 
     }
 
     if (stride > 1 && (bound | stride) <= INT32_MAX && bound * stride <= UINT32_MAX) {
-        // The upper halves stay zero, and a 32-bit product is one instruction where 64 bits are
-        // five.
+        // The upper halves stay zero, and 32-bit products are much the quicker.
         typedef uint32_t Half __attribute__((may_alias));
         for (int64_t i = 0; i < 2 * count; i++) ((Half *)offsets)[i] *= (uint32_t)stride;
     } else if (stride != 1) {
@@ -94,8 +94,7 @@ ALWAYS_INLINE void look_up_line(Line *line, int64_t count, bool is_far) {
     if (is_far) {
 #pragma GCC unroll 4
         for (int64_t ahead = ITEMS_AHEAD; ahead < count; ahead++, i++) {
-            // An unchecked index may point anywhere, which a prefetch allows and a pointer does
-            // not.
+            // An unchecked index may lead anywhere, where pointer arithmetic must not go.
             uintptr_t coming = (uintptr_t)(line->from + ahead * line->from_step) +
                                offset_at(line, ahead) * line->size;
             __builtin_prefetch((const void *)coming); // NOLINT(performance-no-int-to-ptr)
@@ -118,20 +117,22 @@ ALWAYS_INLINE void look_up_before_next_row(Line *line, int64_t count, int64_t ro
     for (; i < count; i++) look_up_item(line, i);
 }
 
-// For rows too short to loop over: one column at a time, each as a line of one item per row.
+// For rows too short to loop over: a band of them at a time, down one column after another.
 ALWAYS_INLINE void look_up_columns(Line *line, Lookup lookup) {
-    for (int64_t column = 0; column < lookup.columns; column++) {
-        line->to = lookup.to.data + column * line->size;
-        line->from = lookup.from.data + column * line->from_step;
-        line->offsets = lookup.offsets.data + column * lookup.offsets.column_stride;
+    for (int64_t first = 0; first < lookup.rows; first += BAND_ROWS)
+        for (int64_t column = 0; column < lookup.columns; column++) {
+            line->to = block_from(lookup.to, first, column).data;
+            line->from = block_from(lookup.from, first, column).data;
+            line->offsets = block_from(lookup.offsets, first, column).data;
+            int64_t rows = smaller(BAND_ROWS, lookup.rows - first);
 #pragma GCC unroll 4
-        for (int64_t row = 0; row < lookup.rows; row++) {
-            look_up_item(line, 0);
-            line->to += lookup.to.row_stride;
-            line->from += lookup.from.row_stride;
-            line->offsets += lookup.offsets.row_stride;
+            for (int64_t row = 0; row < rows; row++) {
+                look_up_item(line, 0);
+                line->to += lookup.to.row_stride;
+                line->from += lookup.from.row_stride;
+                line->offsets += lookup.offsets.row_stride;
+            }
         }
-    }
 }
 
 ALWAYS_INLINE bool look_up_items(int64_t size, OffsetKind kind, int64_t from_step, Lookup lookup) {
