@@ -161,3 +161,9 @@ def test_a_few_items_from_each_of_many_rows(index_dtype):
         check(gather_cases.gather((701, 5), (count,), 1), dtype, index_dtype)
         check(gather_cases.take_along_axis((701, 5), (701, count), 1), dtype, index_dtype)
         check(gather_cases.take_along_axis((5, count), (701, count), 0), dtype, index_dtype)
+
+
+@pytest.mark.parametrize("length", [2047, 2049, 4096, 5203, 8192, 8193])
+def test_long_rows_of_a_large_table(length, three_threads):
+    for count in (1, 2, 67):
+        check(gather_cases.gather((150, length), (count,), 0), "uint8")

@@ -10,6 +10,14 @@ enum {
     LONG_ROW_BYTES = 2048,
 };
 
+// Longer rows are left to memcpy. So are all of them where a loop of 32-byte moves is not known to
+// beat it.
+#if defined(__AVX2__) && !defined(__AVX512F__)
+enum { MOST_FETCHED_ROW_BYTES = 8 << 10 };
+#else
+enum { MOST_FETCHED_ROW_BYTES = 0 };
+#endif
+
 ALWAYS_INLINE int64_t load_index(int64_t size, const void *index, int64_t i) {
     return size == 4 ? ((const int32_t *)index)[i] : ((const int64_t *)index)[i];
 }
@@ -191,10 +199,28 @@ ALWAYS_INLINE void copy_found_rows(size_t piece, int64_t size, Lookup lookup) {
     }
 }
 
+// memcpy starts slowly on each row that it has to fetch, so this fetches the next as it goes.
+static void copy_rows_before_next(int64_t size, Lookup lookup) {
+    int64_t bytes = lookup.columns * size;
+    const char *next = find_row(size, &lookup, 0);
+    for (int64_t row = 0; row < lookup.rows; row++) {
+        char *line = lookup.to.data + row * lookup.to.row_stride;
+        const char *source = next;
+        next = find_row(size, &lookup, smaller(row + 1, lookup.rows - 1));
+        for (int64_t done = 0; done + 64 < bytes; done += 64) {
+            __builtin_prefetch(next + done);
+            copy_both_ends(line + done, source + done, 64, 32);
+        }
+        copy_both_ends(line + bytes - 64, source + bytes - 64, 64, 32);
+    }
+}
+
 // On short rows, choosing the moves takes longer than making them, so it is done once.
 static void look_up_dense_rows(int64_t size, const Lookup *lookup) {
     int64_t bytes = lookup->columns * size;
-    if (bytes > 64 || bytes < 4)
+    if (lookup->is_far && bytes > LONG_ROW_BYTES && bytes <= MOST_FETCHED_ROW_BYTES)
+        copy_rows_before_next(size, *lookup);
+    else if (bytes > 64 || bytes < 4)
         copy_found_rows(0, size, *lookup);
     else if (bytes > 32)
         copy_found_rows(32, size, *lookup);
