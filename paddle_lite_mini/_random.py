@@ -17,6 +17,8 @@ from ._limits import finfo, iinfo
 from ._operation import created, deliver, method, operation
 from ._parsing import Integer, Integers, PlaceLike, as_count, as_integer, as_number, checked
 
+_PAIRS_AT_ONCE = 1 << 16  # few enough to stay in the cache
+
 _generator: np.random.Generator | None = None  # made on first use, as numpy.random is slow to load
 _is_seeded = False
 
@@ -84,8 +86,22 @@ def _uniform(shape: Integers, dtype: _core.dtype, low: object, high: object, see
     return _paired(values, shape, dtype)
 
 
+def _standard_normal(sizes: Sequence[int], precision: str) -> Array:
+    """Box and Muller's method for float32, which our kernels make far quicker than NumPy's draw."""
+    if precision == "float64":
+        return generator().standard_normal(sizes)
+    count = math.prod(sizes)
+    values = generator().random(count + count % 2, np.float32)
+    for start in range(0, count, 2 * _PAIRS_AT_ONCE):
+        first, second = as_tensor(values[start : start + 2 * _PAIRS_AT_ONCE].reshape(2, -1))
+        radius, angle = _core.sqrt(_core.log1p(-first) * -2), second * math.tau
+        _core.multiply(radius, _core.cos(angle), out=first)
+        _core.multiply(radius, _core.sin(angle), out=second)
+    return values[:count].reshape(sizes)
+
+
 def _normal(shape: Integers, dtype: _core.dtype) -> Array:
-    values = _draw(generator().standard_normal, shape, dtype)
+    values = _draw(_standard_normal, shape, dtype)
     if dtype in COMPLEXES:
         values *= math.sqrt(0.5)
     return _paired(values, shape, dtype)

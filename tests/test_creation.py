@@ -185,3 +185,16 @@ def test_multinomial_follows_the_weights(count, replacement):
 def test_bad_requests(call, error, message):
     with pytest.raises(error, match=message):
         eval(call, dict(vars(paddle)))
+
+
+@pytest.mark.parametrize("count", [300_001, 1 << 19])
+def test_normal_numbers_follow_the_distribution_and_are_independent(count):
+    paddle.seed(0)
+    values = paddle.randn([count]).numpy().astype("float64")
+    for point in (-3, -2, -1, -0.3, 0, 0.3, 1, 2, 3):
+        share = (1 + math.erf(point / math.sqrt(2))) / 2
+        error = math.sqrt(share * (1 - share) / count)
+        assert (values < point).mean() == pytest.approx(share, abs=4 * error)
+    for gap in (1, 1 << 16):  # the second is that between two numbers of one pair
+        for powers in (values, values**2):
+            assert abs(np.corrcoef(powers[gap:], powers[:-gap])[0, 1]) < 0.01
