@@ -13,5 +13,11 @@ struct Plan {
     int64_t strides[MAX_VIEWS][MAX_RANK]; // by operand, in elements
 };
 
+static inline int64_t plan_positions(const Plan *plan) {
+    int64_t count = 1;
+    for (int axis = 0; axis < plan->rank; axis++) count *= plan->sizes[axis];
+    return count;
+}
+
 // Every view must broadcast to `shape`. The axes follow the memory order of views[leader].
 void plan_iteration(Plan *plan, const Shape *shape, const View views[], int count, int leader);

@@ -15,10 +15,7 @@ static bool runs_on(const Schedule *schedule, const Step *step) {
 
 void plan_look_ahead(LookAhead *ahead, const Schedule *schedule) {
     ahead->count = 0;
-    int64_t positions = 1;
-    for (int axis = 0; axis < schedule->plan->rank; axis++)
-        positions *= schedule->plan->sizes[axis];
-    if (positions < LEAST_POSITIONS) return;
+    if (plan_positions(schedule->plan) < LEAST_POSITIONS) return;
     const Step *end = schedule->steps + schedule->step_count;
     int shares = 0;
     for (const Step *step = schedule->steps; step < end; step++) {

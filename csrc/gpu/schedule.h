@@ -39,9 +39,3 @@ void choose_schedule(Schedule *schedule, const Program *program, const Plan *pla
 // The tiles along an axis, or its size if there are none.
 int64_t count_steps(const Schedule *schedule, const Plan *plan, int axis);
 int64_t count_threads(const Schedule *schedule, const Plan *plan);
-
-static inline int64_t plan_positions(const Plan *plan) {
-    int64_t count = 1;
-    for (int axis = 0; axis < plan->rank; axis++) count *= plan->sizes[axis];
-    return count;
-}
