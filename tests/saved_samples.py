@@ -13,3 +13,8 @@ def assert_is_the_sample(tensors, without=()):
     for dtype, t in tensors.items():
         expected = [[0, 1, 1], [1, 1, 1]] if dtype == "bool" else [[0, 1, 2], [3, 4, 5]]
         assert (dtype_name(t), t.tolist()) == (dtype, expected)
+
+
+def doubling_hook(layer, inputs, output):
+    """A layer in v1-holders.pickle holds this, under this module's name."""
+    return output * 2

@@ -4,12 +4,18 @@
 """
 
 import pickle
+import pkgutil
 
 import pytest
 from arrays import FLOAT8S
 from saved_samples import SAVED, assert_is_the_sample
 
 import paddle_lite_mini as paddle
+from paddle_lite_mini.testing import assert_close
+
+
+def unpickled(name):
+    return pickle.loads((SAVED / f"v1-{name}.pickle").read_bytes())
 
 
 @pytest.mark.parametrize(("writer", "without"), [("v1", ()), ("paddle-3.3", FLOAT8S)])
@@ -22,7 +28,7 @@ def test_checkpoints(writer, without):
 
 @pytest.mark.parametrize("protocol", [2, 5])
 def test_pickles(protocol):
-    saved = pickle.loads((SAVED / f"v1-protocol{protocol}.pickle").read_bytes())
+    saved = unpickled(f"protocol{protocol}")
     assert_is_the_sample(saved["tensors"])
     assert saved["dtype"] is paddle.bfloat16 and saved["place"] == paddle.CPUPlace()
     marked = saved["marked"]
@@ -30,5 +36,31 @@ def test_pickles(protocol):
 
 
 def test_a_fused_function():
-    scale = pickle.loads((SAVED / "v1-fused.pickle").read_bytes())
+    scale = unpickled("fused")
     assert scale(paddle.to_tensor(10.0)).tolist() == [20, 30]
+
+
+def test_every_public_callable():
+    """A layer may hold any function, and a pickle names the module that defined it at the time."""
+    saved = unpickled("callables")
+    assert len(saved) == 1236
+    assert [path for path, old in saved.items() if old is not pkgutil.resolve_name(path)] == []
+
+
+def test_every_kind_of_layer():
+    saved = unpickled("layers")
+    assert len(saved) == 71
+    for name, (layer, inputs, expected) in saved.items():
+        assert type(layer) is getattr(paddle.nn, name)
+        result = layer(*inputs)
+        assert_close(result if paddle.is_tensor(result) else result[0], expected, msg=name)
+
+
+def test_a_topk_and_a_layer_that_holds_a_hook_and_a_function():
+    saved = unpickled("holders")
+    assert type(saved["topk"]) is type(paddle.topk(paddle.ones([1]), 1))
+    assert (saved["topk"].values.tolist(), saved["topk"].indices.tolist()) == ([3, 2], [1, 2])
+    layer, x, doubled = saved["hooked"]
+    assert layer.activation is paddle.sort
+    assert_close(layer(x), doubled)
+    assert_close(layer.forward(x) * 2, doubled)
