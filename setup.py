@@ -58,7 +58,11 @@ def instruction_sets() -> dict[str, list[str]]:
 
 def compilation_units(sources: list[str]) -> list[Unit]:
     """The kernels come first because they take longest."""
-    kernels = [Path(source) for source in sources if Path(source).parent.name == "kernels"]
+    kernels = [
+        source
+        for source in map(Path, sources)
+        if "kernels" in source.parts and "baseline" not in source.parts
+    ]
     return [
         Unit(source, name, [*flags, f"-DKERNEL_SET={name}"])
         for name, flags in instruction_sets().items()
@@ -140,7 +144,7 @@ class BuildExtension(build_ext):
 core = Extension(
     "paddle_lite_mini._core",
     sources=sorted(map(str, SOURCES.rglob("*.c"))),
-    depends=sorted(map(str, SOURCES.rglob("*.h"))),
+    depends=sorted(map(str, [*SOURCES.rglob("*.h"), *SOURCES.rglob("*.inc")])),
     include_dirs=[str(SOURCES), numpy.get_include()],
     libraries=["m", "dl"] if sys.platform == "linux" else [],
     extra_link_args=["-pthread"],

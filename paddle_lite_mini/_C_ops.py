@@ -1,6 +1,6 @@
 """The one raw operator that detectors call for want of a public function."""
 
-from . import _not_offered
+from ._support import not_offered as _not_offered
 from .vision._boxes import multiclass_nms3
 
 __all__ = ["multiclass_nms3"]

@@ -3,11 +3,11 @@
 from math import e as e, inf as inf, nan as nan, pi as pi
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from . import _loading
+from ._support import loading as _loading
 
 _loading.require_extension()
 
-from . import _numpy_protocols, _pickling  # noqa: F401 (they give Tensor its methods)
+from . import _moved, _numpy_protocols, _pickling  # noqa: F401 (imported for their effects)
 from ._core import (
     CPUPlace as CPUPlace,
     CUDAPlace as CUDAPlace,
@@ -255,7 +255,8 @@ from ._core import (
     zeros as zeros,
     zeros_like as zeros_like,
 )
-from ._creation import (
+from ._display.printing import set_printoptions as set_printoptions
+from ._functions.creation import (
     arange as arange,
     assign as assign,
     diag as diag,
@@ -269,8 +270,7 @@ from ._creation import (
     triu as triu,
     triu_ as triu_,
 )
-from ._limits import finfo as finfo, iinfo as iinfo
-from ._ordering import (
+from ._functions.ordering import (
     argsort as argsort,
     bincount as bincount,
     searchsorted as searchsorted,
@@ -278,8 +278,7 @@ from ._ordering import (
     topk as topk,
     unique as unique,
 )
-from ._printing import set_printoptions as set_printoptions
-from ._products import (
+from ._functions.products import (
     bmm as bmm,
     dot as dot,
     einsum as einsum,
@@ -288,7 +287,7 @@ from ._products import (
     mm as mm,
     outer as outer,
 )
-from ._random import (
+from ._functions.random import (
     bernoulli as bernoulli,
     bernoulli_ as bernoulli_,
     multinomial as multinomial,
@@ -302,13 +301,13 @@ from ._random import (
     seed as seed,
     uniform as uniform,
 )
-from ._scatter import (
+from ._functions.scatter import (
     put_along_axis as put_along_axis,
     scatter as scatter,
     scatter_ as scatter_,
     scatter_nd_add as scatter_nd_add,
 )
-from ._statistics import (
+from ._functions.statistics import (
     add_n as add_n,
     allclose as allclose,
     equal_all as equal_all,
@@ -317,6 +316,7 @@ from ._statistics import (
     std as std,
     var as var,
 )
+from ._limits import finfo as finfo, iinfo as iinfo
 
 cat = concat
 newaxis = None

@@ -6,7 +6,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 from ._core import Tensor
-from ._not_offered import explain
+from ._support.not_offered import explain
 
 _ALIAS = "paddle"
 _PACKAGE = "paddle_lite_mini"

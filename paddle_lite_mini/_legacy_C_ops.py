@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from . import _C_ops, _not_offered
+from . import _C_ops
 from ._core import Tensor
+from ._support import not_offered as _not_offered
 
 __all__ = ["multiclass_nms3"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from . import _core
-from ._dtypes import INTEGERS, DTypeLike, dtype_name
-from ._operation import renamed
+from ._support.dtypes import INTEGERS, DTypeLike, dtype_name
+from ._support.operation import renamed
 
 # Total bits, fraction bits, the exponent of the smallest normal number, and the greatest value.
 _FLOAT_FORMATS = {

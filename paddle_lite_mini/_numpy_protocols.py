@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ._core import Tensor, _borrow_array, _refuse_in_fuse
-from ._dtypes import BIT_CONTAINERS, dtype_name
-from ._host import host_bits
-from ._operation import method
+from ._support.dtypes import BIT_CONTAINERS, dtype_name
+from ._support.host import host_bits
+from ._support.operation import method
 
 #: `array + tensor` reaches the tensor as a call of `numpy.add`, and so on.
 _REFLECTED_OPERATORS = {

@@ -12,9 +12,9 @@ import numpy as np
 
 from . import _core
 from ._core import Tensor
-from ._dtypes import dtype_name, stored_dtype
-from ._host import host_bits, little_endian_bytes
-from ._operation import method
+from ._support.dtypes import dtype_name, stored_dtype
+from ._support.host import host_bits, little_endian_bytes
+from ._support.operation import method
 
 
 def dtype_v1(name: str) -> _core.dtype:

@@ -1,7 +1,7 @@
 """Static-graph helpers that PaddleDetection imports. In eager mode they have nothing to do."""
 
-from . import _not_offered
 from ._core import Tensor
+from ._support import not_offered as _not_offered
 
 __all__ = ["LayerHelper", "Variable", "check_dtype", "check_type", "check_variable_and_dtype"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

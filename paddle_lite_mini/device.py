@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from . import _core, _not_offered
+from . import _core
 from ._core import get_device, set_device, synchronize
+from ._support import not_offered as _not_offered
 
 __all__ = [
     "DeviceInfo",

@@ -1,6 +1,6 @@
 """What a model asks about its training job. There is always one process."""
 
-from . import _not_offered
+from ._support import not_offered as _not_offered
 
 __all__ = ["get_rank", "get_world_size", "is_initialized"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

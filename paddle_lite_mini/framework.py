@@ -1,8 +1,8 @@
 """Top-level names that Paddle also keeps under `paddle.framework`."""
 
-from . import _not_offered
 from ._core import get_default_dtype, set_default_dtype
 from ._modes import in_dynamic_mode, no_grad
+from ._support import not_offered as _not_offered
 from .base.param_attr import ParamAttr
 
 __all__ = ["ParamAttr", "get_default_dtype", "in_dynamic_mode", "no_grad", "set_default_dtype"]

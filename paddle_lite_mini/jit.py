@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from . import _not_offered
+from ._support import not_offered as _not_offered
 
 __all__ = ["not_to_static", "to_static"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

@@ -1,6 +1,6 @@
 """Weight decay, which only training would use. It is kept on the parameter as metadata."""
 
-from . import _not_offered
+from ._support import not_offered as _not_offered
 
 __all__ = ["L1Decay", "L2Decay"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

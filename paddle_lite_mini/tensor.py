@@ -4,7 +4,7 @@ from typing import Any
 
 import paddle_lite_mini
 
-from ._not_offered import not_offered
+from ._support.not_offered import not_offered
 
 
 def __dir__() -> list[str]:

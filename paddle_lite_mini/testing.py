@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _not_offered
 from ._core import Tensor
-from ._dtypes import BIT_CONTAINERS, dtype_name
-from ._host import Array, host_values
+from ._support import not_offered as _not_offered
+from ._support.dtypes import BIT_CONTAINERS, dtype_name
+from ._support.host import Array, host_values
 
 __all__ = ["assert_close"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

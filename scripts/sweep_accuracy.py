@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 
 import accuracy
 import reference_ops

@@ -18,5 +18,5 @@ if [[ ${THOROUGH:-} ]]; then
     THOROUGH='' check -k 'not test_the_cache_reuses and not runtime.md'
     for isa in baseline avx2; do PADDLE_LITE_MINI_ISA=$isa check -m 'kernels and not huge'; done
 else
-    check tests/test_{errors,exchange,gather,indexing,odd_arguments,to_tensor}.py
+    check tests/*/test_{errors,exchange,gather,indexing,odd_arguments,to_tensor}.py
 fi

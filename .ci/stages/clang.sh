@@ -6,6 +6,6 @@ cd "$SCRATCH/lib"
 if [[ ${THOROUGH:-} ]]; then
     for isa in baseline avx2 avx512; do PADDLE_LITE_MINI_ISA=$isa python -m pytest --quiet; done
 else
-    python -m pytest --quiet tests/test_{accuracy,cast}.py \
-        tests/test_op_table.py::test_special_and_random_values
+    python -m pytest --quiet tests/*/test_{accuracy,cast}.py \
+        tests/kernels/test_op_table.py::test_special_and_random_values
 fi

@@ -1,2 +1,2 @@
 # Run what needs another library, a model or an install, and the docs' blocks that need an extra.
-python -m pytest --quiet --forbid-skips tests/integration tests/test_docs.py
+python -m pytest --quiet --forbid-skips tests/integration tests/project/test_docs.py

@@ -9,8 +9,8 @@ export CC="ccache cc" CCACHE_DIR=${CCACHE_DIR:-$SCRATCH/ccache} # only csrc/pyth
 tests=(tests)
 if [[ ! ${THOROUGH:-} ]]; then
     export CFLAGS=-O0
-    tests=(tests/test_{exchange,odd_arguments,pickling,stack,tensor,to_tensor}.py)
-    tests+=(tests/test_concurrency.py::test_eight_threads_share_a_tensor_while_it_is_converted)
+    tests=(tests/*/test_{exchange,odd_arguments,pickling,stack,tensor,to_tensor}.py)
+    tests+=(tests/runtime/test_concurrency.py::test_eight_threads_share_a_tensor_while_it_is_converted)
 fi
 
 # Takes a name, a NumPy requirement, and conda packages.

@@ -1,6 +1,6 @@
 #include "core/scalar.h"
 
-#include "kernels/loops.h"
+#include "kernels/elementwise/loops.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 #include "core/device.h"
 
 #include "base/allocator.h"
-#include "cpu/schedule.h"
+#include "cpu/program/schedule.h"
 
 static Status allocate(Device *device, size_t bytes, void **memory) {
     return memory_allocate(bytes, memory);

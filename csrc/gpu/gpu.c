@@ -2,8 +2,8 @@
 
 #include "base/library.h"
 #include "base/thread_pool.h"
-#include "gpu/arguments.h"
-#include "gpu/generator.h"
+#include "gpu/program/arguments.h"
+#include "gpu/program/generator.h"
 
 #include <stdio.h>
 #include <stdlib.h>

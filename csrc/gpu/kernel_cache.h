@@ -1,7 +1,7 @@
 // One device's compiled kernels, found by what their source depends on.
 #pragma once
 
-#include "gpu/schedule.h"
+#include "gpu/program/schedule.h"
 
 typedef struct {
     size_t length; // of `bytes`

@@ -1,4 +1,4 @@
-// Each source file in this folder is compiled once per instruction set, with KERNEL_SET defined
+// each source file under this folder is compiled once per instruction set, with KERNEL_SET defined
 // as that set's name, and exports one const table:
 //
 //     DECLARE_KERNELS(SumKernels, sum_kernels);               in its header

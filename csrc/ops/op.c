@@ -7,6 +7,6 @@ const OpInfo op_info[OP_COUNT] = {
      RESULT_##result,                                                                              \
      {ROUTE_##bools, ROUTE_##ints, ROUTE_##floats, ROUTE_##complexes},                             \
      __VA_ARGS__},
-#include "ops/table.h"
+#include "ops/table.inc"
 #undef OP
 };

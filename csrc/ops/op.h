@@ -1,4 +1,4 @@
-// The elementwise ops, as data. The rows are in table.h.
+// The elementwise ops, as data. The rows are in table.inc.
 #pragma once
 
 #include "base/dtype.h"
@@ -7,7 +7,7 @@ enum { MAX_OPERANDS = 4 };
 
 typedef enum {
 #define OP(name, ...) OP_##name,
-#include "ops/table.h"
+#include "ops/table.inc"
 #undef OP
     OP_COUNT
 } Op;

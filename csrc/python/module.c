@@ -2,10 +2,10 @@
 #include "python/module.h"
 
 #include "gpu/registry.h"
-#include "python/dtype.h"
-#include "python/elementwise.h"
-#include "python/errors.h"
-#include "python/place.h"
+#include "python/objects/dtype.h"
+#include "python/functions/elementwise.h"
+#include "python/cpython/errors.h"
+#include "python/objects/place.h"
 #include "python/tensor_type.h"
 
 // clang-format off

@@ -1,7 +1,7 @@
 // The parts that module.c puts together. Each list is at the end of the file whose job it is.
 #pragma once
 
-#include "python/function.h"
+#include "python/call/function.h"
 
 extern const FunctionSpec buffer_functions[];
 extern const FunctionSpec conversion_functions[];

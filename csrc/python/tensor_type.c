@@ -1,6 +1,6 @@
 #include "python/tensor_type.h"
 
-#include "python/tensor.h"
+#include "python/objects/tensor.h"
 
 #include <structmember.h>
 

@@ -1,7 +1,7 @@
 // The parts that tensor_type.c puts together. Each list ends with a zeroed entry.
 #pragma once
 
-#include "python/api.h"
+#include "python/cpython/api.h"
 
 extern const PyType_Slot buffer_slots[];
 extern const PyType_Slot extraction_slots[];

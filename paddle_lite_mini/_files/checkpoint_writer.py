@@ -8,7 +8,7 @@ from typing import IO, Any
 import numpy as np
 
 from .._core import Tensor
-from .._host import Array, named_bits
+from .._support.host import Array, named_bits
 from .checkpoint_format import (
     DTYPE_MARK,
     MAX_KEY_ITEMS,

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 
 from .._core import Tensor
-from .._dtypes import BIT_CONTAINERS, stored_dtype
-from .._host import Array, little_endian_bytes, named_bits
+from .._support.dtypes import BIT_CONTAINERS, stored_dtype
+from .._support.host import Array, little_endian_bytes, named_bits
 from .source import Extent, Source
 from .stored import StoredArray
 from .streams import PathOrFile, describe, is_path, is_replaceable, open_for_writing, replacing

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._dtypes import BIT_CONTAINERS
-from .._host import Array, flat_bytes
+from .._support.dtypes import BIT_CONTAINERS
+from .._support.host import Array, flat_bytes
 from .source import Extent, ExtentReader, Source
 
 _BLOCK_BYTES = 16 << 20

@@ -1,6 +1,6 @@
 """Where Paddle keeps ParamAttr and the class of parameters, for code that imports them from it."""
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 from . import framework, param_attr
 from .param_attr import ParamAttr
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .. import _not_offered
 from .._core import Tensor, _as_dtype, _empty, _rebind, get_default_dtype
+from .._support import not_offered as _not_offered
 from ..utils import unique_name
 from .param_attr import AttrLike, Fill, ParamAttr
 

@@ -1,6 +1,6 @@
 """The names of Paddle 1.x that still work here. Each call issues a DeprecationWarning."""
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 from . import layers
 
 __all__ = ["layers"]

@@ -2,9 +2,10 @@
 
 from typing import Any, Protocol
 
-from .. import _core, _not_offered
+from .. import _core
 from .._core import Tensor
-from .._deprecation import deprecated
+from .._support import not_offered as _not_offered
+from .._support.deprecation import deprecated
 
 __all__ = [
     "cast",

@@ -1,6 +1,6 @@
 """The part of `paddle.incubate` that model files name."""
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 from . import nn
 
 __all__ = ["nn"]

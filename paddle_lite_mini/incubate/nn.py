@@ -1,7 +1,7 @@
 """Layers that Paddle fuses on a GPU. Here they are the ordinary computation."""
 
-from .. import _not_offered
 from .._core import Tensor
+from .._support import not_offered as _not_offered
 from ..base.param_attr import AttrLike
 from ..nn import Layer, functional
 

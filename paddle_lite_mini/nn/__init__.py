@@ -1,6 +1,6 @@
 """Layers for inference, with Paddle's names, parameters and state-dict keys."""
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 from ..base.framework import Parameter
 from . import functional, initializer, layer
 from .layer.activation import (

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 
 __all__ = ["fp16_guard"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

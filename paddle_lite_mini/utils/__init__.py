@@ -1,6 +1,6 @@
 """The helpers from `paddle.utils` that model files import."""
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 from . import dlpack, download, unique_name
 
 __all__ = ["dlpack", "download", "unique_name"]

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 
 __all__ = ["WEIGHTS_HOME", "get_weights_path_from_url"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

@@ -5,7 +5,7 @@ import contextlib
 import itertools
 from collections.abc import Iterator
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 
 __all__ = ["generate", "guard"]
 __getattr__ = _not_offered.missing_name_hook(__name__)

@@ -1,6 +1,6 @@
 """The building blocks from `paddle.vision` that model files use."""
 
-from .. import _not_offered
+from .._support import not_offered as _not_offered
 from . import ops
 
 __all__ = ["ops"]

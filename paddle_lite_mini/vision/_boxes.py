@@ -11,8 +11,8 @@ import numpy as np
 
 from .. import arange, meshgrid, stack, zeros
 from .._core import Tensor, minimum, sigmoid, to_tensor, where
-from .._dtypes import widened
-from .._host import Array, host_values
+from .._support.dtypes import widened
+from .._support.host import Array, host_values
 from ..nn.functional._arguments import Sizes, channels_first, check_float, per_axis, product_dtypes
 
 

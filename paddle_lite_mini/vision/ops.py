@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from .. import _not_offered, arange, nn
+from .. import arange, nn
 from .._core import Place, Tensor
+from .._support import not_offered as _not_offered
 from ..base.param_attr import AttrLike
 from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
 from ..nn.functional._sampling import sample_bilinear

@@ -3,7 +3,7 @@
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
-#include "gpu/opencl_api.h"
+#include "gpu/drivers/opencl_api.h"
 
 #define SAME_VALUE(name, value) _Static_assert(CL_##name == (value), #name);
 #define SAME_TYPE(result, name, ...)                                                               \

@@ -1,6 +1,6 @@
 """The functions that the layers of `nn` apply."""
 
-from ... import _not_offered
+from ..._support import not_offered as _not_offered
 from .activation import (
     elu,
     elu_,

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from ..._core import Tensor, dtype, float32, float64
-from ..._dtypes import FLOATS
+from ..._support.dtypes import FLOATS
 
 Sizes: TypeAlias = int | Sequence[int]
 Padding: TypeAlias = str | int | Sequence[int] | Sequence[Sequence[int]]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._core import Tensor, _adopt_array, _resample
-from ..._host import Array
+from ..._support.host import Array
 
 # A model asks for the same few tables on every call.
 cached = functools.lru_cache(maxsize=256)

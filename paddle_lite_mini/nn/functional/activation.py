@@ -27,7 +27,7 @@ from ..._core import (
     tanh,
     tanh_,
 )
-from ..._dtypes import widened
+from ..._support.dtypes import widened
 from ._arguments import check_tensor
 
 __all__ = [

@@ -9,7 +9,7 @@ from typing import Any
 
 from ... import zeros
 from ..._core import Tensor, _borrow_array, _depthwise, _empty, _pack_patches
-from ..._products import multiply_into
+from ..._functions.products import multiply_into
 from ._arguments import (
     Padding,
     Sizes,

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import Tensor, index_select, to_tensor
-from ..._host import Array
+from ..._support.host import Array
 from . import pooling
 from ._arguments import LAYOUTS, channels_first, check_tensor, in_layout, listed, per_axis
 from ._resampling import Table, cached, resample, tap_table

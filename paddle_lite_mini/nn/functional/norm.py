@@ -2,7 +2,7 @@
 
 from ... import norm
 from ..._core import Tensor, _assign, layer_norm, rsqrt, scale
-from ..._dtypes import widened
+from ..._support.dtypes import widened
 from ._arguments import channels_first, check_float, in_layout
 
 __all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "normalize"]

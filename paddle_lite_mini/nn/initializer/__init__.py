@@ -4,8 +4,9 @@ import math
 
 import numpy.typing as npt
 
-from ... import _not_offered, uniform
+from ... import uniform
 from ..._core import Tensor, _assign, _rebind, to_tensor
+from ..._support import not_offered as _not_offered
 
 __all__ = [
     "Assign",

@@ -1,6 +1,6 @@
 """The layers, in the modules where Paddle keeps them."""
 
-from ... import _not_offered
+from ..._support import not_offered as _not_offered
 from . import activation, common, container, conv, layers, norm, pooling, rnn, transformer, vision
 from .layers import Layer
 

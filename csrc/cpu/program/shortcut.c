@@ -1,0 +1,207 @@
+#include "cpu/program/shortcut.h"
+
+#include "core/promotion.h"
+#include "kernels/movement/copy_loops.h"
+#include "kernels/elementwise/divisor_loops.h"
+
+enum {
+    MOST_ELEMENTS = 512, // too few to be worth other threads, whatever the op
+    MOST_SELECTED_BYTES = 16 << 10,
+    MOST_LOOKUPS = 96, // beyond this, the tile runner's loops make up for its start
+};
+
+typedef struct {
+    _Alignas(CACHE_LINE) char bytes[MOST_ELEMENTS * sizeof(double)];
+} Buffer;
+
+static int64_t step_from_end(const View *view, int distance) {
+    if (size_from_end(&view->shape, distance) == 1) return 0;
+    return view->strides[view->shape.rank - distance] * dtype_size(view->dtype);
+}
+
+static Block block_of(const View *view) {
+    return (Block){view_data(view), step_from_end(view, 2), step_from_end(view, 1)};
+}
+
+// The view's elements in the order of `shape`: where they lie, or else in the buffer, or null.
+ALWAYS_INLINE const void *in_order(const View *view, const Shape *shape, int64_t count,
+                                   Buffer *buffer) {
+    if (view_count(view) == count && view_is_contiguous(view)) return view_data(view);
+    int64_t size = dtype_size(view->dtype), columns = size_from_end(shape, 1);
+    if (shape->rank > 2 || count * size > (int64_t)sizeof *buffer) return NULL;
+    Block to = {buffer->bytes, columns * size, size}, from = block_of(view);
+    KERNELS(copy_loops)->by_size[size_class(size)](size_from_end(shape, 2), columns, &to, &from);
+    return buffer->bytes;
+}
+
+static bool is_small(int64_t count, int64_t limit) { return count > 0 && count <= limit; }
+
+bool shortcut_cast(const View *x, DType dtype, View *result) {
+    Buffer buffer;
+    int64_t count = view_count(x);
+    if (!view_is_on_host(x) || !is_small(count, MOST_ELEMENTS)) return false;
+    const void *in = in_order(x, &x->shape, count, &buffer);
+    if (!in || view_allocate(result, &host_device, dtype, &x->shape) != OK) return false;
+    cast_items(count, view_data(result), dtype, in, x->dtype);
+    return true;
+}
+
+// Whether a number leaves the dtype as it is, and converts as program_apply would have it.
+static bool is_plain_number(Scalar number, Op op, DType dtype) {
+    if (number.kind > dtype_kind(dtype) || number.beyond_int64) return false;
+    if (dtype_is_half(dtype)) return op_info[op].result != RESULT_BOOL;
+    return dtype_kind(dtype) != KIND_INT || dtype_holds(dtype, number.integer);
+}
+
+// Finds the one dtype that all the tensors have, and the shape that they broadcast to.
+ALWAYS_INLINE bool survey(Op op, const Operand operands[], DType *dtype, const Shape **shape,
+                          Shape *widened) {
+    *shape = NULL;
+    *dtype = DTYPE_COUNT;
+    for (int i = 0; i < op_info[op].arity; i++) {
+        const View *view = operands[i].view;
+        bool is_mask = i == 0 && op_info[op].result == RESULT_CHOSEN;
+        if (is_mask && !(view && view->dtype == DTYPE_BOOL)) return false;
+        if (!view) continue;
+        if (*dtype == DTYPE_COUNT && !is_mask) *dtype = view->dtype;
+        if (!view_is_on_host(view) || !(is_mask || view->dtype == *dtype)) return false;
+        if (!*shape) *shape = &view->shape;
+        if (shapes_equal(*shape, &view->shape)) continue;
+        if (*shape != widened) *widened = **shape;
+        *shape = widened;
+        if (shape_broadcast(widened, &view->shape) != OK || shape_check(widened) != OK)
+            return false;
+    }
+    return *dtype != DTYPE_COUNT;
+}
+
+bool shortcut_apply(Op op, const Operand operands[], View *result) {
+    DType dtype;
+    const Shape *shape;
+    Shape widened;
+    OpTypes types;
+    if (!survey(op, operands, &dtype, &shape, &widened)) return false;
+    int64_t count = shape_count(shape);
+    if (!is_small(count, MOST_ELEMENTS) || resolve_op(op, dtype, &types) != OK) return false;
+
+    int arity = op_info[op].arity;
+    unsigned vectors = 0;
+    const void *in[MAX_OPERANDS] = {0};
+    Buffer ordered[MAX_OPERANDS], converted[MAX_OPERANDS], unrounded;
+    for (int i = 0; i < arity; i++) {
+        const View *view = operands[i].view;
+        if (!view) {
+            if (types.shared != dtype || !is_plain_number(operands[i].number, op, dtype))
+                return false;
+            scalar_store(operands[i].number, converted[i].bytes, types.computed);
+            in[i] = converted[i].bytes;
+            continue;
+        }
+        vectors |= 1U << i;
+        in[i] = in_order(view, shape, count, &ordered[i]);
+        if (!in[i]) return false;
+        if (view->dtype != dtype || dtype == types.computed) continue;
+        cast_items(count, converted[i].bytes, types.computed, in[i], dtype);
+        in[i] = converted[i].bytes;
+    }
+
+    Form form = form_for(vectors, arity);
+    if (form == ALL_VECTORS && vectors + 1 != 1U << arity) return false;
+    if (op_info[op].flags & DIVIDES && dtype_kind(dtype) == KIND_INT &&
+        has_zero(vectors & 2 ? count : 1, in[1], dtype_size(dtype)))
+        return false;
+    if (view_allocate(result, &host_device, types.result, shape) != OK) return false;
+
+    bool rounds = types.produced != types.result;
+    best_loop(op, types.computed, form)(count, rounds ? unrounded.bytes : view_data(result), in,
+                                        form);
+    if (rounds) cast_items(count, view_data(result), types.result, unrounded.bytes, types.produced);
+    return true;
+}
+
+// `outer` slabs of `bound` rows each, of which `index` picks `count`.
+ALWAYS_INLINE bool select_rows(size_t row_bytes, int64_t outer, int64_t bound, int64_t count,
+                               const int64_t *index, const char *x, char *out) {
+    for (; outer--; x += bound * row_bytes)
+        for (int64_t i = 0; i < count; i++, out += row_bytes) {
+            uint64_t row = (uint64_t)index[i];
+            if (UNLIKELY(row >= (uint64_t)bound)) return false;
+            copy_row(out, x + row * row_bytes, row_bytes);
+        }
+    return true;
+}
+
+bool shortcut_select(const View *x, const View *index, int axis, View *result) {
+    if (index->dtype != DTYPE_INT64 || index->shape.rank != 1 || index->strides[0] != 1 ||
+        !view_is_on_host(index) || !view_is_on_host(x))
+        return false;
+    Shape shape = x->shape;
+    int64_t bound = shape.sizes[axis], count = shape.sizes[axis] = index->shape.sizes[0];
+    int64_t outer = 1, row_bytes = dtype_size(x->dtype);
+    for (int before = 0; before < axis; before++) outer *= shape.sizes[before];
+    for (int after = axis + 1; after < shape.rank; after++) row_bytes *= shape.sizes[after];
+    if (!is_small(count, MOST_ELEMENTS) || !is_small(outer, MOST_ELEMENTS) ||
+        !is_small(row_bytes, MOST_SELECTED_BYTES) || outer * count > MOST_ELEMENTS ||
+        outer * count * row_bytes > MOST_SELECTED_BYTES || !view_is_contiguous(x) ||
+        view_allocate(result, &host_device, x->dtype, &shape) != OK)
+        return false;
+
+    const int64_t *rows = (const int64_t *)view_data(index);
+    char *in = view_data(x), *out = view_data(result);
+    if (row_bytes == 4 ? select_rows(4, outer, bound, count, rows, in, out)
+                       : select_rows((size_t)row_bytes, outer, bound, count, rows, in, out))
+        return true;
+    view_release(result);
+    return false;
+}
+
+// Adds one index's part to each position's address.
+ALWAYS_INLINE bool add_index(int64_t size, const GatherIndex *index, int64_t item_size,
+                             int64_t rows, int64_t columns, const char **addresses) {
+    Block block = block_of(&index->view);
+    int64_t bound = index->bound, step = index->stride * item_size;
+    for (int64_t row = 0; row < rows; row++) {
+        const char *at = block.data + row * block.row_stride;
+        for (int64_t column = 0; column < columns; column++, at += block.column_stride) {
+            int64_t position = size == 4 ? *(const int32_t *)at : *(const int64_t *)at;
+            if (UNLIKELY((uint64_t)position >= (uint64_t)bound)) return false;
+            *addresses++ += position * step;
+        }
+    }
+    return true;
+}
+
+bool shortcut_gather(const Gather *gather, View *result) {
+    const View *source = &gather->source;
+    int64_t rows = size_from_end(&gather->shape, 2), columns = size_from_end(&gather->shape, 1);
+    int64_t count = rows * columns, size = dtype_size(source->dtype);
+    if (gather->shape.rank > 2 || !view_is_on_host(source) || !is_small(count, MOST_LOOKUPS))
+        return false;
+
+    const char *addresses[MOST_LOOKUPS];
+    Block block = block_of(source);
+    for (int64_t row = 0, i = 0; row < rows; row++)
+        for (int64_t column = 0; column < columns; column++)
+            addresses[i++] = block.data + row * block.row_stride + column * block.column_stride;
+    for (const GatherIndex *index = gather->indices; index < gather->indices + gather->index_count;
+         index++) {
+        if (!view_is_on_host(&index->view)) return false;
+        if (!(index->view.dtype == DTYPE_INT32
+                  ? add_index(4, index, size, rows, columns, addresses)
+                  : add_index(8, index, size, rows, columns, addresses)))
+            return false;
+    }
+
+    if (view_allocate(result, &host_device, source->dtype, &gather->shape) != OK) return false;
+    char *out = view_data(result);
+    switch (size) {
+#define COPY_ITEMS(size)                                                                           \
+    case size:                                                                                     \
+        for (int64_t i = 0; i < count; i++) memcpy(out + i * (size), addresses[i], size);          \
+        break;
+        // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): no size is negative
+        FOR_EACH_ITEM_SIZE(COPY_ITEMS)
+    default: break;
+    }
+    return true;
+}

@@ -1,0 +1,274 @@
+// The OpenCL 1.2 runtime.
+#include "base/library.h"
+#include "gpu/drivers/opencl_api.h"
+#include "gpu/runtime.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char dialect[] =
+    "#pragma OPENCL FP_CONTRACT OFF\n"
+    "#if HAS_FLOAT64\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
+    "#endif\n"
+    "#define BODY static inline\n"
+    "#define KERNEL __kernel\n"
+    "#define GLOBAL __global\n"
+    "#define WORK_ITEM get_global_id(0)\n"
+    "#define HIGH_PRODUCT mul_hi\n"
+    "#define LIBM_Float32(name) name\n"
+    "#define LIBM_Float64(name) name\n"
+    "typedef uint2 Bytes8;\n"
+    "typedef uint4 Bytes16;\n"
+    "typedef uint8 Bytes32;\n"
+    "BODY float widen_half(ushort bits) { return vload_half(0, (half *)&bits); }\n"
+    "BODY ushort narrow_to_half(float x) {\n"
+    "    ushort bits;\n"
+    "    vstore_half_rte(x, 0, (half *)&bits);\n"
+    "    return bits;\n"
+    "}\n";
+
+static const char *const library_files[] = {
+#if defined(__APPLE__)
+    "/System/Library/Frameworks/OpenCL.framework/OpenCL",
+#else
+    "libOpenCL.so.1",
+    "libOpenCL.so",
+#endif
+    NULL,
+};
+
+#define CONSTANT(name, value) CL_##name = (value),
+#define POINTER(result, name, ...) result (*(name))(__VA_ARGS__);
+#define SYMBOL(result, name, ...) {"cl" #name, (void *)&cl.name},
+
+enum { OPENCL_CONSTANTS(CONSTANT) };
+
+static struct {
+    OPENCL_FUNCTIONS(POINTER)
+} cl;
+
+enum {
+    MAX_PLATFORMS = 16,
+    MAX_PLATFORM_DEVICES = 32,
+    NVIDIA_VENDOR_ID = 0x10DE,
+    CPU_VECTOR_BYTES = 32
+};
+
+typedef struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+} Session;
+
+typedef struct {
+    cl_kernel handle;
+    size_t group_size;
+} Kernel;
+
+static Status check(cl_int error, const char *action) {
+    if (!error) return OK;
+    bool full = error == CL_MEM_OBJECT_ALLOCATION_FAILURE || error == CL_OUT_OF_HOST_MEMORY ||
+                error == CL_INVALID_BUFFER_SIZE;
+    return fail(full ? MEMORY_ERROR : RUNTIME_ERROR, "the OpenCL driver cannot %s (error %d)",
+                action, error);
+}
+
+// Gives 0 if the device does not know the question.
+static cl_ulong ask_number(cl_device_id device, cl_uint question) {
+    cl_ulong answer = 0;
+    return cl.GetDeviceInfo(device, question, sizeof answer, &answer, NULL) ? 0 : answer;
+}
+
+static Hardware describe(cl_device_id device) {
+    cl_ulong type = ask_number(device, CL_DEVICE_TYPE);
+    Hardware hardware = {
+        .id.handle = device,
+        .is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU),
+        .is_nvidia = ask_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID,
+        .has_float64 = ask_number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+        .vector_bytes = type & CL_DEVICE_TYPE_GPU ? GPU_VECTOR_BYTES : CPU_VECTOR_BYTES,
+        .memory_bytes = ask_number(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+        .largest_buffer = ask_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+        .argument_bytes = ask_number(device, CL_DEVICE_MAX_PARAMETER_SIZE),
+    };
+    cl.GetDeviceInfo(device, CL_DEVICE_NAME, sizeof hardware.model - 1, hardware.model, NULL);
+    // Mesa's software rasteriser calls itself a GPU when it is asked to.
+    if (strstr(hardware.model, "llvmpipe")) hardware.is_gpu = false;
+    return hardware;
+}
+
+static Status discover(Hardware found[], int capacity, int *count) {
+    static const Symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL)};
+    TRY(library_load("PADDLE_LITE_MINI_OPENCL", library_files, symbols, COUNT_OF(symbols)));
+
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint platform_count = 0;
+    if (cl.GetPlatformIDs(MAX_PLATFORMS, platforms, &platform_count)) platform_count = 0;
+    *count = 0;
+    for (int platform = 0; platform < smaller(platform_count, MAX_PLATFORMS); platform++) {
+        cl_device_id devices[MAX_PLATFORM_DEVICES];
+        cl_uint listed;
+        cl_ulong types = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
+        if (cl.GetDeviceIDs(platforms[platform], types, COUNT_OF(devices), devices, &listed))
+            continue;
+        for (int i = 0; i < smaller(listed, COUNT_OF(devices)) && *count < capacity; i++)
+            found[(*count)++] = describe(devices[i]);
+    }
+    return *count ? OK : fail(RUNTIME_ERROR, "the OpenCL library lists no device");
+}
+
+static Status open_session(const Hardware *hardware, void **result) {
+    cl_int error;
+    Session session = {.device = hardware->id.handle};
+    session.context = cl.CreateContext(NULL, 1, &session.device, NULL, NULL, &error);
+    TRY(check(error, "create a context"));
+    session.queue = cl.CreateCommandQueue(session.context, session.device, 0, &error);
+    if (!error && !(*result = malloc(sizeof session))) error = CL_OUT_OF_HOST_MEMORY;
+    if (error)
+        cl.ReleaseContext(session.context);
+    else
+        memcpy(*result, &session, sizeof session);
+    return check(error, "create a queue");
+}
+
+static Status allocate(void *opened, size_t bytes, void **buffer) {
+    const Session *session = opened;
+    cl_int error;
+    *buffer = cl.CreateBuffer(session->context, CL_MEM_READ_WRITE, bytes, NULL, &error);
+    return check(error, "allocate a buffer");
+}
+
+static void release(void *opened, void *buffer) { cl.ReleaseMemObject(buffer); }
+
+static void free_staging(cl_event event, cl_int status, void *staging) { free(staging); }
+
+// A blocking write waits for the whole queue, so small data is queued from a copy instead.
+static Status upload(void *opened, void *buffer, size_t offset, const void *from, size_t bytes) {
+    cl_command_queue queue = ((const Session *)opened)->queue;
+    void *staging = bytes <= LARGEST_STAGED_UPLOAD ? malloc(bytes) : NULL;
+    if (!staging)
+        return check(cl.EnqueueWriteBuffer(queue, buffer, true, offset, bytes, from, 0, NULL, NULL),
+                     "copy to the device");
+    cl_event written;
+    memcpy(staging, from, bytes);
+    cl_int error =
+        cl.EnqueueWriteBuffer(queue, buffer, false, offset, bytes, staging, 0, NULL, &written);
+    if (error) {
+        free(staging);
+        return check(error, "copy to the device");
+    }
+    if (cl.SetEventCallback(written, CL_COMPLETE, free_staging, staging)) {
+        cl.Finish(queue);
+        free(staging);
+    }
+    cl.ReleaseEvent(written);
+    return OK;
+}
+
+static Status download(void *opened, void *buffer, size_t offset, void *to, size_t bytes) {
+    cl_command_queue queue = ((const Session *)opened)->queue;
+    return check(cl.EnqueueReadBuffer(queue, buffer, true, offset, bytes, to, 0, NULL, NULL),
+                 "copy from the device");
+}
+
+static Status allocate_faults(void *opened, void **buffer) {
+    const Session *session = opened;
+    Faults clear = {0};
+    cl_int error;
+    *buffer = cl.CreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                              sizeof clear, &clear, &error);
+    return check(error, "allocate a buffer");
+}
+
+static Status take_faults(void *opened, void *buffer, Faults *faults) {
+    TRY(download(opened, buffer, 0, faults, sizeof *faults));
+    if (!faults->bad_index && !faults->zero_divisor) return OK;
+    return upload(opened, buffer, 0, &(Faults){0}, sizeof *faults);
+}
+
+static Status build(const Session *session, cl_program program) {
+    bool rounds = ask_number(session->device, CL_DEVICE_SINGLE_FP_CONFIG) &
+                  CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    const char *options =
+        rounds ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
+    cl_int error = cl.BuildProgram(program, 1, &session->device, options, NULL, NULL);
+    if (error != CL_BUILD_PROGRAM_FAILURE) return check(error, "compile a kernel");
+
+    size_t length = 0;
+    cl.GetProgramBuildInfo(program, session->device, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+    char *log = calloc(length + 1, 1);
+    if (log)
+        cl.GetProgramBuildInfo(program, session->device, CL_PROGRAM_BUILD_LOG, length, log, NULL);
+    set_failure_message("the OpenCL driver cannot compile a kernel: %s", log ? log : "");
+    free(log);
+    return RUNTIME_ERROR;
+}
+
+static Status extract_kernel(const Session *session, cl_program program, void **result) {
+    Kernel *kernel = malloc(sizeof *kernel);
+    cl_int error = CL_OUT_OF_HOST_MEMORY;
+    if (kernel) kernel->handle = cl.CreateKernel(program, KERNEL_NAME, &error);
+    if (!kernel || error) {
+        free(kernel);
+        return check(error, "create a kernel");
+    }
+    size_t most = 1;
+    cl.GetKernelWorkGroupInfo(kernel->handle, session->device, CL_KERNEL_WORK_GROUP_SIZE,
+                              sizeof most, &most, NULL);
+    kernel->group_size = most < GROUP_SIZE ? most : GROUP_SIZE;
+    *result = kernel;
+    return OK;
+}
+
+static Status compile(void *opened, const char *source, void **kernel) {
+    const Session *session = opened;
+    cl_int error;
+    cl_program program = cl.CreateProgramWithSource(session->context, 1, &source, NULL, &error);
+    TRY(check(error, "create a program"));
+    Status status = build(session, program);
+    if (status == OK) status = extract_kernel(session, program, kernel);
+    cl.ReleaseProgram(program);
+    return status;
+}
+
+static void discard(void *opened, void *kernel) {
+    cl.ReleaseKernel(((Kernel *)kernel)->handle);
+    free(kernel);
+}
+
+static Status launch(void *opened, void *compiled, const Arguments *arguments, int64_t items) {
+    cl_command_queue queue = ((const Session *)opened)->queue;
+    const Kernel *kernel = compiled;
+    for (int i = 0; i < arguments->count; i++) {
+        const Argument *argument = &arguments->items[i];
+        TRY(check(cl.SetKernelArg(kernel->handle, i, argument->size, argument->value),
+                  "pass an argument"));
+    }
+    size_t total = (size_t)round_up(items, (int64_t)kernel->group_size);
+    TRY(check(cl.EnqueueNDRangeKernel(queue, kernel->handle, 1, NULL, &total, &kernel->group_size,
+                                      0, NULL, NULL),
+              "queue a kernel"));
+    return check(cl.Flush(queue), "start a kernel");
+}
+
+static Status synchronize(void *opened) {
+    return check(cl.Finish(((const Session *)opened)->queue), "finish its work");
+}
+
+const Runtime opencl_runtime = {
+    .name = "OpenCL",
+    .dialect = dialect,
+    .discover = discover,
+    .open = open_session,
+    .allocate = allocate,
+    .release = release,
+    .upload = upload,
+    .download = download,
+    .allocate_faults = allocate_faults,
+    .take_faults = take_faults,
+    .compile = compile,
+    .discard = discard,
+    .launch = launch,
+    .synchronize = synchronize,
+};

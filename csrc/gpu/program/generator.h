@@ -1,0 +1,9 @@
+// Prints a program as one kernel, which calls the same op bodies as the CPU's loops.
+#pragma once
+
+#include "gpu/runtime.h"
+#include "gpu/program/schedule.h"
+
+// The caller frees `*source`.
+Status generate_kernel(Dialect dialect, bool has_float64, const Program *program,
+                       const Schedule *schedule, const Arguments *arguments, char **source);

@@ -1,0 +1,174 @@
+#include "python/call/function.h"
+
+#include "python/cpython/errors.h"
+#include "python/call/signature.h"
+#include "python/objects/tensor.h"
+
+#include <structmember.h>
+
+typedef struct {
+    PyObject_HEAD
+    vectorcallfunc vectorcall;
+    const FunctionSpec *spec;
+    bool is_in_place;
+    int plain_count;
+    char name[40];
+    char parameters[200];
+    Signature signature;
+} Function;
+
+static Status find_target(const Function *function, PyObject *const bound[], PyObject **target) {
+    int position = function->signature.out;
+    if (function->is_in_place)
+        position = function->spec->flags & TARGETS_SECOND ? 1 : 0;
+    else if (position < 0 || bound[position] == Py_None)
+        return OK;
+    *target = bound[position];
+    if (is_tensor(*target)) return OK;
+    return fail(TYPE_ERROR, "%s must be a Tensor, not %s",
+                PyUnicode_AsUTF8(function->signature.names[position]), type_name(*target));
+}
+
+static bool is_plain_call(const Function *function, Py_ssize_t count) {
+    return count >= function->signature.required_count && count <= function->plain_count;
+}
+
+// The most positional arguments that need nothing but the remaining defaults.
+static int count_plain_arguments(const Function *function) {
+    const Signature *signature = &function->signature;
+    if (function->is_in_place || signature->variadic >= 0) return -1;
+    if (function->spec->flags & SPREADS) return signature->required_count;
+    return (int)smaller(signature->positional_count, signature->out < 0 ? INT_MAX : signature->out);
+}
+
+static PyObject *call_function(PyObject *self, PyObject *const args[], size_t count,
+                               PyObject *keywords) {
+    const Function *function = (Function *)self;
+    unsigned flags = function->spec->flags;
+    if (!keywords && is_plain_call(function, PyVectorcall_NARGS(count))) {
+        PyObject *all[MAX_PARAMETERS];
+        memcpy((void *)all, (const void *)function->signature.defaults, sizeof all);
+        for (Py_ssize_t i = 0; i < PyVectorcall_NARGS(count); i++) all[i] = args[i];
+        return invoke(function->name, function->spec, all, NULL, RETURN_IT);
+    }
+    PyObject *bound[MAX_PARAMETERS], *target = NULL;
+    SCOPED_OBJECT(collected);
+    Status status = bind_arguments(&function->signature, flags & SPREADS, args,
+                                   PyVectorcall_NARGS(count), keywords, bound, &collected);
+    if (status == OK) status = find_target(function, bound, &target);
+    if (status != OK) return raise_status(function->name, status);
+
+    Mismatch mismatch = REPLACE_ALL;
+    if (function->is_in_place) {
+        mismatch = flags & REBINDS ? ALWAYS_REPLACE : KEEP_SHAPE;
+        if (function->signature.count < MAX_PARAMETERS)
+            bound[function->signature.count] = Py_None; // in place of the `out` that it lacks
+    }
+    return invoke(function->name, function->spec, bound, target, mismatch);
+}
+
+static PyObject *bind_to_instance(PyObject *self, PyObject *instance, PyObject *type) {
+    return instance && instance != Py_None ? PyMethod_New(self, instance) : Py_NewRef(self);
+}
+
+static PyObject *get_qualified_name(PyObject *self, void *closure) {
+    const Function *function = (Function *)self;
+    return PyUnicode_FromFormat("%s%s", function->spec->flags & ONLY_METHOD ? "Tensor." : "",
+                                function->name);
+}
+
+static PyObject *get_text_signature(PyObject *self, void *closure) {
+    return PyUnicode_FromFormat("(%s)", ((Function *)self)->parameters);
+}
+
+static PyObject *get_doc(PyObject *self, void *closure) {
+    const Function *function = (Function *)self;
+    const char *doc = function->spec->doc ? function->spec->doc : "";
+    if (!function->is_in_place) return PyUnicode_FromString(doc);
+    return PyUnicode_FromFormat("%s in place: %s", function->spec->name, doc);
+}
+
+static PyObject *represent(PyObject *self) {
+    return PyUnicode_FromFormat("<function %s>", ((Function *)self)->name);
+}
+
+static void deallocate(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    release_signature(&((Function *)self)->signature);
+    type->tp_free(self);
+    Py_DECREF(type);
+}
+
+static PyGetSetDef properties[] = {
+    {"__qualname__", get_qualified_name},
+    {"__text_signature__", get_text_signature},
+    {"__doc__", get_doc},
+    {0},
+};
+
+static PyMemberDef members[] = {
+    {"__name__", T_STRING_INPLACE, offsetof(Function, name), READONLY},
+    {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY},
+    {0},
+};
+
+// Pickled and copied by name, as Python's own functions are.
+static PyObject *reduce(PyObject *self, PyObject *unused) { return get_qualified_name(self, NULL); }
+
+static PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS}, {0}};
+
+static PyType_Slot slots[] = {
+    {Py_tp_call, PyVectorcall_Call}, {Py_tp_descr_get, bind_to_instance},
+    {Py_tp_repr, represent},         {Py_tp_dealloc, deallocate},
+    {Py_tp_getset, properties},      {Py_tp_members, members},
+    {Py_tp_methods, methods},        {0},
+};
+
+static PyType_Spec type_spec = {
+    .name = "paddle_lite_mini._core.Function",
+    .basicsize = sizeof(Function),
+    .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR |
+             Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .slots = slots,
+};
+
+static void remove_out_parameter(char *parameters) {
+    const char *out = ", out=None";
+    char *found = strstr(parameters, out);
+    if (!found) return;
+    const char *rest = found + strlen(out);
+    if (!*rest && found[-1] == '*') found -= strlen(", *");
+    memmove(found, rest, strlen(rest) + 1);
+}
+
+static Status add_function(PyObject *module, const FunctionSpec *spec, bool is_in_place) {
+    static PyObject *type;
+    if (!type) TRY(own(PyType_FromSpec(&type_spec), &type));
+    SCOPED_OBJECT(object);
+    TRY(own(PyType_GenericAlloc((PyTypeObject *)type, 0), &object));
+
+    Function *function = (Function *)object;
+    function->vectorcall = call_function;
+    function->spec = spec;
+    function->is_in_place = is_in_place;
+    (void)snprintf(function->name, sizeof function->name, "%s%s", spec->name,
+                   is_in_place ? "_" : "");
+    (void)snprintf(function->parameters, sizeof function->parameters, "%s", spec->signature);
+    if (is_in_place) remove_out_parameter(function->parameters);
+    TRY(parse_signature(function->parameters, &function->signature));
+    function->plain_count = count_plain_arguments(function);
+
+    if (spec->flags & (METHOD | ONLY_METHOD))
+        TRY(check(PyObject_SetAttrString((PyObject *)tensor_type, function->name, object)));
+    if (spec->flags & ONLY_METHOD) return OK;
+    return check(PyModule_AddObjectRef(module, function->name, object));
+}
+
+Status add_functions(PyObject *module, const FunctionSpec specs[]) {
+    for (const FunctionSpec *spec = specs; spec->name; spec++) {
+        if (spec->flags & HIDDEN) continue;
+        TRY(add_function(module, spec, false));
+        if (spec->flags & IN_PLACE) TRY(add_function(module, spec, true));
+    }
+    return OK;
+}

@@ -1,0 +1,133 @@
+#include "python/call/signature.h"
+
+#include "python/cpython/errors.h"
+
+// A keyword that names no parameter is tried again under these other names.
+static const char *const aliases[][2] = {
+    {"input", "x"},
+    {"input", "arr"},
+    {"tensors", "x"},
+    {"x", "input"},
+    {"other", "y"},
+    {"dim", "axis"},
+    {"dims", "axis"},
+    {"dims", "perm"},
+    {"dims", "repeat_times"},
+    {"exponent", "y"},
+    {"index", "indices"},
+    {"size", "shape"},
+    {"size", "shape_or_dtype"},
+    {"dtype", "shape_or_dtype"},
+    {"start_dim", "start_axis"},
+    {"end_dim", "stop_axis"},
+};
+
+static PyObject *parse_default(const char *text, size_t length) {
+    if (*text == 'N') return Py_NewRef(Py_None);
+    if (*text == 'T' || *text == 'F') return PyBool_FromLong(*text == 'T');
+    if (*text == '\'') return PyUnicode_FromStringAndSize(text + 1, (Py_ssize_t)length - 2);
+    if (strcspn(text, ".e") >= length) return PyLong_FromLongLong(strtoll(text, NULL, 10));
+    char *end;
+    return PyFloat_FromDouble(PyOS_string_to_double(text, &end, NULL));
+}
+
+static Status add_parameter(Signature *signature, const char *text, size_t length) {
+    if (signature->count == MAX_PARAMETERS) return fail(RUNTIME_ERROR, "too many parameters");
+    int position = signature->count++;
+    size_t name_length = strcspn(text, "=,");
+    TRY(own(PyUnicode_FromStringAndSize(text, (Py_ssize_t)name_length),
+            &signature->names[position]));
+    PyUnicode_InternInPlace(&signature->names[position]);
+    if (strncmp(text, "out=", 4) == 0) signature->out = position;
+    if (name_length == length) {
+        signature->required_count = signature->count;
+        return OK;
+    }
+    return own(parse_default(text + name_length + 1, length - name_length - 1),
+               &signature->defaults[position]);
+}
+
+Status parse_signature(const char *text, Signature *signature) {
+    *signature = (Signature){.positional_count = -1, .variadic = -1, .out = -1};
+    for (size_t length; *text; text += length + strspn(text + length, ", ")) {
+        length = strcspn(text, ",");
+        if (*text != '*') {
+            TRY(add_parameter(signature, text, length));
+            continue;
+        }
+        signature->positional_count = signature->count;
+        if (length == 1) continue;
+        signature->variadic = signature->count;
+        TRY(add_parameter(signature, text + 1, length - 1));
+    }
+    if (signature->positional_count < 0) signature->positional_count = signature->count;
+    return OK;
+}
+
+void release_signature(Signature *signature) {
+    for (int i = 0; i < signature->count; i++) {
+        Py_CLEAR(signature->names[i]);
+        Py_CLEAR(signature->defaults[i]);
+    }
+}
+
+static int find_parameter(const Signature *signature, PyObject *keyword) {
+    for (int i = 0; i < signature->count; i++)
+        if (signature->names[i] == keyword) return i;
+    for (int i = 0; i < signature->count; i++)
+        if (PyUnicode_Compare(signature->names[i], keyword) == 0) return i;
+    for (int alias = 0; alias < COUNT_OF(aliases); alias++) {
+        if (PyUnicode_CompareWithASCIIString(keyword, aliases[alias][0]) != 0) continue;
+        for (int i = 0; i < signature->count; i++)
+            if (PyUnicode_CompareWithASCIIString(signature->names[i], aliases[alias][1]) == 0)
+                return i;
+    }
+    return -1;
+}
+
+static Status bind_keywords(const Signature *signature, PyObject *keywords,
+                            PyObject *const values[], PyObject *bound[]) {
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(keywords); i++) {
+        PyObject *keyword = PyTuple_GET_ITEM(keywords, i);
+        int position = find_parameter(signature, keyword);
+        if (position < 0 || position == signature->variadic)
+            return fail(TYPE_ERROR, "unexpected keyword argument %s", object_text(keyword).text);
+        if (bound[position])
+            return fail(TYPE_ERROR, "argument %s is given twice", object_text(keyword).text);
+        bound[position] = values[i];
+    }
+    return OK;
+}
+
+static Status collect(PyObject *const args[], Py_ssize_t count, PyObject **tuple) {
+    TRY(own(PyTuple_New(count), tuple));
+    for (Py_ssize_t i = 0; i < count; i++) PyTuple_SET_ITEM(*tuple, i, Py_NewRef(args[i]));
+    return OK;
+}
+
+Status bind_arguments(const Signature *signature, bool spreads, PyObject *const args[],
+                      Py_ssize_t count, PyObject *keywords, PyObject *bound[MAX_PARAMETERS],
+                      PyObject **collected) {
+    int collector = signature->variadic;
+    int required = signature->required_count;
+    if (spreads && count > required && PyIndex_Check(args[required])) collector = required - 1;
+    Py_ssize_t direct = collector < 0 ? count : smaller(count, collector);
+    if (direct > signature->positional_count)
+        return fail(TYPE_ERROR, "it takes at most %d positional arguments, not %zd",
+                    signature->positional_count, count);
+
+    for (int i = 0; i < MAX_PARAMETERS; i++) bound[i] = NULL;
+    for (int i = 0; i < direct; i++) bound[i] = args[i];
+    if (collector >= 0) {
+        TRY(collect(args + direct, count - direct, collected));
+        bound[collector] = *collected;
+    }
+    if (keywords) TRY(bind_keywords(signature, keywords, args + count, bound));
+    for (int i = (int)direct; i < signature->count; i++) {
+        if (!bound[i]) bound[i] = signature->defaults[i];
+        if (!bound[i])
+            return fail(TYPE_ERROR, "argument %s is missing",
+                        object_text(signature->names[i]).text);
+    }
+    return OK;
+}

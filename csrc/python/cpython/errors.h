@@ -1,0 +1,22 @@
+// From a status to an exception, and what messages say of Python objects.
+#pragma once
+
+#include "python/cpython/api.h"
+
+static inline const char *type_name(PyObject *object) { return Py_TYPE(object)->tp_name; }
+
+// The start of an object's repr, for messages.
+typedef struct {
+    char text[64];
+} ObjectText;
+ObjectText object_text(PyObject *object);
+
+Status add_exceptions(PyObject *module);
+
+// The one place where a status becomes an exception, worded "<operation>: <message>".
+// Returns null, for slots and getters to return in turn.
+PyObject *raise_status(const char *operation, Status status);
+
+// Programs, schedules and tiles live on the stack. This raises RecursionError unless they fit,
+// which they may not on a thread with a small stack, or deep in a recursion through callbacks.
+Status require_stack(const char *operation);

@@ -1,0 +1,213 @@
+// Casting, copying and moving a whole tensor.
+#include "python/module.h"
+
+#include "core/copy.h"
+#include "cpu/program/shortcut.h"
+#include "python/parse/arguments.h"
+#include "python/objects/dtype.h"
+#include "python/cpython/errors.h"
+#include "python/call/expression.h"
+#include "python/call/fusion.h"
+#include "python/cpython/package.h"
+#include "python/objects/place.h"
+#include "python/objects/tensor.h"
+
+static Status return_self(Call *call) { return own(Py_NewRef(call->args[0]), &call->result); }
+
+static Status cast_to(Call *call, DType dtype) {
+    const View *x = tensor_view(call->args[0]);
+    SCOPED_VIEW(small);
+    if (is_eager(x) && shortcut_cast(x, dtype, &small)) return tensor_wrap(&small, &call->result);
+    SCOPED_EXPRESSION(expression);
+    Value value;
+    TRY(expression_view(&expression, x, &value));
+    TRY(program_cast(expression.program, &value, dtype, &value));
+    return expression_finish(&expression, &value, call);
+}
+
+static Status cast(Call *call) {
+    DType dtype;
+    TRY(require_tensor(call->args[0], "x"));
+    TRY(parse_dtype(call->args[1], &dtype));
+    if (call->target && dtype == tensor_view(call->target)->dtype) return return_self(call);
+    return cast_to(call, dtype);
+}
+
+static Status astype(Call *call) {
+    DType dtype;
+    TRY(require_tensor(call->args[0], "self"));
+    TRY(parse_dtype(call->args[1], &dtype));
+    return dtype == tensor_view(call->args[0])->dtype ? return_self(call) : cast_to(call, dtype);
+}
+
+static Status duplicate(Call *call) {
+    TRY(require_tensor(call->args[0], "x"));
+    return cast_to(call, tensor_view(call->args[0])->dtype);
+}
+
+static Status detach(Call *call) {
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    return tensor_wrap(&x, &call->result);
+}
+
+// A new tensor on `device`, contiguous unless it stays where it is.
+static Status copy_as(Call *call, Device *device, DType dtype) {
+    if (device == view_device(tensor_view(call->args[0]))) return cast_to(call, dtype);
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(copy);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    TRY(view_copy(&copy, &x, device, dtype));
+    return tensor_wrap(&copy, &call->result);
+}
+
+static Status contiguous(Call *call) {
+    TRY(require_tensor(call->args[0], "self"));
+    if (view_is_contiguous(tensor_view(call->args[0]))) return return_self(call);
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    return tensor_copy(&x, &call->result);
+}
+
+static Status move_unless_there(Call *call, Device *device) {
+    TRY(require_tensor(call->args[0], "self"));
+    const View *x = tensor_view(call->args[0]);
+    return view_device(x) == device ? return_self(call) : copy_as(call, device, x->dtype);
+}
+
+static Status cpu(Call *call) { return move_unless_there(call, &host_device); }
+
+static Status cuda(Call *call) {
+    int64_t index = 0;
+    if (call->args[1] != Py_None) TRY(parse_integer(call->args[1], "device_id", &index));
+    SCOPED_OBJECT(name);
+    Device *device = NULL;
+    TRY(own(PyUnicode_FromFormat("gpu:%lld", (long long)index), &name));
+    TRY(parse_place(name, &device));
+    return move_unless_there(call, device);
+}
+
+static Status warn_of_typed_copy(void) {
+    SCOPED_OBJECT(arguments);
+    SCOPED_OBJECT(ignored);
+    TRY(own(
+        Py_BuildValue("ssi", "copy_to(place, dtype=...)", "cast(dtype), then copy_to(place)", 1),
+        &arguments));
+    return call_package("_support.deprecation", "warn_deprecated", &PyTuple_GET_ITEM(arguments, 0),
+                        3, &ignored);
+}
+
+static Status copy_to(Call *call) {
+    TRY(require_tensor(call->args[0], "self"));
+    Device *device = view_device(tensor_view(call->args[0]));
+    DType dtype = tensor_view(call->args[0])->dtype;
+    if (!PyBool_Check(call->args[2]) && call->args[2] != Py_None)
+        return fail(TYPE_ERROR, "blocking must be a bool, not %s", object_text(call->args[2]).text);
+    if (call->args[3] != Py_None) TRY(warn_of_typed_copy());
+    TRY(parse_place(call->args[1], &device));
+    TRY(parse_optional_dtype(call->args[3], &dtype));
+    return copy_as(call, device, dtype);
+}
+
+// What the arguments of to() ask for. Each may be said once.
+typedef struct {
+    Device *device;
+    DType dtype;
+    bool has_dtype, has_blocking;
+} Destination;
+
+static Status choose_device(Destination *destination, PyObject *place) {
+    if (place == Py_None) return OK;
+    if (destination->device) return fail(TYPE_ERROR, "the device is given twice");
+    if (!is_tensor(place)) return parse_place(place, &destination->device);
+    destination->device = view_device(tensor_view(place));
+    return OK;
+}
+
+static Status choose_dtype(Destination *destination, PyObject *dtype) {
+    if (dtype == Py_None) return OK;
+    if (destination->has_dtype) return fail(TYPE_ERROR, "the dtype is given twice");
+    destination->has_dtype = true;
+    return parse_dtype(is_tensor(dtype) ? dtype_object(tensor_view(dtype)->dtype) : dtype,
+                       &destination->dtype);
+}
+
+// Every copy is complete, or safely queued, on return, so this changes nothing.
+static Status choose_blocking(Destination *destination, PyObject *flag) {
+    if (flag == Py_None) return OK;
+    if (!PyBool_Check(flag))
+        return fail(TYPE_ERROR, "blocking must be a bool, not %s", type_name(flag));
+    if (destination->has_blocking) return fail(TYPE_ERROR, "blocking is given twice");
+    destination->has_blocking = true;
+    return OK;
+}
+
+static Status choose_like(Destination *destination, PyObject *other) {
+    if (other == Py_None) return OK;
+    TRY(require_tensor(other, "other"));
+    TRY(choose_device(destination, other));
+    return choose_dtype(destination, other);
+}
+
+static Status choose_by_type(Destination *destination, PyObject *argument) {
+    if (is_tensor(argument)) return choose_like(destination, argument);
+    if (PyBool_Check(argument)) return choose_blocking(destination, argument);
+    DType dtype;
+    bool is_device = is_place(argument) || (PyUnicode_Check(argument) && !destination->device &&
+                                            parse_dtype(argument, &dtype) != OK);
+    return is_device ? choose_device(destination, argument) : choose_dtype(destination, argument);
+}
+
+static Status to(Call *call) {
+    PyObject *self = call->args[0], *positional = call->args[1];
+    Destination destination = {0};
+    bool copy;
+    TRY(require_tensor(self, "self"));
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(positional); i++)
+        TRY(choose_by_type(&destination, PyTuple_GET_ITEM(positional, i)));
+    TRY(choose_device(&destination, call->args[2]));
+    TRY(choose_dtype(&destination, call->args[3]));
+    TRY(choose_like(&destination, call->args[4]));
+    TRY(choose_blocking(&destination, call->args[5]));
+    TRY(choose_blocking(&destination, call->args[6]));
+    TRY(parse_flag(call->args[7], &copy));
+
+    const View *x = tensor_view(self);
+    Device *device = destination.device ? destination.device : view_device(x);
+    DType dtype = destination.has_dtype ? destination.dtype : x->dtype;
+    if (copy) return copy_as(call, device, dtype);
+    if (device == view_device(x) && dtype == x->dtype) return return_self(call);
+    if (current_fusion() && !is_deferred(x))
+        return refuse_to_fuse("it converts an argument or a captured tensor in place; use cast");
+
+    TRY(copy_as(call, device, dtype));
+    SCOPED_VIEW(converted);
+    view_share(&converted, tensor_view(call->result));
+    tensor_rebind(self, &converted);
+    Py_CLEAR(call->result);
+    return return_self(call);
+}
+
+const FunctionSpec conversion_functions[] = {
+    {"cast", "x, dtype", cast, METHOD | IN_PLACE | REBINDS | FUSABLE, "x, converted to dtype."},
+    {"astype", "self, dtype", astype, ONLY_METHOD | FUSABLE,
+     "A copy converted to dtype, or this very tensor if it has that dtype."},
+    {"clone", "x, name=None", duplicate, METHOD | FUSABLE, "A copy of x."},
+    {"detach", "self", detach, ONLY_METHOD | FUSABLE, "Another tensor over the same memory."},
+    {"contiguous", "self", contiguous, ONLY_METHOD | FUSABLE,
+     "This tensor if it is contiguous, and otherwise a copy that is."},
+    {"cpu", "self", cpu, ONLY_METHOD | FUSABLE,
+     "This tensor if it is on the CPU, and otherwise a copy there."},
+    {"cuda", "self, device_id=None, blocking=True", cuda, ONLY_METHOD | FUSABLE,
+     "This tensor if it is on that GPU, and otherwise a copy there."},
+    {"copy_to", "self, place, blocking=True, dtype=None", copy_to, ONLY_METHOD | FUSABLE,
+     "A new tensor on place.\n\nPassing dtype is deprecated; use cast(dtype), then "
+     "copy_to(place)."},
+    {"to",
+     "self, *args, device=None, dtype=None, other=None, blocking=None, non_blocking=None, "
+     "copy=False",
+     to, ONLY_METHOD | FUSABLE,
+     "Converts this tensor in place and returns it: to(dtype), to(device), to(device, dtype) or\n"
+     "to(other). Only copy=True gives a new tensor. Earlier views keep the old data."},
+    {0},
+};

@@ -1,0 +1,81 @@
+// New tensors that hold one value.
+#include "python/module.h"
+
+#include "core/copy.h"
+#include "python/parse/arguments.h"
+#include "python/objects/dtype.h"
+#include "python/call/fusion.h"
+#include "python/objects/place.h"
+#include "python/objects/tensor.h"
+
+// The variant of a creating function.
+typedef enum { ZEROS, ONES, UNSET, GIVEN } Content;
+
+// Paddle also takes a number as text, such as "inf".
+static Status parse_fill_value(PyObject *object, Scalar *value) {
+    if (!PyUnicode_Check(object)) return parse_scalar(object, "fill_value", value);
+    SCOPED_OBJECT(number);
+    number = PyFloat_FromString(object);
+    if (!number) PyErr_Clear();
+    return parse_scalar(number ? number : object, "fill_value", value);
+}
+
+// `options` are dtype, name, device and requires_grad; the first and third override the defaults.
+static Status create(Call *call, const Shape *shape, DType dtype, Device *device) {
+    Content content = (Content)call->spec->variant;
+    PyObject *const *options = call->args + (content == GIVEN ? 2 : 1);
+    Scalar value = integer_scalar(content == ONES);
+    bool requires_grad;
+    if (content == GIVEN) TRY(parse_fill_value(call->args[1], &value));
+    TRY(parse_optional_dtype(options[0], &dtype));
+    TRY(parse_place(options[2], &device));
+    TRY(parse_flag(options[3], &requires_grad));
+
+    SCOPED_VIEW(result);
+    TRY(view_allocate(&result, device, dtype, shape));
+    if (content != UNSET) TRY(view_fill(&result, value));
+    TRY(tensor_wrap(&result, &call->result));
+    ((Tensor *)call->result)->stop_gradient = !requires_grad;
+    return OK;
+}
+
+static DType dtype_for_filling(PyObject *value) {
+    if (PyBool_Check(value) || PyArray_IsScalar(value, Bool)) return DTYPE_BOOL;
+    if (PyComplex_Check(value) || PyArray_IsScalar(value, ComplexFloating)) return DTYPE_COMPLEX128;
+    return default_dtype;
+}
+
+static Status create_shaped(Call *call) {
+    Shape shape;
+    TRY(parse_integers(call->args[0], "shape", &shape));
+    DType dtype = call->spec->variant == GIVEN ? dtype_for_filling(call->args[1]) : default_dtype;
+    return create(call, &shape, dtype, default_device);
+}
+
+// It reads no element, so a fused function may call it.
+static Status create_like(Call *call) {
+    TRY(require_tensor(call->args[0], "x"));
+    Shape shape = describe_tensor(call->args[0], SIZES)->shape;
+    const View *x = describe_tensor(call->args[0], TYPES);
+    return create(call, &shape, x->dtype, view_device(x));
+}
+
+#define OPTIONS "dtype=None, name=None, *, device=None, requires_grad=False, pin_memory=False"
+
+const FunctionSpec creation_functions[] = {
+    {"zeros", "shape, " OPTIONS ", out=None", create_shaped, SPREADS, "A tensor of zeros.", ZEROS},
+    {"ones", "shape, " OPTIONS ", out=None", create_shaped, SPREADS, "A tensor of ones.", ONES},
+    {"empty", "shape, " OPTIONS ", out=None", create_shaped, SPREADS,
+     "A tensor whose values are not set.", UNSET},
+    {"full", "shape, fill_value, " OPTIONS ", out=None", create_shaped, 0,
+     "A tensor with one value throughout.", GIVEN},
+    {"zeros_like", "x, " OPTIONS, create_like, 0, "Zeros with the shape, dtype and place of x.",
+     ZEROS},
+    {"ones_like", "x, " OPTIONS, create_like, 0, "Ones with the shape, dtype and place of x.",
+     ONES},
+    {"empty_like", "x, " OPTIONS, create_like, 0,
+     "A tensor with the shape, dtype and place of x, whose values are not set.", UNSET},
+    {"full_like", "x, fill_value, " OPTIONS, create_like, 0,
+     "One value throughout, with the shape, dtype and place of x.", GIVEN},
+    {0},
+};

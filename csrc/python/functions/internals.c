@@ -1,0 +1,76 @@
+// What the package's Python half needs of tensors, and users do not.
+#include "python/module.h"
+
+#include "core/copy.h"
+#include "python/parse/arguments.h"
+#include "python/objects/dtype.h"
+#include "python/cpython/errors.h"
+#include "python/parse/numbers.h"
+#include "python/objects/numpy_bridge.h"
+#include "python/objects/place.h"
+#include "python/objects/tensor.h"
+
+static Status as_shape(Call *call) {
+    Shape shape;
+    TRY(parse_integers(call->args[0], "shape", &shape));
+    TRY(shape_check(&shape));
+    return integers_to_list(shape.sizes, shape.rank, &call->result);
+}
+
+static Status empty(Call *call) {
+    Shape shape;
+    DType dtype;
+    Device *device = default_device;
+    SCOPED_VIEW(view);
+    TRY(parse_integers(call->args[0], "shape", &shape));
+    TRY(parse_dtype(call->args[1], &dtype));
+    TRY(parse_place(call->args[2], &device));
+    TRY(view_allocate(&view, device, dtype, &shape));
+    return tensor_wrap(&view, &call->result);
+}
+
+static Status borrow_array(Call *call) {
+    SCOPED_VIEW(view);
+    TRY(parse_host_tensor(call->args[0], "the tensor", &view));
+    return array_over_view(&view, true, &call->result);
+}
+
+static Status adopt_array(Call *call) {
+    if (!PyArray_Check(call->args[0]))
+        return fail(TYPE_ERROR, "array must be an ndarray, not %s", type_name(call->args[0]));
+    PyArrayObject *array = (PyArrayObject *)call->args[0];
+    PyArray_Descr *descr = PyArray_DESCR(array);
+    DType dtype;
+    TRY(parse_dtype(call->args[1] == Py_None ? (PyObject *)descr : call->args[1], &dtype));
+    if (PyArray_ITEMSIZE(array) != dtype_size(dtype) || PyDataType_REFCHK(PyArray_DESCR(array)))
+        return fail(TYPE_ERROR, "the array's items cannot be read as %s", dtype_name(dtype));
+    SCOPED_VIEW(view);
+    TRY(view_over_array(array, dtype, &view));
+    return tensor_wrap(&view, &call->result);
+}
+
+static Status rebind(Call *call) {
+    SCOPED_VIEW(view);
+    TRY(require_tensor(call->args[0], "t"));
+    TRY(parse_tensor(call->args[1], "other", &view));
+    tensor_rebind(call->args[0], &view);
+    return OK;
+}
+
+static Status assign(Call *call) {
+    SCOPED_VIEW(target);
+    SCOPED_VIEW(source);
+    TRY(parse_tensor(call->args[0], "target", &target));
+    TRY(parse_value_for(call->args[1], &target, &source));
+    return view_assign(&target, &source);
+}
+
+const FunctionSpec internal_functions[] = {
+    {"_as_shape", "shape", as_shape},
+    {"_empty", "shape, dtype, place=None", empty},
+    {"_borrow_array", "t", borrow_array},
+    {"_adopt_array", "array, dtype=None", adopt_array},
+    {"_rebind", "t, other", rebind},
+    {"_assign", "target, source", assign},
+    {0},
+};

@@ -1,0 +1,182 @@
+// The functions behind nn.functional that have kernels of their own.
+#include "python/module.h"
+
+#include "core/copy.h"
+#include "core/rearrange.h"
+#include "cpu/primitives/convolve.h"
+#include "cpu/primitives/normalize.h"
+#include "cpu/primitives/resample.h"
+#include "python/parse/arguments.h"
+#include "python/objects/dtype.h"
+#include "python/objects/tensor.h"
+
+// The kernels work in float32 or float64. A 16-bit float is widened first, and rounded at the end.
+static Status widen(View *wide, const View *x) {
+    if (dtype_kind(x->dtype) != KIND_FLOAT || dtype_is_float8(x->dtype))
+        return fail(TYPE_ERROR, "x must be float16, bfloat16, float32 or float64, not %s",
+                    dtype_name(x->dtype));
+    DType dtype = x->dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : DTYPE_FLOAT32;
+    return view_contiguous(wide, x, &host_device, dtype);
+}
+
+static Status parse_input(PyObject *object, View *wide, DType *given_dtype) {
+    SCOPED_VIEW(x);
+    TRY(parse_host_tensor(object, "x", &x));
+    *given_dtype = x.dtype;
+    return widen(wide, &x);
+}
+
+// None leaves the view without storage.
+static Status parse_optional(PyObject *object, const char *name, DType dtype, View *view) {
+    if (object == Py_None) return OK;
+    SCOPED_VIEW(given);
+    TRY(parse_host_tensor(object, name, &given));
+    return view_contiguous(view, &given, &host_device, dtype);
+}
+
+static Status finish(Call *call, const View *wide, DType dtype) {
+    SCOPED_VIEW(result);
+    TRY(view_contiguous(&result, wide, &host_device, dtype));
+    return tensor_wrap(&result, &call->result);
+}
+
+enum { PLAIN, LOGARITHM };
+
+static Status softmax(Call *call) {
+    SCOPED_VIEW(given);
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(rows);
+    SCOPED_VIEW(result);
+    TRY(parse_host_tensor(call->args[0], "x", &given));
+    int rank = given.shape.rank, axis;
+    TRY(parse_axis(call->args[1], rank > 0 ? rank : 1, &axis));
+    DType dtype = given.dtype;
+    TRY(parse_optional_dtype(call->args[2], &dtype));
+
+    int64_t width = rank > 0 ? given.shape.sizes[axis] : 1;
+    if (rank > 0) view_swap_axes(&given, axis, rank - 1);
+    TRY(view_contiguous(&x, &given, &host_device, dtype));
+    TRY(widen(&rows, &x));
+    TRY(softmax_rows(&result, &rows, width, call->spec->variant == LOGARITHM));
+    if (rank > 0) view_swap_axes(&result, axis, rank - 1);
+    return finish(call, &result, dtype);
+}
+
+static bool ends_with(const Shape *shape, const Shape *end) {
+    if (end->rank > shape->rank) return false;
+    for (int back = 1; back <= end->rank; back++)
+        if (size_from_end(shape, back) != size_from_end(end, back)) return false;
+    return true;
+}
+
+static Status parse_affine(PyObject *object, const char *name, const Shape *normalized, DType dtype,
+                           View *view) {
+    TRY(parse_optional(object, name, dtype, view));
+    if (view->storage && view_count(view) != shape_count(normalized))
+        return fail(VALUE_ERROR, "%s of shape %s does not suit normalized_shape %s", name,
+                    shape_text(&view->shape).text, shape_text(normalized).text);
+    return OK;
+}
+
+static Status layer_norm(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(weight);
+    SCOPED_VIEW(bias);
+    SCOPED_VIEW(result);
+    DType dtype;
+    Shape normalized;
+    double epsilon;
+    TRY(parse_input(call->args[0], &x, &dtype));
+    TRY(parse_integers(call->args[1], "normalized_shape", &normalized));
+    if (!ends_with(&x.shape, &normalized))
+        return fail(VALUE_ERROR, "x of shape %s does not end in normalized_shape %s",
+                    shape_text(&x.shape).text, shape_text(&normalized).text);
+    TRY(parse_affine(call->args[2], "weight", &normalized, x.dtype, &weight));
+    TRY(parse_affine(call->args[3], "bias", &normalized, x.dtype, &bias));
+    TRY(parse_double(call->args[4], "epsilon", &epsilon));
+    TRY(standardize_rows(&result, &x, shape_count(&normalized), &weight, &bias, epsilon));
+    return finish(call, &result, dtype);
+}
+
+static void release_table(AxisTable *table) {
+    view_release(&table->windows);
+    view_release(&table->weights);
+}
+
+#define SCOPED_TABLE(name) AxisTable name __attribute__((cleanup(release_table))) = {0}
+
+// The windows are copied, so that they cannot change once they have been checked.
+static Status parse_table(PyObject *const args[], DType dtype, AxisTable *table) {
+    SCOPED_VIEW(windows);
+    TRY(parse_host_tensor(args[0], "windows", &windows));
+    TRY(view_copy(&table->windows, &windows, &host_device, DTYPE_INT64));
+    return parse_optional(args[1], "weights", dtype, &table->weights);
+}
+
+static Status resample(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(result);
+    SCOPED_TABLE(rows);
+    SCOPED_TABLE(columns);
+    DType dtype;
+    TRY(parse_input(call->args[0], &x, &dtype));
+    TRY(parse_table(call->args + 1, x.dtype, &rows));
+    TRY(parse_table(call->args + 3, x.dtype, &columns));
+    TRY(resample_planes(&result, &x, &rows, &columns));
+    return finish(call, &result, dtype);
+}
+
+static Status parse_slide(PyObject *object, Slide *slide) {
+    Shape fields;
+    TRY(parse_integers(object, "a slide", &fields));
+    if (fields.rank != 5)
+        return fail(VALUE_ERROR, "a slide is 5 integers, not %s", shape_text(&fields).text);
+    const int64_t *field = fields.sizes;
+    *slide = (Slide){field[0], field[1], field[2], field[3], field[4]};
+    return OK;
+}
+
+static Status patches(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(result);
+    DType dtype;
+    Slide rows, columns;
+    TRY(parse_input(call->args[0], &x, &dtype));
+    TRY(parse_slide(call->args[1], &rows));
+    TRY(parse_slide(call->args[2], &columns));
+    TRY(pack_patches(&result, &x, &rows, &columns));
+    return finish(call, &result, dtype);
+}
+
+static Status depthwise(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(weight);
+    SCOPED_VIEW(bias);
+    SCOPED_VIEW(result);
+    DType dtype;
+    Slide rows, columns;
+    TRY(parse_input(call->args[0], &x, &dtype));
+    if (call->args[1] == Py_None) return fail(TYPE_ERROR, "weight must be a Tensor, not None");
+    TRY(parse_optional(call->args[1], "weight", x.dtype, &weight));
+    TRY(parse_optional(call->args[2], "bias", x.dtype, &bias));
+    TRY(parse_slide(call->args[3], &rows));
+    TRY(parse_slide(call->args[4], &columns));
+    TRY(convolve_depthwise(&result, &x, &weight, &bias, &rows, &columns));
+    return finish(call, &result, dtype);
+}
+
+const FunctionSpec network_functions[] = {
+    {"softmax", "x, axis=-1, dtype=None, name=None, *, out=None", softmax, METHOD | IN_PLACE,
+     "exp(x) divided by its sum along axis, after casting x to dtype if that is given.", PLAIN},
+    {"log_softmax", "x, axis=-1, dtype=None, name=None", softmax, 0,
+     "The logarithm of softmax, without underflow.", LOGARITHM},
+    {"layer_norm", "x, normalized_shape, weight=None, bias=None, epsilon=1e-05, name=None",
+     layer_norm, 0, "x with mean 0 and variance 1 over its last axes, times weight, plus bias."},
+    {"_resample", "x, row_windows, row_weights, column_windows, column_weights", resample, 0,
+     "Pool or interpolate the last two axes. An axis without weights takes the maximum."},
+    {"_pack_patches", "x, rows, columns", patches, 0,
+     "The matrix that turns a convolution into a product. Both axes are given as slides."},
+    {"_depthwise", "x, weight, bias, rows, columns", depthwise, 0,
+     "Convolve each channel on its own. Both axes are given as slides."},
+    {0},
+};

@@ -1,0 +1,166 @@
+#include "python/parse/arguments.h"
+
+#include "core/copy.h"
+#include "python/cpython/errors.h"
+#include "python/call/fusion.h"
+#include "python/parse/numbers.h"
+#include "python/objects/tensor.h"
+#include "python/parse/to_tensor.h"
+
+Status require_tensor(PyObject *object, const char *name) {
+    if (is_tensor(object)) return OK;
+    return fail(TYPE_ERROR, "%s must be a Tensor, not %s", name, type_name(object));
+}
+
+Status parse_tensor(PyObject *object, const char *name, View *view) {
+    TRY(require_tensor(object, name));
+    TRY(check_readable(tensor_view(object)));
+    view_share(view, tensor_view(object));
+    return OK;
+}
+
+Status parse_host_tensor(PyObject *object, const char *name, View *view) {
+    TRY(require_tensor(object, name));
+    Device *device = view_device(tensor_view(object));
+    if (device != &host_device)
+        return fail(NOT_IMPLEMENTED_ERROR,
+                    "it runs on the CPU only, and %s is on %s; move the tensor with cpu()", name,
+                    device->name);
+    return parse_tensor(object, name, view);
+}
+
+Status parse_tensor_like(PyObject *object, Device *device, View *view) {
+    if (is_tensor(object)) return parse_tensor(object, "", view);
+    return view_from_object(object, NULL, device, view);
+}
+
+Status parse_value_for(PyObject *object, const View *target, View *value) {
+    if (is_tensor(object)) return parse_tensor(object, "value", value);
+    return view_from_object(object, &target->dtype, view_device(target), value);
+}
+
+Status read_element(const View *view, const char *name, Scalar *value) {
+    if (view_count(view) != 1)
+        return fail(VALUE_ERROR, "%s must have one element, but has shape %s", name,
+                    shape_text(&view->shape).text);
+    note_value_read();
+    SCOPED_VIEW(on_host);
+    TRY(view_contiguous(&on_host, view, &host_device, view->dtype));
+    *value = scalar_load(view_data(&on_host), view->dtype);
+    return OK;
+}
+
+static Status parse_number_of_kind(PyObject *object, const char *name, Kind highest,
+                                   Scalar *value) {
+    static const char *const expected[KIND_COUNT] = {"a bool", "an integer", "a real number",
+                                                     "a number"};
+    bool is_number;
+    TRY(read_number(object, value, &is_number));
+    if (!is_number && (is_tensor(object) || PyArray_Check(object))) {
+        SCOPED_VIEW(view);
+        TRY(parse_tensor_like(object, &host_device, &view));
+        TRY(read_element(&view, name, value));
+        if (value->kind <= highest) return OK;
+        return fail(TYPE_ERROR, "%s must be %s, not %s", name, expected[highest],
+                    dtype_name(view.dtype));
+    }
+    if (!is_number && PyIndex_Check(object)) {
+        SCOPED_OBJECT(index);
+        TRY(own(PyNumber_Index(object), &index));
+        return read_python_int(index, value);
+    }
+    if (is_number && value->kind <= highest) return OK;
+    return fail(TYPE_ERROR, "%s must be %s, not %s", name, expected[highest], type_name(object));
+}
+
+Status parse_scalar(PyObject *object, const char *name, Scalar *value) {
+    return parse_number_of_kind(object, name, KIND_COMPLEX, value);
+}
+
+Status parse_integer(PyObject *object, const char *name, int64_t *value) {
+    Scalar number;
+    TRY(PyLong_CheckExact(object) ? read_python_int(object, &number)
+                                  : parse_number_of_kind(object, name, KIND_INT, &number));
+    if (number.beyond_int64)
+        return fail(VALUE_ERROR, "%s holds %.6g, which does not fit in 64 bits", name, number.real);
+    *value = number.integer;
+    return OK;
+}
+
+Status parse_double(PyObject *object, const char *name, double *value) {
+    Scalar number;
+    TRY(parse_number_of_kind(object, name, KIND_FLOAT, &number));
+    *value = scalar_as_double(number);
+    return OK;
+}
+
+Status parse_axis(PyObject *object, int rank, int *axis) {
+    int64_t given;
+    TRY(parse_integer(object, "axis", &given));
+    return normalize_axis(given, rank, axis);
+}
+
+static Status check_list_length(int64_t length, const char *name) {
+    if (length <= MAX_RANK) return OK;
+    return fail(VALUE_ERROR, "%s has %lld entries, and a tensor has at most %d dimensions", name,
+                (long long)length, MAX_RANK);
+}
+
+static Status read_integers(const View *view, const char *name, Shape *integers) {
+    if (dtype_kind(view->dtype) != KIND_INT && view_count(view) > 0)
+        return fail(TYPE_ERROR, "%s must hold integers, not %s", name, dtype_name(view->dtype));
+    TRY(check_list_length(view_count(view), name));
+    note_value_read();
+    SCOPED_VIEW(dense);
+    TRY(view_contiguous(&dense, view, &host_device, DTYPE_INT64));
+    integers->rank = (int)view_count(&dense);
+    for (int i = 0; i < integers->rank; i++) integers->sizes[i] = ((int64_t *)view_data(&dense))[i];
+    return OK;
+}
+
+Status parse_integers(PyObject *object, const char *name, Shape *integers) {
+    if (PyList_Check(object) || PyTuple_Check(object)) {
+        // The length is read anew each time, since an item's __index__ may change the list.
+        for (integers->rank = 0; integers->rank < Py_SIZE(object); integers->rank++) {
+            TRY(check_list_length(Py_SIZE(object), name));
+            SCOPED_OBJECT(item);
+            item = Py_NewRef(PySequence_Fast_GET_ITEM(object, integers->rank));
+            TRY(parse_integer(item, name, &integers->sizes[integers->rank]));
+        }
+        return OK;
+    }
+    if (is_tensor(object) || PyArray_Check(object) || PyRange_Check(object)) {
+        SCOPED_VIEW(view);
+        TRY(parse_tensor_like(object, &host_device, &view));
+        return read_integers(&view, name, integers);
+    }
+    integers->rank = 1;
+    return parse_integer(object, name, &integers->sizes[0]);
+}
+
+Status parse_flag(PyObject *object, bool *value) {
+    int truth = PyObject_IsTrue(object);
+    TRY(check(truth));
+    *value = truth;
+    return OK;
+}
+
+Status parse_copy_rule(PyObject *object, CopyRule *rule) {
+    bool copy = false;
+    if (object != Py_None) TRY(parse_flag(object, &copy));
+    *rule = object == Py_None ? COPY_IF_NEEDED : copy ? COPY_ALWAYS : COPY_NEVER;
+    return OK;
+}
+
+Status parse_choice(PyObject *object, const char *name, const char *const choices[], int *choice) {
+    char listed[256] = "";
+    for (*choice = 0; choices[*choice]; ++*choice)
+        if (PyUnicode_Check(object) &&
+            PyUnicode_CompareWithASCIIString(object, choices[*choice]) == 0)
+            return OK;
+    for (int i = 0; choices[i]; i++)
+        (void)snprintf(listed + strlen(listed), sizeof listed - strlen(listed), "%s'%s'",
+                       i ? ", " : "", choices[i]);
+    return fail(VALUE_ERROR, "%s must be one of %s, not %s", name, listed,
+                object_text(object).text);
+}

@@ -1,0 +1,155 @@
+// Getting elements out of a tensor: as numbers, lists, arrays and text.
+#include "python/module.h"
+
+#include "core/copy.h"
+#include "python/parse/arguments.h"
+#include "python/cpython/errors.h"
+#include "python/parse/numbers.h"
+#include "python/objects/numpy_bridge.h"
+#include "python/cpython/package.h"
+#include "python/objects/tensor.h"
+#include "python/tensor_type.h"
+
+#include <inttypes.h>
+
+static Status read_only_element(PyObject *tensor, Scalar *value) {
+    SCOPED_VIEW(view);
+    TRY(parse_tensor(tensor, "self", &view));
+    return read_element(&view, "the tensor", value);
+}
+
+// Narrows a view to one position along an axis.
+static void pick(View *view, int axis, int64_t index) {
+    view->offset += index * view->strides[axis] * dtype_size(view->dtype);
+    view->shape.sizes[axis] = 1;
+}
+
+static Status parse_position(PyObject *object, int64_t bound, int64_t *position) {
+    TRY(parse_integer(object, "a position", position));
+    if (*position < -bound || *position >= bound)
+        return fail(INDEX_ERROR, "position %" PRId64 " is out of range for size %" PRId64,
+                    *position, bound);
+    if (*position < 0) *position += bound;
+    return OK;
+}
+
+static Status item(Call *call) {
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    PyObject *positions = call->args[1];
+    Py_ssize_t count = PyTuple_GET_SIZE(positions);
+    int64_t position;
+    if (count == 1) {
+        TRY(parse_position(PyTuple_GET_ITEM(positions, 0), view_count(&x), &position));
+        for (int axis = x.shape.rank - 1; axis >= 0; axis--) {
+            int64_t size = x.shape.sizes[axis];
+            pick(&x, axis, position % size);
+            position /= size;
+        }
+    } else if (count > 1 && count != x.shape.rank) {
+        return fail(VALUE_ERROR, "%zd positions do not fit shape %s", count,
+                    shape_text(&x.shape).text);
+    }
+    for (int axis = 0; count > 1 && axis < count; axis++) {
+        TRY(parse_position(PyTuple_GET_ITEM(positions, axis), x.shape.sizes[axis], &position));
+        pick(&x, axis, position);
+    }
+    Scalar value;
+    TRY(read_element(&x, "the tensor", &value));
+    return scalar_to_object(value, &call->result);
+}
+
+static Status numpy(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(copy);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    TRY(view_copy(&copy, &x, &host_device, x.dtype));
+    return array_over_view(&copy, false, &call->result);
+}
+
+static Status tolist(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(dense);
+    SCOPED_OBJECT(array);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    bool is_narrow = dtype_is_half(x.dtype) || dtype_is_float8(x.dtype);
+    TRY(view_contiguous(&dense, &x, &host_device, is_narrow ? DTYPE_FLOAT32 : x.dtype));
+    TRY(array_over_view(&dense, false, &array));
+    return own(PyArray_ToList((PyArrayObject *)array), &call->result);
+}
+
+static Status to_complex(Call *call) {
+    Scalar value;
+    TRY(read_only_element(call->args[0], &value));
+    double imag = value.kind == KIND_COMPLEX ? value.imag : 0;
+    return own(PyComplex_FromDoubles(scalar_as_double(value), imag), &call->result);
+}
+
+static Status format(Call *call) {
+    TRY(require_tensor(call->args[0], "self"));
+    PyObject *spec = call->args[1];
+    if (!PyUnicode_Check(spec))
+        return fail(TYPE_ERROR, "format_spec must be a str, not %s", type_name(spec));
+    bool is_plain = PyUnicode_GET_LENGTH(spec) == 0;
+    if (is_plain && tensor_view(call->args[0])->shape.rank > 0)
+        return own(PyObject_Str(call->args[0]), &call->result);
+    Scalar value;
+    SCOPED_OBJECT(number);
+    TRY(read_only_element(call->args[0], &value));
+    TRY(scalar_to_object(value, &number));
+    return own(PyObject_Format(number, spec), &call->result);
+}
+
+const FunctionSpec extraction_functions[] = {
+    {"item", "self, *position", item, ONLY_METHOD,
+     "One element as a Python number: the only one, or that at a flat or a full position."},
+    {"numpy", "self", numpy, ONLY_METHOD, "A copy as a NumPy array."},
+    {"tolist", "x", tolist, METHOD, "The elements as nested lists of Python numbers."},
+    {"__complex__", "self", to_complex, ONLY_METHOD},
+    {"__format__", "self, format_spec", format, ONLY_METHOD},
+    {0},
+};
+
+static int to_bool(PyObject *self) {
+    Scalar value;
+    Status status = read_only_element(self, &value);
+    if (status != OK) {
+        raise_status(status == FUSE_ERROR ? "bool (a branch on a value)" : "bool", status);
+        return -1;
+    }
+    uint8_t truth;
+    scalar_store(value, &truth, DTYPE_BOOL);
+    return truth;
+}
+
+static PyObject *to_float(PyObject *self) {
+    Scalar value;
+    Status status = read_only_element(self, &value);
+    return status == OK ? PyFloat_FromDouble(scalar_as_double(value))
+                        : raise_status("float", status);
+}
+
+static PyObject *to_int(PyObject *self) {
+    Scalar value;
+    Status status = read_only_element(self, &value);
+    if (status != OK) return raise_status("int", status);
+    return value.kind <= KIND_INT ? PyLong_FromLongLong(value.integer)
+                                  : PyLong_FromDouble(value.real);
+}
+
+static PyObject *to_index(PyObject *self) {
+    const View *view = tensor_view(self);
+    if (dtype_kind(view->dtype) <= KIND_INT && view_count(view) == 1) return to_int(self);
+    return raise_status("index", fail(TYPE_ERROR, "a %s tensor of shape %s is not one integer",
+                                      dtype_name(view->dtype), shape_text(&view->shape).text));
+}
+
+static PyObject *represent(PyObject *self) {
+    PyObject *text;
+    return call_package("_display.printing", "format_tensor", &self, 1, &text) == OK ? text : NULL;
+}
+
+const PyType_Slot extraction_slots[] = {
+    {Py_nb_bool, to_bool},   {Py_nb_float, to_float}, {Py_nb_int, to_int},
+    {Py_nb_index, to_index}, {Py_tp_repr, represent}, {0},
+};

@@ -1,0 +1,154 @@
+// What a tensor says about itself, short of its elements.
+#include "python/module.h"
+
+#include "python/parse/arguments.h"
+#include "python/objects/dtype.h"
+#include "python/cpython/errors.h"
+#include "python/call/fusion.h"
+#include "python/parse/numbers.h"
+#include "python/objects/place.h"
+#include "python/objects/tensor.h"
+#include "python/tensor_type.h"
+
+static PyObject *list_of(const int64_t integers[MAX_RANK], int count) {
+    int64_t copy[MAX_RANK]; // making the list may run a finalizer that changes the tensor
+    memcpy(copy, integers, sizeof copy);
+    PyObject *list;
+    return integers_to_list(copy, count, &list) == OK ? list : NULL;
+}
+
+static PyObject *get_shape(PyObject *self, void *closure) {
+    const Shape *shape = &describe_tensor(self, SIZES)->shape;
+    return list_of(shape->sizes, shape->rank);
+}
+
+static PyObject *get_strides(PyObject *self, void *closure) {
+    SCOPED_VIEW(view);
+    Status status = parse_tensor(self, "self", &view);
+    return status == OK ? list_of(view.strides, view.shape.rank) : raise_status("strides", status);
+}
+
+static PyObject *get_size(PyObject *self, void *closure) {
+    return PyLong_FromLongLong(view_count(describe_tensor(self, SIZES)));
+}
+
+static PyObject *get_ndim(PyObject *self, void *closure) {
+    return PyLong_FromLong(describe_tensor(self, TYPES)->shape.rank);
+}
+
+static PyObject *get_dtype(PyObject *self, void *closure) {
+    return Py_NewRef(dtype_object(describe_tensor(self, TYPES)->dtype));
+}
+
+static PyObject *get_place(PyObject *self, void *closure) {
+    PyObject *place;
+    Status status = place_object(view_device(describe_tensor(self, TYPES)), &place);
+    return status == OK ? place : raise_status("place", status);
+}
+
+static PyObject *get_name(PyObject *self, void *closure) {
+    static long long names_given;
+    Tensor *tensor = (Tensor *)self;
+    if (!tensor->name) tensor->name = PyUnicode_FromFormat("generated_tensor_%lld", names_given++);
+    return Py_XNewRef(tensor->name);
+}
+
+static int set_name(PyObject *self, PyObject *name, void *closure) {
+    if (!name || !PyUnicode_Check(name)) {
+        raise_status("name", fail(TYPE_ERROR, "it must be a str, not %s",
+                                  name ? type_name(name) : "deleted"));
+        return -1;
+    }
+    PyObject *exact = PyUnicode_FromObject(name); // a subclass could refer back to the tensor
+    if (!exact) return -1;
+    Py_XSETREF(((Tensor *)self)->name, exact);
+    return 0;
+}
+
+static PyObject *get_stop_gradient(PyObject *self, void *closure) {
+    return PyBool_FromLong(((Tensor *)self)->stop_gradient);
+}
+
+static int set_stop_gradient(PyObject *self, PyObject *flag, void *closure) {
+    Status status = flag ? parse_flag(flag, &((Tensor *)self)->stop_gradient)
+                         : fail(TYPE_ERROR, "it cannot be deleted");
+    if (status != OK) raise_status("stop_gradient", status);
+    return status == OK ? 0 : -1;
+}
+
+const PyGetSetDef tensor_properties[] = {
+    {"shape", get_shape, NULL, "The size of each dimension, as a new list."},
+    {"strides", get_strides, NULL, "The step along each dimension, in elements."},
+    {"size", get_size, NULL, "The number of elements."},
+    {"ndim", get_ndim, NULL, "The number of dimensions."},
+    {"dtype", get_dtype, NULL, "The type of the elements."},
+    {"place", get_place, NULL, "The device that holds the elements."},
+    {"name", get_name, set_name, "A label, unique unless it was set."},
+    {"stop_gradient", get_stop_gradient, set_stop_gradient,
+     "A flag that is kept, and has no effect."},
+    {"__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict},
+    {0},
+};
+
+static Status describe_argument(Call *call, Facts facts, const View **view) {
+    TRY(require_tensor(call->args[0], "x"));
+    *view = describe_tensor(call->args[0], facts);
+    return OK;
+}
+
+static Status dim(Call *call) {
+    const View *x;
+    TRY(describe_argument(call, TYPES, &x));
+    return own(PyLong_FromLong(x->shape.rank), &call->result);
+}
+
+static Status element_size(Call *call) {
+    const View *x;
+    TRY(describe_argument(call, TYPES, &x));
+    return own(PyLong_FromLongLong(dtype_size(x->dtype)), &call->result);
+}
+
+static Status is_of_kind(Call *call) {
+    const View *x;
+    TRY(describe_argument(call, TYPES, &x));
+    return own(PyBool_FromLong((int)dtype_kind(x->dtype) == call->spec->variant), &call->result);
+}
+
+static Status numel(Call *call) {
+    const View *x;
+    TRY(describe_argument(call, SIZES, &x));
+    SCOPED_VIEW(count);
+    TRY(view_allocate(&count, &host_device, DTYPE_INT64, &(Shape){0}));
+    *(int64_t *)view_data(&count) = view_count(x);
+    return tensor_wrap(&count, &call->result);
+}
+
+static Status is_contiguous(Call *call) {
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    return own(PyBool_FromLong(view_is_contiguous(&x)), &call->result);
+}
+
+static Status check_is_tensor(Call *call) {
+    return own(PyBool_FromLong(is_tensor(call->args[0])), &call->result);
+}
+
+static Status backward(Call *call) {
+    return fail(NOT_IMPLEMENTED_ERROR, "training is not offered; this library is for inference");
+}
+
+const FunctionSpec property_functions[] = {
+    {"dim", "self", dim, ONLY_METHOD, "The number of dimensions."},
+    {"ndimension", "self", dim, ONLY_METHOD, "The number of dimensions."},
+    {"element_size", "self", element_size, ONLY_METHOD, "The bytes that one element takes."},
+    {"is_contiguous", "self", is_contiguous, ONLY_METHOD,
+     "Whether the elements lie one after another, in row-major order."},
+    {"numel", "x, name=None", numel, METHOD, "The number of elements, as a 0-d int64 tensor."},
+    {"is_tensor", "x", check_is_tensor, METHOD, "Whether x is a Tensor."},
+    {"is_integer", "x", is_of_kind, METHOD, "Whether x holds integers.", KIND_INT},
+    {"is_floating_point", "x", is_of_kind, METHOD, "Whether x holds real floats.", KIND_FLOAT},
+    {"is_complex", "x", is_of_kind, METHOD, "Whether x holds complex numbers.", KIND_COMPLEX},
+    {"backward", "self, grad_tensor=None, retain_graph=False", backward, ONLY_METHOD,
+     "Raises NotImplementedError: training is not offered."},
+    {0},
+};

@@ -1,0 +1,1 @@
+"""How tensors look: as text, and in Jupyter."""

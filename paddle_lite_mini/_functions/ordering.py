@@ -1,0 +1,212 @@
+"""Sorting, ranking and counting, done by NumPy on views of the tensors.
+
+NaN ranks above every number, and equal elements keep their order.
+"""
+
+from __future__ import annotations
+
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from .. import _core
+from .._core import Tensor
+from .._support.dtypes import COMPLEXES, DTypeLike, dtype_or
+from .._support.host import Array, as_array, as_tensor, index_array
+from .._support.operation import deliver, method, operation
+from .._support.parsing import Integer, as_axis, as_count, checked
+
+_FEW_KEYS = 128  # for so few, the fewest calls are the fastest
+
+
+class TopK(NamedTuple):
+    values: Tensor
+    indices: Tensor
+
+
+def _ordered_array(x: Tensor, name: str = "x") -> Array:
+    if checked(x, name).dtype in COMPLEXES:
+        raise TypeError(f"{x.dtype} values have no order")
+    return as_array(x)
+
+
+def _lines(x: Tensor, axis: Integer) -> tuple[Array, int]:
+    """The values with the axis swapped into last place, and that axis."""
+    axis = as_axis(axis, checked(x).ndim)
+    return np.atleast_1d(_ordered_array(x)).swapaxes(axis, -1), axis
+
+
+def _like(x: Tensor, lines: Array, axis: int, dtype: _core.dtype) -> Tensor:
+    return as_tensor(lines.swapaxes(axis, -1) if x.ndim else lines.reshape(()), dtype)
+
+
+def _sort_keys(lines: Array, descending: bool) -> Array:
+    """Integers whose ascending order is the order asked for, in which no value is special."""
+    if lines.dtype.kind != "f":
+        return ~lines if descending else lines
+    with np.errstate(all="ignore"):
+        keys: Array = (lines + 0).view(f"i{lines.itemsize}")  # adding 0 turns -0 into +0
+    sign = 8 * lines.itemsize - 1
+    highest = (1 << sign) - 1
+    keys ^= (keys >> sign) & highest
+    np.copyto(keys, highest, where=np.isnan(lines))
+    return np.invert(keys, out=keys) if descending else keys
+
+
+def _first_in_order(keys: Array, count: int) -> Array:
+    """The positions of the `count` least keys of each line, in order; ties go to the earlier."""
+    length = keys.shape[-1]
+    if keys.size <= _FEW_KEYS:
+        return keys.argsort(kind="stable")[..., :count]
+    if keys.itemsize > 4 or length > 2**32:
+        return _first_of_wide_keys(keys, count)
+    # With its position in its low half, each key is unique, so NumPy's vectorised sorts will do.
+    tagged = keys.astype(np.int64, order="C")
+    tagged <<= 32
+    tagged |= np.arange(length)
+    if count < length:
+        tagged.partition(count)
+        tagged = tagged[..., :count].copy()
+    tagged.sort()
+    tagged &= 2**32 - 1
+    return tagged
+
+
+def _first_of_wide_keys(keys: Array, count: int) -> Array:
+    if count == 0 or 4 * count > keys.shape[-1]:
+        return keys.argsort(kind="stable")[..., :count]
+    last = np.partition(keys, count - 1)[..., count - 1 : count]
+    before, tied = keys < last, keys == last
+    chosen = before | (tied & (tied.cumsum(-1) <= count - before.sum(-1, keepdims=True)))
+    positions = chosen.nonzero()[-1].reshape(*keys.shape[:-1], count)
+    order = np.take_along_axis(keys, positions, -1).argsort(kind="stable")
+    return np.take_along_axis(positions, order, -1)
+
+
+@method
+@operation
+def sort(
+    x: Tensor,
+    axis: Integer = -1,
+    descending: bool = False,
+    stable: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The values of x in order along an axis."""
+    lines, axis = _lines(x, axis)
+    ordered = np.sort(lines, kind="stable" if stable else None)
+    return _like(x, ordered[..., ::-1] if descending else ordered, axis, x.dtype)
+
+
+@method
+@operation
+def argsort(
+    x: Tensor,
+    axis: Integer = -1,
+    descending: bool = False,
+    stable: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The positions that would sort x along an axis. It is always stable."""
+    lines, axis = _lines(x, axis)
+    order = _first_in_order(_sort_keys(lines, descending), lines.shape[-1])
+    return _like(x, order, axis, _core.int64)
+
+
+@method
+@operation
+def topk(
+    x: Tensor,
+    k: Integer,
+    axis: Integer | None = None,
+    largest: bool = True,
+    sorted: bool = True,
+    name: str | None = None,
+    *,
+    out: tuple[Tensor, Tensor] | None = None,
+) -> TopK:
+    """The k largest or smallest values along an axis, in order, and their positions."""
+    lines, axis = _lines(x, -1 if axis is None else axis)
+    if (k := as_count(k, "k")) > lines.shape[-1]:
+        raise ValueError(f"k is {k}, but axis {axis} has size {lines.shape[-1]}")
+    indices = _like(x, _first_in_order(_sort_keys(lines, largest), k), axis, _core.int64)
+    values = x.take_along_axis(indices, axis) if x.ndim else x.clone()
+    values_out, indices_out = (None, None) if out is None else out
+    return TopK(deliver(values, values_out), deliver(indices, indices_out))
+
+
+def _index_dtype(dtype: DTypeLike) -> _core.dtype:
+    if (dtype := dtype_or(dtype, _core.int64)) not in (_core.int32, _core.int64):
+        raise ValueError(f"dtype must be int32 or int64, not {dtype}")
+    return dtype
+
+
+@method
+@operation
+def unique(
+    x: Tensor,
+    return_index: bool = False,
+    return_inverse: bool = False,
+    return_counts: bool = False,
+    axis: Integer | None = None,
+    dtype: DTypeLike = "int64",
+    sorted: bool = True,
+    name: str | None = None,
+) -> Any:
+    """The distinct values, or slices along an axis, in order. On request, a tuple that also has
+    where each first occurs, which one each element is, and how often each occurs."""
+    dtype, values = _index_dtype(dtype), np.atleast_1d(_ordered_array(x))
+    wanted = bool(return_index), bool(return_inverse), bool(return_counts)
+    along = None if axis is None else as_axis(axis, x.ndim)
+    found = np.unique(values, *wanted, axis=along, equal_nan=False)  # type: ignore[call-overload]
+    if not any(wanted):
+        return as_tensor(found, x.dtype)
+    return as_tensor(found[0], x.dtype), *(as_tensor(each.ravel(), dtype) for each in found[1:])
+
+
+@method
+@operation
+def bincount(
+    x: Tensor, weights: Tensor | None = None, minlength: Integer = 0, name: str | None = None
+) -> Tensor:
+    """How often each integer from 0 on occurs in x, or the sum of its weights."""
+    bins, minlength = index_array(x, "x"), as_count(minlength, "minlength")
+    if bins.ndim != 1:
+        raise ValueError(f"x must have one dimension, not shape {x.shape}")
+    if (least := bins.min(initial=0)) < 0:
+        raise ValueError(f"x cannot hold a negative number, but holds {least}")
+    _core._as_shape(max(int(bins.max(initial=0)) + 1, minlength))
+    if weights is None:
+        return as_tensor(np.bincount(bins, minlength=minlength), _core.int64)
+    if checked(weights, "weights").shape != x.shape:
+        raise ValueError(f"weights have shape {weights.shape}, but x has shape {x.shape}")
+    totals = np.bincount(bins, _ordered_array(weights), minlength)
+    return as_tensor(totals, _core.float32 if weights.dtype == _core.float32 else _core.float64)
+
+
+@operation
+def searchsorted(
+    sorted_sequence: Tensor,
+    values: Tensor,
+    out_int32: bool = False,
+    right: bool = False,
+    name: str | None = None,
+    *,
+    side: str | None = None,
+    out: Tensor | None = None,
+    sorter: Tensor | None = None,
+) -> Tensor:
+    """Where each value would go in the last axis of a sorted tensor: before or after its equals."""
+    if side not in (None, "left", "right"):
+        raise ValueError(f"side must be 'left' or 'right', not {side!r}")
+    if sorter is not None:
+        sorted_sequence = _core.take_along_axis(sorted_sequence, sorter, -1)
+    lines = _ordered_array(sorted_sequence, "sorted_sequence")
+    wanted = _ordered_array(values, "values")
+    if lines.ndim == 0 or (lines.ndim > 1 and lines.shape[:-1] != wanted.shape[:-1]):
+        raise ValueError(f"shape {sorted_sequence.shape} has no line for each of {values.shape}")
+    after: Literal["left", "right"] = "right" if right or side == "right" else "left"
+    positions = np.empty(wanted.shape, np.int32 if out_int32 else np.int64)
+    for line in np.ndindex(lines.shape[:-1]):
+        positions[line] = lines[line].searchsorted(wanted[line], after)
+    return deliver(as_tensor(positions), out)

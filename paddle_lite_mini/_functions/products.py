@@ -1,0 +1,152 @@
+"""Matrix products, done by NumPy's BLAS on views of the tensors."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import _core
+from .._core import Tensor
+from .._support.host import Array, as_array, as_tensor
+from .._support.operation import deliver, method, operation
+from .._support.parsing import checked
+
+
+def _shared_dtype(a: _core.dtype, b: _core.dtype) -> _core.dtype:
+    return a if a == b else (_core._empty([0], a, "cpu") * _core._empty([0], b, "cpu")).dtype
+
+
+def _promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dtype]:
+    """The operands as arrays of one dtype, and the dtype of their product."""
+    tensors = [
+        _core.to_tensor(x, place="cpu") if isinstance(x, np.ndarray) else checked(x, "each operand")
+        for x in operands
+    ]
+    dtype = functools.reduce(_shared_dtype, [x.dtype for x in tensors])
+    return [as_array(x.astype(dtype)) for x in tensors], dtype
+
+
+def _product_shape(a: Array, b: Array) -> tuple[int, ...]:
+    if a.ndim and b.ndim and a.shape[-1] == b.shape[max(b.ndim - 2, 0)]:
+        batch, other = a.shape[:-2], b.shape[:-2]
+        if other and batch != other:
+            batch = np.broadcast_shapes(batch, other)
+        return batch + a.shape[-2:-1] + b.shape[1:][-1:]
+    raise ValueError(f"shapes {list(a.shape)} and {list(b.shape)} cannot be multiplied")
+
+
+def _for_blas(a: Array) -> Array:
+    """BLAS needs each matrix to be rows or columns; without it NumPy is many times slower."""
+    if a.ndim < 2 or a.flags.forc:
+        return a
+    near, far = sorted(a.strides[-2:])
+    run = a.shape[-1] if near == a.strides[-1] else a.shape[-2]
+    return a if near == a.itemsize and far >= run * near else np.ascontiguousarray(a)
+
+
+def multiply_into(out: Array, a: Array, b: Array) -> None:
+    """On our threads where NumPy's BLAS allows that, and on its own otherwise."""
+    if not _core._pooled_product(a, b, out):
+        with np.errstate(all="ignore"):
+            np.matmul(a, b, out)
+
+
+def _multiply(a: Array, b: Array) -> Tensor:
+    result = _core._empty(_product_shape(a, b), a.dtype, "cpu")
+    out = _core._borrow_array(result)
+    if a.ndim > 2 and b.ndim == 2 and a.size:  # one large product instead of many small ones
+        a = a.reshape(-1, a.shape[-1])
+        out = out.reshape(len(a), b.shape[1])
+    multiply_into(out, _for_blas(a), _for_blas(b))
+    return result
+
+
+@method
+@operation
+def matmul(
+    x: Tensor,
+    y: Tensor,
+    transpose_x: bool = False,
+    transpose_y: bool = False,
+    name: str | None = None,
+    *,
+    out: Tensor | None = None,
+) -> Tensor:
+    """The product of matrices in the last two axes, or of vectors. Other axes broadcast."""
+    if isinstance(x, Tensor) and isinstance(y, Tensor) and (dtype := x.dtype) is y.dtype:
+        a, b = as_array(x), as_array(y)
+    else:
+        (a, b), dtype = _promoted((x, y))
+    result = _multiply(
+        a.swapaxes(-1, -2) if transpose_x and a.ndim > 1 else a,
+        b.swapaxes(-1, -2) if transpose_y and b.ndim > 1 else b,
+    )
+    return deliver(result.astype(dtype), out)
+
+
+@method
+@operation
+def mm(input: Tensor, mat2: Tensor, name: str | None = None) -> Tensor:
+    """The same as matmul."""
+    return matmul(input, mat2)
+
+
+@method
+@operation
+def bmm(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The products of two equally long batches of matrices."""
+    if (checked(x).ndim, checked(y, "y").ndim) != (3, 3) or x.shape[0] != y.shape[0]:
+        raise ValueError(f"shapes {x.shape} and {y.shape} are not two batches of one length")
+    return matmul(x, y, out=out)
+
+
+@method
+@operation
+def dot(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The inner product of two vectors, or of each pair of rows of two matrices."""
+    if checked(x).shape != checked(y, "y").shape or x.ndim not in (1, 2):
+        raise ValueError(f"shapes {x.shape} and {y.shape} must be equal, with 1 or 2 dimensions")
+    return deliver(matmul(x[..., None, :], y[..., None])[..., 0, 0], out)
+
+
+@method
+@operation
+def outer(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor:
+    """The matrix of every element of x times every element of y."""
+    return deliver(checked(x).flatten()[:, None] * checked(y, "y").flatten(), out)
+
+
+# Below this many elements, planning the order of contraction costs more than it saves.
+_SMALL_EINSUM = 1024
+
+
+@operation
+def einsum(equation: str, *operands: Tensor) -> Tensor:
+    """The sum of products that an equation such as "bij,bjk->bik" describes."""
+    if not isinstance(equation, str):
+        raise TypeError(f"equation must be a str, not {type(equation).__name__}")
+    if not operands:
+        raise ValueError("there must be at least one operand")
+    arrays, dtype = _promoted(operands)
+    optimize = len(arrays) > 1 and sum(array.size for array in arrays) > _SMALL_EINSUM
+    with np.errstate(all="ignore"):
+        result = np.einsum(equation, *arrays, optimize=optimize)
+    if any(np.may_share_memory(result, array) for array in arrays):
+        result = result.copy()
+    return as_tensor(result, dtype)
+
+
+@method
+@operation
+def inverse(x: Tensor, name: str | None = None) -> Tensor:
+    """The inverse of each square matrix in the last two axes."""
+    if (matrices := as_array(x)).dtype.kind not in "fc":
+        raise TypeError(f"x must be float or complex, not {x.dtype}")
+    if x.ndim < 2 or x.shape[-1] != x.shape[-2]:
+        raise ValueError(f"x must hold square matrices, not shape {x.shape}")
+    try:
+        return as_tensor(np.linalg.inv(matrices), x.dtype)
+    except np.linalg.LinAlgError:
+        raise ValueError("a matrix is singular") from None

@@ -1,0 +1,170 @@
+"""Copies of a tensor with some positions updated: the opposites of the gather forms."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._core import Tensor
+from .._support.host import Array, as_array, as_tensor, index_array
+from .._support.operation import deliver, in_place, method, operation
+from .._support.parsing import Integer, as_axis, checked
+
+_SYNONYMS = {"multiply": "mul", "mean": "add"}
+_IDENTITIES = {"add": 0, "mul": 1}
+_REDUCTIONS = ("assign", "add", "mul", "multiply", "mean", "amax", "amin")
+
+
+def _in_range(index: Array, axis: int, size: int) -> Array:
+    if index.size and not (-size <= int(index.min()) and int(index.max()) < size):
+        wide = index.astype(np.int64)
+        position = np.argwhere((wide < -size) | (wide >= size))[0].tolist()
+        raise IndexError(
+            f"index {index[tuple(position)]} at position {position} is out of range"
+            f" for axis {axis} of size {size}"
+        )
+    return index
+
+
+def _values_for(x: Tensor, values: Any) -> Array:
+    if not isinstance(values, Tensor):
+        return as_array(_core.to_tensor(values, x.dtype, "cpu"))
+    return as_array(values.astype(x.dtype))
+
+
+def _divided(totals: Array, counts: Array) -> Array:
+    with np.errstate(all="ignore"):
+        return totals / counts if totals.dtype.kind in "fc" else totals // counts
+
+
+def _combined(old: Array, rows: Array, values: Array, how: str, include_self: bool) -> Array:
+    """A matrix with each row of `values` combined into the row that `rows` names."""
+    totals = old.astype(old.dtype if old.dtype.kind in "fc" else np.int64, order="C")
+    step = _SYNONYMS.get(how, how)
+    if not include_self:  # max and min have no identity, but may start from any of the values
+        totals[rows] = _IDENTITIES.get(step, values)
+    result = as_tensor(totals)
+    _core._combine_rows(result, as_tensor(rows[:, None]), as_tensor(values, result.dtype), step)
+    if how == "mean":
+        totals[rows] = _divided(totals[rows], np.bincount(rows)[rows, None] + bool(include_self))
+    return totals
+
+
+def _updated(
+    x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool
+) -> Tensor:
+    """x with the values at `key`, which has one index in range for each of the first axes."""
+    if how not in _REDUCTIONS:
+        raise ValueError(f"reduce must be one of {_REDUCTIONS}, not {how!r}")
+    old = as_array(x)
+    if how == "assign" or values.size == 0:
+        result = old.copy()
+        result[tuple(key)] = values
+        return as_tensor(result, x.dtype)
+    rows = np.ravel_multi_index(tuple(key), old.shape[: len(key)], "wrap").reshape(-1)
+    values = values.reshape(len(rows), -1)
+    totals = _combined(old.reshape(-1, values.shape[1]), rows, values, how, include_self)
+    return as_tensor(totals.reshape(old.shape), x.dtype)
+
+
+@method
+@operation
+def scatter(
+    x: Tensor,
+    index: Tensor,
+    updates: Tensor | None = None,
+    overwrite: bool = True,
+    name: str | None = None,
+    out: Tensor | None = None,
+    *,
+    dim: int | None = None,
+    src: Tensor | None = None,
+    value: complex | None = None,
+    reduce: str | None = None,
+) -> Tensor:
+    """x with row index[i] replaced by updates[i]. Where an index repeats, the last update wins,
+    or unless `overwrite`, their sum. PyTorch's scatter(x, dim, index, src) is put_along_axis."""
+    source = value if src is None else src
+    if isinstance(index, int | np.integer):
+        dim, index, source = (
+            index,
+            checked(updates, "index"),
+            overwrite if source is None else source,
+        )
+    if dim is not None and source is not None:
+        result = put_along_axis(x, index, source, dim, reduce or "assign", broadcast=False)
+        return deliver(result, out)
+    updates = checked(updates, "updates")
+    rows, values = index_array(index, "index"), _values_for(checked(x), updates)
+    if x.ndim == 0 or rows.shape[1:] not in ((), (1,)):
+        raise ValueError(f"an index of shape {index.shape} names no rows of shape {x.shape}")
+    rows = _in_range(rows, 0, len(x)).reshape(-1)
+    if index.ndim == 0 and values.ndim < x.ndim:
+        values = values[None]
+    if values.ndim != x.ndim or len(values) < len(rows) or list(values.shape[1:]) != x.shape[1:]:
+        expected = [len(rows), *x.shape[1:]]
+        raise ValueError(f"updates must have shape {expected}, not {list(values.shape)}")
+    how = "assign" if overwrite else "add"
+    return deliver(_updated(x, [rows], values[: len(rows)], how, include_self=False), out)
+
+
+@method
+@operation
+def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor, name: str | None = None) -> Tensor:
+    """x with the updates added at the coordinates in the last axis of index."""
+    coordinates, values = index_array(index, "index"), _values_for(checked(x), updates)
+    if index.ndim == 0 or (depth := index.shape[-1]) > x.ndim:
+        raise ValueError(f"an index of shape {index.shape} has no coordinates in shape {x.shape}")
+    if list(values.shape) != (expected := index.shape[:-1] + x.shape[depth:]):
+        raise ValueError(f"updates must have shape {expected}, not {list(values.shape)}")
+    if depth == 0:  # every update goes to the whole of x
+        first = np.zeros(index.shape[:-1], np.int64)
+        return _updated(x[None], [first], values, "add", include_self=True)[0]
+    key = [_in_range(coordinates[..., axis], axis, x.shape[axis]) for axis in range(depth)]
+    return _updated(x, key, values, "add", include_self=True)
+
+
+def _positions_shape(arr: Tensor, indices: Tensor, axis: int, broadcast: bool) -> list[int]:
+    """The shape of the positions that `indices` names."""
+    if indices.ndim == arr.ndim:
+        others = [
+            pair for k, pair in enumerate(zip(indices.shape, arr.shape, strict=True)) if k != axis
+        ]
+        if broadcast and all(own in (1, size) for own, size in others):
+            return [*arr.shape[:axis], indices.shape[axis], *arr.shape[axis + 1 :]]
+        if not broadcast and all(own <= size for own, size in others):
+            return indices.shape
+    raise ValueError(f"indices of shape {indices.shape} do not fit shape {arr.shape}")
+
+
+@method
+@operation
+def put_along_axis(
+    arr: Tensor,
+    indices: Tensor,
+    values: Tensor | complex,
+    axis: Integer,
+    reduce: str = "assign",
+    include_self: bool = True,
+    broadcast: bool = True,
+) -> Tensor:
+    """arr with the values put where take_along_axis would read: assigned, or combined by "add",
+    "mul", "mean", "amax" or "amin", with the old value taking part if `include_self`."""
+    positions, updates = index_array(indices, "indices"), _values_for(checked(arr, "arr"), values)
+    if arr.ndim == 0:
+        raise ValueError("arr must have at least one dimension")
+    axis = as_axis(axis, arr.ndim)
+    shape = _positions_shape(arr, indices, axis, broadcast)
+    if not broadcast and updates.ndim == arr.ndim:
+        updates = updates[tuple(map(slice, shape))]
+    key = list(np.indices(shape, sparse=True))
+    key[axis] = _in_range(positions, axis, arr.shape[axis])
+    updates = as_array(as_tensor(updates).expand(shape))
+    return _updated(arr, key, updates, reduce, include_self)
+
+
+scatter_ = method(in_place(scatter))
+put_along_axis_ = method(in_place(put_along_axis))

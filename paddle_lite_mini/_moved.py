@@ -1,0 +1,30 @@
+"""The modules that pickles of earlier releases name, and where their contents are now."""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+
+from . import _core
+
+_FORWARDS = {
+    "_creation": "_functions.creation",
+    "_ordering": "_functions.ordering",
+    "_printing": "_display.printing",
+    "_products": "_functions.products",
+    "_random": "_functions.random",
+    "_scatter": "_functions.scatter",
+    "_statistics": "_functions.statistics",
+}
+
+
+class _Forward(ModuleType):
+    """Finds a name in the module's successor, or else among the functions that are in C by now."""
+
+    def __getattr__(self, name: str) -> object:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        successor = import_module(f".{_FORWARDS[self.__name__.partition('.')[2]]}", __package__)
+        return getattr(successor if hasattr(successor, name) else _core, name)
+
+
+sys.modules.update({f"{__package__}.{old}": _Forward(f"{__package__}.{old}") for old in _FORWARDS})

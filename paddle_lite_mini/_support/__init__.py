@@ -1,0 +1,1 @@
+"""What the package's Python code is written with."""

@@ -1,0 +1,64 @@
+"""Passing elements between tensors and NumPy, which has only the CPU and lacks some dtypes."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from .. import _core
+from .._core import CPUPlace, Tensor, _adopt_array, _borrow_array
+from .dtypes import BIT_CONTAINERS, INTEGERS, dtype_name
+from .parsing import checked, computable
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Array: TypeAlias = "NDArray[Any]"
+
+
+def as_array(x: Tensor, name: str = "x") -> Array:
+    """An array to compute with, which is a view of the tensor unless that has to be widened."""
+    return _borrow_array(computable(x, name))
+
+
+def index_array(index: Tensor, name: str) -> Array:
+    """A copy, since NumPy trusts an index that it has checked, and another thread may change it."""
+    own = checked(index, name).clone()
+    if own.dtype not in INTEGERS:
+        raise TypeError(f"{name} must hold integers, not {own.dtype}")
+    return as_array(own, name)
+
+
+def as_tensor(array: Array | np.generic, dtype: _core.dtype | None = None) -> Tensor:
+    """A tensor over a result that NumPy made."""
+    result = _adopt_array(np.asarray(array, order="C"))
+    return result if dtype is None else result.astype(dtype)
+
+
+def host_bits(tensor: Tensor) -> Array:
+    """The stored elements: a view of a CPU tensor, a copy of any other."""
+    return _borrow_array(Tensor.cpu(tensor))
+
+
+def named_bits(tensor: Tensor) -> tuple[str, Array]:
+    """The dtype's name and `host_bits`, which agree even if another thread converts the tensor."""
+    snapshot = tensor.detach()
+    return dtype_name(snapshot.dtype), host_bits(snapshot)
+
+
+def host_values(tensor: Tensor) -> Array:
+    """Like `host_bits`, but the dtypes that NumPy lacks are widened, exactly, to float32."""
+    if dtype_name(tensor.dtype) in BIT_CONTAINERS:
+        tensor = tensor.copy_to(CPUPlace()).cast("float32")
+    return host_bits(tensor)
+
+
+def flat_bytes(array: Array) -> Array:
+    """The elements' bytes in row-major order; a view if `array` is contiguous."""
+    return np.ascontiguousarray(array).reshape(-1).view(np.uint8)
+
+
+def little_endian_bytes(array: Array) -> Array:
+    """`flat_bytes` in the byte order that files have."""
+    return flat_bytes(array.astype(array.dtype.newbyteorder("<"), copy=False))
