@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeIs, disjoint_base
 
-from ._ordering import TopK
+from ._functions.ordering import TopK
 
 _DType: TypeAlias = dtype
 _DTypeLike: TypeAlias = dtype | str | np.dtype[Any] | type
@@ -59,6 +59,13 @@ class CUDAPlace(Place):
 def get_device() -> str: ...
 def set_device(device: _PlaceLike) -> Place: ...
 def synchronize(device: _PlaceLike | None = None) -> None: ...
+
+@final
+class _Operation:
+    def __new__(cls, body: Callable[..., Any], name: str, in_place: builtins.bool, /) -> Self: ...
+    def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
+
+def _deliver(result: Tensor, target: Tensor) -> Tensor: ...
 
 # Making tensors
 

@@ -6,7 +6,7 @@ import math
 
 from . import _core
 from ._support.dtypes import INTEGERS, DTypeLike, dtype_name
-from ._support.operation import renamed
+from ._support.operation import errors_named
 
 # Total bits, fraction bits, the exponent of the smallest normal number, and the greatest value.
 _FLOAT_FORMATS = {
@@ -21,10 +21,8 @@ _PARTS = {"complex64": "float32", "complex128": "float64"}
 
 
 def _parse(dtype: DTypeLike, caller: str) -> str:
-    try:
+    with errors_named(caller):
         return dtype_name(dtype)
-    except TypeError as error:
-        raise renamed(error, caller) from None
 
 
 class finfo:

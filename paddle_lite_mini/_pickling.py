@@ -1,11 +1,15 @@
-"""Pickling and copying of tensors, dtypes and places.
+"""Pickling and copying of tensors, dtypes, places and functions.
 
 Pickles name this module and its `_v1` functions, so those can never move or change their
 arguments. A new layout gets a `_v2` function beside them.
 """
 
+import contextlib
 import copyreg
+import functools
 import pickle
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -15,6 +19,13 @@ from ._core import Tensor
 from ._support.dtypes import dtype_name, stored_dtype
 from ._support.host import host_bits, little_endian_bytes
 from ._support.operation import method
+
+# Where a function may be public, as prefixes of its name in the package.
+_HOMES = ("", "Tensor.", "nn.functional.", "vision.ops.")
+
+
+def function_v1(public_name: str) -> Any:
+    return functools.reduce(getattr, public_name.split("."), import_module(__package__))
 
 
 def dtype_v1(name: str) -> _core.dtype:
@@ -88,6 +99,17 @@ def _reduce_place(place: _core.Place) -> tuple[Any, ...]:
     return place_v1, (_place_name(place),)
 
 
+def _reduce_function(function: Callable[..., Any]) -> tuple[Any, ...] | str:
+    """By its public name, which stays when the function moves or is rewritten in C."""
+    for home in _HOMES:
+        with contextlib.suppress(AttributeError):
+            if function_v1(home + function.__name__) is function:
+                return function_v1, (home + function.__name__,)
+    return function.__qualname__
+
+
+copyreg.pickle(type(_core.add), _reduce_function)
+copyreg.pickle(_core._Operation, _reduce_function)
 copyreg.pickle(_core.dtype, lambda value: (dtype_v1, (dtype_name(value),)))
 for _kind in (_core.Place, _core.CPUPlace, _core.CUDAPlace):
     copyreg.pickle(_kind, _reduce_place)

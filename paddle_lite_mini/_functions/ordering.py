@@ -131,8 +131,7 @@ def topk(
         raise ValueError(f"k is {k}, but axis {axis} has size {lines.shape[-1]}")
     indices = _like(x, _first_in_order(_sort_keys(lines, largest), k), axis, _core.int64)
     values = x.take_along_axis(indices, axis) if x.ndim else x.clone()
-    values_out, indices_out = (None, None) if out is None else out
-    return TopK(deliver(values, values_out), deliver(indices, indices_out))
+    return TopK(values, indices)
 
 
 def _index_dtype(dtype: DTypeLike) -> _core.dtype:

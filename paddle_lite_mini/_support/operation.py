@@ -1,44 +1,55 @@
-"""What makes a tensor function written in Python behave like one in C."""
+"""How a tensor function is written in Python, so that it behaves like one in C."""
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar, cast
 
 from numpy.exceptions import AxisError
 
 from .. import _core
 from .._core import Tensor
 from .host import Array, as_tensor
-from .parsing import PlaceLike, checked
+from .parsing import PlaceLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-_Params = ParamSpec("_Params")
-_Result = TypeVar("_Result")
 
-# PyTorch's keywords, which Paddle accepts too.
-_ALIASES = {
-    "x": ["input"],
-    "values": ["input"],
-    "y": ["other", "tensor", "mat2", "vec2"],
-    "axis": ["dim"],
-    "shape": ["size"],
-    "p": ["ord"],
-    "stop": ["end"],
-    "num": ["steps"],
-    "num_rows": ["n"],
-    "num_columns": ["m"],
-}
+# The exceptions that C raises. Any other is a fault or the user's own, and keeps its words.
 _REWORDED = (
     TypeError,
     ValueError,
     IndexError,
     AxisError,
     OverflowError,
+    ZeroDivisionError,
+    MemoryError,
+    BufferError,
     NotImplementedError,
+    RuntimeError,
     _core.FuseError,
 )
+
+
+def operation(body: _Function) -> _Function:
+    """Make a function that takes the path of those in C.
+
+    It accepts the aliases of its keywords, and its errors start with its name. The body is given
+    snapshots of its tensors, which no other thread can convert. It need only return its result:
+    that is put in `out` for it, or in the first argument if its name ends in "_".
+    """
+    name = body.__name__
+    made = _core._Operation(body, name.removesuffix("_"), name.endswith("_"))
+    return cast(_Function, functools.update_wrapper(made, body))
+
+
+def in_place(function: _Function) -> _Function:
+    """The form of an operation that leaves the result in its first argument."""
+    body, name = vars(function)["__wrapped__"], function.__name__
+    made = functools.update_wrapper(_core._Operation(body, name, True), body)
+    vars(made).update(__name__=f"{name}_", __qualname__=f"{name}_", __doc__=f"{name}, in place.")
+    return cast(_Function, made)
 
 
 def method(function: _Function) -> _Function:
@@ -47,56 +58,36 @@ def method(function: _Function) -> _Function:
     return function
 
 
-def operation(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
-    """Accept the aliases of a function's keywords, and put its name in front of its errors."""
-    code = function.__code__
-    parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
-    aliases = {alias: name for name in parameters for alias in _ALIASES.get(name, ())}
-
-    @functools.wraps(function)
-    def run(*args: _Params.args, **kwargs: _Params.kwargs) -> _Result:
-        if kwargs:
-            for alias in aliases.keys() & kwargs.keys():
-                if aliases[alias] not in kwargs:
-                    kwargs[aliases[alias]] = kwargs.pop(alias)
-        try:
-            return function(*args, **kwargs)
-        except _REWORDED as error:
-            if type(error) not in _REWORDED:
-                raise
-            raise renamed(error, run.__name__) from None
-
-    return run
-
-
-def renamed(error: Exception, name: str) -> Exception:
+def renamed(error: BaseException, name: str) -> BaseException:
     """The error with `name` in front, in place of the name of any inner function."""
+    if type(error) not in _REWORDED:
+        return error
     first, colon, rest = str(error).partition(": ")
-    reason = rest if colon and first.isidentifier() else str(error).removeprefix(f"{name}() ")
+    reason = rest if colon and first.isidentifier() else str(error)
     return type(error)(f"{name}: {reason}").with_traceback(error.__traceback__)
 
 
-def in_place(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    """The form of a function that leaves the result in its first argument."""
-
-    def update(x: Tensor, *args: Any, **kwargs: Any) -> Tensor:
-        return deliver(function(x, *args, **kwargs), x)
-
-    update.__name__ = update.__qualname__ = function.__name__ + "_"
-    update.__module__ = function.__module__
-    update.__doc__ = f"{function.__name__}, in place."
-    return operation(update)
+@contextlib.contextmanager
+def errors_named(name: str) -> Iterator[None]:
+    """Word errors as an operation does, in what cannot be one, such as a constructor."""
+    try:
+        yield
+    except _REWORDED as error:
+        raise renamed(error, name) from None
 
 
 def deliver(result: Tensor, out: Tensor | None) -> Tensor:
-    """The result, in `out` if there is one: in its memory if that fits, else in place of it."""
-    if out is None:
-        return result
-    if checked(out, "out").shape == result.shape and out.dtype == result.dtype:
-        _core._assign(out, result)
-    else:
-        _core._rebind(out, result.copy_to(out.place))
-    return out
+    """The result, in `out` if there is one."""
+    return result if out is None else _core._deliver(result, out)
+
+
+def deliver_each(results: Any, outs: Sequence[Tensor]) -> Any:
+    """For an operation with several results, such as topk, which is given a tensor for each."""
+    if not isinstance(results, tuple):
+        raise TypeError(f"out must be a Tensor, not {type(outs).__name__}")
+    if len(outs) != len(results) or not all(isinstance(out, Tensor) for out in outs):
+        raise TypeError(f"out must be {len(results)} tensors")
+    return tuple.__new__(type(results), map(_core._deliver, results, outs))
 
 
 def created(

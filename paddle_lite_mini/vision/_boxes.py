@@ -13,13 +13,14 @@ from .. import arange, meshgrid, stack, zeros
 from .._core import Tensor, minimum, sigmoid, to_tensor, where
 from .._support.dtypes import widened
 from .._support.host import Array, host_values
+from .._support.operation import operation
 from ..nn.functional._arguments import Sizes, channels_first, check_float, per_axis, product_dtypes
 
 
-def _check_boxes(op: str, boxes: Tensor) -> None:
-    check_float(op, "boxes", boxes)
+def _check_boxes(boxes: Tensor) -> None:
+    check_float("boxes", boxes)
     if boxes.shape[1:] != [4]:
-        raise ValueError(f"{op}: boxes must have shape [n, 4], not {boxes.shape}")
+        raise ValueError(f"boxes must have shape [n, 4], not {boxes.shape}")
 
 
 def _best_first(scores: Array) -> Array:
@@ -56,6 +57,7 @@ def _survivors(
         waiting, overlaps = waiting[overlaps <= threshold], overlaps[overlaps <= threshold]
 
 
+@operation
 def nms(
     boxes: Tensor,
     iou_threshold: float = 0.3,
@@ -68,10 +70,10 @@ def nms(
 
     Boxes rank by `scores`, or else by position; the best `top_k` of the survivors are returned.
     """
-    _check_boxes("nms", boxes)
+    _check_boxes(boxes)
     for values in (scores, category_idxs):
         if values is not None and values.shape != boxes.shape[:1]:
-            raise ValueError(f"nms: a shape of {values.shape} does not suit {len(boxes)} boxes")
+            raise ValueError(f"a shape of {values.shape} does not suit {len(boxes)} boxes")
     labels = None if category_idxs is None else host_values(category_idxs)
     waiting = np.arange(len(boxes)) if scores is None else _best_first(host_values(scores))
     if labels is not None and categories is not None:
@@ -80,6 +82,7 @@ def nms(
     return to_tensor(list(itertools.islice(kept, top_k)), "int64", boxes.place)
 
 
+@operation
 def multiclass_nms3(
     bboxes: Tensor,
     scores: Tensor,
@@ -96,14 +99,13 @@ def multiclass_nms3(
 
     Returns rows of (class, score, box), each row's index among all boxes, and each image's count.
     """
-    op = "multiclass_nms3"
-    product_dtypes(op, bboxes, scores)
+    product_dtypes(bboxes, scores)
     if (
         scores.ndim != 3
         or bboxes.shape != [len(scores), scores.shape[2], 4]
         or rois_num is not None
     ):
-        raise ValueError(f"{op}: boxes of {bboxes.shape} and scores of {scores.shape} do not suit")
+        raise ValueError(f"boxes of {bboxes.shape} and scores of {scores.shape} do not suit")
     all_corners, all_scores = host_values(widened(bboxes)), host_values(scores)
     rows, indices, counts = [], [], []
     for image, (corners, table) in enumerate(zip(all_corners, all_scores, strict=True)):
@@ -131,6 +133,7 @@ def _limit(top_k: int) -> int | None:
     return None if top_k < 0 else top_k
 
 
+@operation
 def yolo_box(
     x: Tensor,
     img_size: Tensor,
@@ -148,11 +151,11 @@ def yolo_box(
 
     `img_size` holds each image's height and width. A box below `conf_thresh` is all zeros.
     """
-    check_float("yolo_box", "x", channels_first("yolo_box", x, "NCHW", 2))
+    check_float("x", channels_first(x, "NCHW", 2))
     (images, channels, height, width), count = x.shape, len(anchors) // 2
     if channels != count * (5 + class_num + iou_aware) or img_size.shape != [images, 2]:
         raise ValueError(
-            f"yolo_box: x of shape {x.shape} does not suit {count} anchors, "
+            f"x of shape {x.shape} does not suit {count} anchors, "
             f"{class_num} classes and an img_size of shape {img_size.shape}"
         )
     wide, skipped = widened(x), count * iou_aware
@@ -198,6 +201,7 @@ def _used_span(weights: Array) -> slice:
     return slice(int(used[0]), int(used[-1]) + 1) if len(used) else slice(0, 0)
 
 
+@operation
 def roi_align(
     x: Tensor,
     boxes: Tensor,
@@ -209,12 +213,12 @@ def roi_align(
     name: str | None = None,
 ) -> Tensor:
     """Resize each box (x1, y1, x2, y2) of `x` to `output_size`; `boxes_num` is per image."""
-    _check_boxes("roi_align", boxes)
-    wide, _ = product_dtypes("roi_align", channels_first("roi_align", x, "NCHW", 2), boxes)
+    _check_boxes(boxes)
+    wide, _ = product_dtypes(channels_first(x, "NCHW", 2), boxes)
     owners = np.repeat(np.arange(boxes_num.size), boxes_num.numpy()).tolist()
     if boxes_num.shape != x.shape[:1] or len(owners) != boxes.shape[0]:
-        raise ValueError(f"roi_align: boxes_num {boxes_num.tolist()} does not count the boxes")
-    height, width = per_axis("roi_align", "output_size", output_size, 2)
+        raise ValueError(f"boxes_num {boxes_num.tolist()} does not count the boxes")
+    height, width = per_axis("output_size", output_size, 2)
     images, shortest = x.astype(wide), -math.inf if aligned else 1.0
     result = zeros([len(owners), x.shape[1], height, width], wide, device=x.place)
     corners = (boxes.astype(wide) * spatial_scale - (0.5 if aligned else 0.0)).tolist()

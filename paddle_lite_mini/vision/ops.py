@@ -6,6 +6,7 @@ from typing import Any
 from .. import arange, nn
 from .._core import Place, Tensor
 from .._support import not_offered as _not_offered
+from .._support.operation import operation
 from ..base.param_attr import AttrLike
 from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
 from ..nn.functional._sampling import sample_bilinear
@@ -49,6 +50,7 @@ def _tap_positions(slide: Slide, place: Place) -> Tensor:
     return taps.unsqueeze(1) * slide.dilation + outputs * slide.stride + slide.first
 
 
+@operation
 def deform_conv2d(
     x: Tensor,
     offset: Tensor,
@@ -66,14 +68,13 @@ def deform_conv2d(
 
     `offset` is [batch, deformable_groups * taps * 2, output height, output width].
     """
-    op = "deform_conv2d"
-    wide, dtype = product_dtypes(op, channels_first(op, x, "NCHW", 2), weight)
+    wide, dtype = product_dtypes(channels_first(x, "NCHW", 2), weight)
     images, channels, *sizes = x.shape
-    rows, columns = slides_over(op, sizes, weight.shape[2:], stride, padding, dilation)
+    rows, columns = slides_over(sizes, weight.shape[2:], stride, padding, dilation)
     taps, plane = rows.taps * columns.taps, [rows.outputs, columns.outputs]
     offset_shape = [images, deformable_groups * taps * 2, *plane]
     if channels % deformable_groups or offset.shape != offset_shape:
-        raise ValueError(f"{op}: an offset of shape {offset.shape} does not suit x of {x.shape}")
+        raise ValueError(f"an offset of shape {offset.shape} does not suit x of {x.shape}")
 
     sets = images * deformable_groups
     shifts = offset.astype(wide).reshape([sets, rows.taps, columns.taps, 2, *plane]).unbind(3)

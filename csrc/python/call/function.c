@@ -1,28 +1,26 @@
 #include "python/call/function.h"
 
 #include "python/cpython/errors.h"
-#include "python/call/signature.h"
 #include "python/objects/tensor.h"
 
 #include <structmember.h>
 
 typedef struct {
-    PyObject_HEAD
-    vectorcallfunc vectorcall;
-    const FunctionSpec *spec;
-    bool is_in_place;
-    int plain_count;
-    char name[40];
+    Function function;
     char parameters[200];
-    Signature signature;
-} Function;
+} NativeFunction;
 
 static Status find_target(const Function *function, PyObject *const bound[], PyObject **target) {
+    unsigned flags = function->spec->flags;
     int position = function->signature.out;
-    if (function->is_in_place)
-        position = function->spec->flags & TARGETS_SECOND ? 1 : 0;
-    else if (position < 0 || bound[position] == Py_None)
+    PyObject *out = position < 0 ? Py_None : bound[position];
+    if (function->is_in_place) {
+        if (out != Py_None) return fail(TYPE_ERROR, "an in-place function takes no out");
+        position = flags & TARGETS_SECOND ? 1 : 0;
+    } else if (out == Py_None ||
+               (flags & SEVERAL_OUTS && (PyTuple_Check(out) || PyList_Check(out)))) {
         return OK;
+    }
     *target = bound[position];
     if (is_tensor(*target)) return OK;
     return fail(TYPE_ERROR, "%s must be a Tensor, not %s",
@@ -33,7 +31,6 @@ static bool is_plain_call(const Function *function, Py_ssize_t count) {
     return count >= function->signature.required_count && count <= function->plain_count;
 }
 
-// The most positional arguments that need nothing but the remaining defaults.
 static int count_plain_arguments(const Function *function) {
     const Signature *signature = &function->signature;
     if (function->is_in_place || signature->variadic >= 0) return -1;
@@ -67,7 +64,14 @@ static PyObject *call_function(PyObject *self, PyObject *const args[], size_t co
     return invoke(function->name, function->spec, bound, target, mismatch);
 }
 
-static PyObject *bind_to_instance(PyObject *self, PyObject *instance, PyObject *type) {
+void complete_function(Function *function) {
+    function->vectorcall = call_function;
+    function->plain_count = count_plain_arguments(function);
+    (void)snprintf(function->name, sizeof function->name, "%s%s", function->spec->name,
+                   function->is_in_place ? "_" : "");
+}
+
+PyObject *bind_to_instance(PyObject *self, PyObject *instance, PyObject *type) {
     return instance && instance != Py_None ? PyMethod_New(self, instance) : Py_NewRef(self);
 }
 
@@ -78,7 +82,7 @@ static PyObject *get_qualified_name(PyObject *self, void *closure) {
 }
 
 static PyObject *get_text_signature(PyObject *self, void *closure) {
-    return PyUnicode_FromFormat("(%s)", ((Function *)self)->parameters);
+    return PyUnicode_FromFormat("(%s)", ((NativeFunction *)self)->parameters);
 }
 
 static PyObject *get_doc(PyObject *self, void *closure) {
@@ -88,13 +92,18 @@ static PyObject *get_doc(PyObject *self, void *closure) {
     return PyUnicode_FromFormat("%s in place: %s", function->spec->name, doc);
 }
 
-static PyObject *represent(PyObject *self) {
+PyObject *represent_function(PyObject *self) {
     return PyUnicode_FromFormat("<function %s>", ((Function *)self)->name);
+}
+
+void release_function(Function *function) {
+    if (function->weak_references) PyObject_ClearWeakRefs((PyObject *)function);
+    release_signature(&function->signature);
 }
 
 static void deallocate(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
-    release_signature(&((Function *)self)->signature);
+    release_function((Function *)self);
     type->tp_free(self);
     Py_DECREF(type);
 }
@@ -108,25 +117,24 @@ static PyGetSetDef properties[] = {
 
 static PyMemberDef members[] = {
     {"__name__", T_STRING_INPLACE, offsetof(Function, name), READONLY},
+    {"__weaklistoffset__", T_PYSSIZET, offsetof(Function, weak_references), READONLY},
     {"__vectorcalloffset__", T_PYSSIZET, offsetof(Function, vectorcall), READONLY},
     {0},
 };
 
-// Pickled and copied by name, as Python's own functions are.
-static PyObject *reduce(PyObject *self, PyObject *unused) { return get_qualified_name(self, NULL); }
-
-static PyMethodDef methods[] = {{"__reduce__", reduce, METH_NOARGS}, {0}};
-
 static PyType_Slot slots[] = {
-    {Py_tp_call, PyVectorcall_Call}, {Py_tp_descr_get, bind_to_instance},
-    {Py_tp_repr, represent},         {Py_tp_dealloc, deallocate},
-    {Py_tp_getset, properties},      {Py_tp_members, members},
-    {Py_tp_methods, methods},        {0},
+    {Py_tp_call, PyVectorcall_Call},
+    {Py_tp_descr_get, bind_to_instance},
+    {Py_tp_repr, represent_function},
+    {Py_tp_dealloc, deallocate},
+    {Py_tp_getset, properties},
+    {Py_tp_members, members},
+    {0},
 };
 
 static PyType_Spec type_spec = {
     .name = "paddle_lite_mini._core.Function",
-    .basicsize = sizeof(Function),
+    .basicsize = sizeof(NativeFunction),
     .flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_METHOD_DESCRIPTOR |
              Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION,
     .slots = slots,
@@ -148,15 +156,13 @@ static Status add_function(PyObject *module, const FunctionSpec *spec, bool is_i
     TRY(own(PyType_GenericAlloc((PyTypeObject *)type, 0), &object));
 
     Function *function = (Function *)object;
-    function->vectorcall = call_function;
+    NativeFunction *native = (NativeFunction *)object;
     function->spec = spec;
     function->is_in_place = is_in_place;
-    (void)snprintf(function->name, sizeof function->name, "%s%s", spec->name,
-                   is_in_place ? "_" : "");
-    (void)snprintf(function->parameters, sizeof function->parameters, "%s", spec->signature);
-    if (is_in_place) remove_out_parameter(function->parameters);
-    TRY(parse_signature(function->parameters, &function->signature));
-    function->plain_count = count_plain_arguments(function);
+    (void)snprintf(native->parameters, sizeof native->parameters, "%s", spec->signature);
+    if (is_in_place) remove_out_parameter(native->parameters);
+    TRY(parse_signature(native->parameters, &function->signature));
+    complete_function(function);
 
     if (spec->flags & (METHOD | ONLY_METHOD))
         TRY(check(PyObject_SetAttrString((PyObject *)tensor_type, function->name, object)));

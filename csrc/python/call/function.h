@@ -2,11 +2,9 @@
 // signature text drives argument parsing and help() alike.
 #pragma once
 
-#include "python/cpython/api.h"
+#include "python/call/signature.h"
 
 #include "ops/op.h"
-
-enum { MAX_PARAMETERS = 12 };
 
 typedef struct FunctionSpec FunctionSpec;
 
@@ -26,6 +24,7 @@ typedef enum {
     SPREADS = 1 << 6,     // f(2, 3) means f((2, 3)), for the last required parameter
     FUSABLE = 1 << 7,     // fuse may record the call and repeat it: elementwise ops and pure views
     TARGETS_SECOND = 1 << 8, // with IN_PLACE: the second argument is the one that changes
+    SEVERAL_OUTS = 1 << 9,   // `out` may be a list or tuple, which `run` then fills itself
 } FunctionFlag;
 
 // The flags of a function whose result shares the storage of x, and of one that also has a form
@@ -44,16 +43,39 @@ struct FunctionSpec {
     int variant; // free for `run` to read, so that several functions can share it
 };
 
+typedef struct {
+    PyObject_HEAD
+    vectorcallfunc vectorcall;
+    const FunctionSpec *spec;
+    bool is_in_place;
+    int plain_count; // the most positional arguments that need nothing but the remaining defaults
+    char name[40];
+    Signature signature;
+    PyObject *weak_references;
+} Function;
+
+// Makes a function callable, once it has its spec and signature.
+void complete_function(Function *function);
+void release_function(Function *function);
+
+// The `__repr__` of a function, and the `__get__` that makes it a method.
+PyObject *represent_function(PyObject *self);
+PyObject *bind_to_instance(PyObject *self, PyObject *instance, PyObject *type);
+
 // `specs` must outlive the module, and ends with an entry whose name is null.
 Status add_functions(PyObject *module, const FunctionSpec specs[]);
 
-// What becomes of a result that is not of its target's shape, dtype and device.
+// What becomes of a result that is not of its target's shape and dtype. The target always stays on
+// its own device.
 typedef enum {
     RETURN_IT,      // x += y
     KEEP_SHAPE,     // x.add_(y): the target takes the new dtype, and a new shape is an error
     REPLACE_ALL,    // out=x: the target becomes the result
     ALWAYS_REPLACE, // x.reshape_(...): it does so even if they are alike
 } Mismatch;
+
+// Puts the tensor `result` into `target`: in its memory if it fits there.
+Status deliver(PyObject *result, PyObject *target, Mismatch mismatch);
 
 // Runs a function on complete arguments, and raises under `name` if it fails.
 PyObject *invoke(const char *name, const FunctionSpec *spec, PyObject *const args[],

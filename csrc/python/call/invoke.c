@@ -6,38 +6,53 @@
 #include "python/call/fusion.h"
 #include "python/objects/tensor.h"
 
-static Status deliver(Call *call, Mismatch mismatch) {
-    SCOPED_VIEW(target);
-    SCOPED_VIEW(result);
-    view_share(&target, tensor_view(call->target));
-    view_share(&result, tensor_view(call->result));
-    if (mismatch == KEEP_SHAPE && !shapes_equal(&target.shape, &result.shape))
+Status deliver(PyObject *result, PyObject *target, Mismatch mismatch) {
+    bool is_shared = Py_REFCNT(result) > 1 || tensor_view(result)->storage->references > 1;
+    SCOPED_VIEW(from);
+    SCOPED_VIEW(to);
+    view_share(&from, tensor_view(result));
+    view_share(&to, tensor_view(target));
+    bool same_shape = shapes_equal(&to.shape, &from.shape);
+    if (mismatch == KEEP_SHAPE && !same_shape)
         return fail(VALUE_ERROR, "a result of shape %s does not fit in place in shape %s",
-                    shape_text(&result.shape).text, shape_text(&target.shape).text);
+                    shape_text(&from.shape).text, shape_text(&to.shape).text);
 
-    bool matches = mismatch != ALWAYS_REPLACE &&
-                   view_matches(&target, view_device(&result), result.dtype, &result.shape);
-    if (mismatch == RETURN_IT && !(matches && view_check_writable(&target) == OK)) return OK;
     // A deferred tensor has no memory. A target gains some if the call also uses it as an index.
-    if (matches && !is_deferred(&target) && !is_deferred(&result))
-        TRY(view_assign(&target, &result));
-    else
-        tensor_rebind(call->target, &result);
-    Py_SETREF(call->result, Py_NewRef(call->target));
+    if (mismatch != ALWAYS_REPLACE && !is_deferred(&to) && !is_deferred(&from)) {
+        if (same_shape && to.dtype == from.dtype) return view_assign(&to, &from);
+        if (is_shared || view_device(&from) != view_device(&to)) {
+            SCOPED_VIEW(copy);
+            TRY(view_copy(&copy, &from, view_device(&to), from.dtype));
+            tensor_rebind(target, &copy);
+            return OK;
+        }
+    }
+    tensor_rebind(target, &from);
     return OK;
+}
+
+static bool fits_in_memory(const View *result, const View *target) {
+    return view_matches(target, view_device(result), result->dtype, &result->shape) &&
+           view_check_writable(target) == OK;
 }
 
 static inline Status run_and_deliver(Call *call, Mismatch mismatch) {
     TRY(call->spec->run(call));
     if (!call->result) call->result = Py_NewRef(Py_None);
-    if (call->target && call->target != call->result && is_tensor(call->result))
-        return deliver(call, mismatch);
+    if (!call->target || call->target == call->result || !is_tensor(call->result)) return OK;
+    if (mismatch == RETURN_IT &&
+        !fits_in_memory(tensor_view(call->result), tensor_view(call->target)))
+        return OK;
+    TRY(deliver(call->result, call->target, mismatch));
+    Py_SETREF(call->result, Py_NewRef(call->target));
     return OK;
 }
 
 static Status run_in_fusion(Fusion *fusion, Call *call, Mismatch mismatch) {
     if (call->target && !is_deferred(tensor_view(call->target)))
         return refuse_to_fuse("it changes an argument or a captured tensor in place");
+    if (call->target && !(call->spec->flags & FUSABLE))
+        return refuse_to_fuse("it writes to a tensor outside the fused pass");
     // A call made within another, as by an argument's __index__, is repeated along with that one.
     if (fusion->is_inside_call || !(call->spec->flags & FUSABLE))
         return run_and_deliver(call, mismatch);

@@ -2,24 +2,43 @@
 
 #include "python/cpython/errors.h"
 
-// A keyword that names no parameter is tried again under these other names.
-static const char *const aliases[][2] = {
+// A keyword that names no parameter is tried again under these other names, in this order. Most
+// are PyTorch's, which Paddle accepts too.
+static const struct {
+    const char *keyword, *parameter;
+} aliases[] = {
     {"input", "x"},
     {"input", "arr"},
-    {"tensors", "x"},
+    {"input", "values"},
     {"x", "input"},
+    {"tensors", "x"},
     {"other", "y"},
+    {"tensor", "y"},
+    {"exponent", "y"},
+    {"mat2", "y"},
+    {"vec2", "y"},
     {"dim", "axis"},
     {"dims", "axis"},
     {"dims", "perm"},
     {"dims", "repeat_times"},
-    {"exponent", "y"},
+    {"start_dim", "start_axis"},
+    {"end_dim", "stop_axis"},
     {"index", "indices"},
     {"size", "shape"},
     {"size", "shape_or_dtype"},
     {"dtype", "shape_or_dtype"},
-    {"start_dim", "start_axis"},
-    {"end_dim", "stop_axis"},
+    {"ord", "p"},
+    {"eps", "epsilon"},
+    {"end", "stop"},
+    {"steps", "num"},
+    {"n", "num_rows"},
+    {"m", "num_columns"},
+    {"return_indices", "return_mask"},
+    {"output_size", "output_sizes"},
+    {"kernel_size", "kernel_sizes"},
+    {"stride", "strides"},
+    {"padding", "paddings"},
+    {"dilation", "dilations"},
 };
 
 static PyObject *parse_default(const char *text, size_t length) {
@@ -31,20 +50,28 @@ static PyObject *parse_default(const char *text, size_t length) {
     return PyFloat_FromDouble(PyOS_string_to_double(text, &end, NULL));
 }
 
-static Status add_parameter(Signature *signature, const char *text, size_t length) {
+// `fallback` is the default, or null.
+static Status add_parameter(Signature *signature, PyObject *name, PyObject *fallback) {
     if (signature->count == MAX_PARAMETERS) return fail(RUNTIME_ERROR, "too many parameters");
     int position = signature->count++;
-    size_t name_length = strcspn(text, "=,");
-    TRY(own(PyUnicode_FromStringAndSize(text, (Py_ssize_t)name_length),
-            &signature->names[position]));
+    signature->names[position] = Py_NewRef(name);
     PyUnicode_InternInPlace(&signature->names[position]);
-    if (strncmp(text, "out=", 4) == 0) signature->out = position;
-    if (name_length == length) {
-        signature->required_count = signature->count;
-        return OK;
-    }
-    return own(parse_default(text + name_length + 1, length - name_length - 1),
-               &signature->defaults[position]);
+    signature->defaults[position] = Py_XNewRef(fallback);
+    if (!fallback) signature->required_count = signature->count;
+    if (PyUnicode_CompareWithASCIIString(name, "out") == 0 ||
+        PyUnicode_CompareWithASCIIString(name, "output") == 0)
+        signature->out = fallback ? position : -1;
+    return OK;
+}
+
+static Status parse_parameter(Signature *signature, const char *text, size_t length) {
+    SCOPED_OBJECT(name);
+    SCOPED_OBJECT(fallback);
+    size_t name_length = strcspn(text, "=,");
+    TRY(own(PyUnicode_FromStringAndSize(text, (Py_ssize_t)name_length), &name));
+    if (name_length < length)
+        TRY(own(parse_default(text + name_length + 1, length - name_length - 1), &fallback));
+    return add_parameter(signature, name, fallback);
 }
 
 Status parse_signature(const char *text, Signature *signature) {
@@ -52,15 +79,42 @@ Status parse_signature(const char *text, Signature *signature) {
     for (size_t length; *text; text += length + strspn(text + length, ", ")) {
         length = strcspn(text, ",");
         if (*text != '*') {
-            TRY(add_parameter(signature, text, length));
+            TRY(parse_parameter(signature, text, length));
             continue;
         }
         signature->positional_count = signature->count;
         if (length == 1) continue;
         signature->variadic = signature->count;
-        TRY(add_parameter(signature, text + 1, length - 1));
+        TRY(parse_parameter(signature, text + 1, length - 1));
     }
     if (signature->positional_count < 0) signature->positional_count = signature->count;
+    return OK;
+}
+
+Status read_signature(PyObject *python_function, Signature *signature) {
+    PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(python_function);
+    PyObject *defaults = PyFunction_GET_DEFAULTS(python_function);
+    PyObject *keyword_defaults = PyFunction_GET_KW_DEFAULTS(python_function);
+    int positional = code->co_argcount, named = positional + code->co_kwonlyargcount;
+    *signature = (Signature){.positional_count = positional, .variadic = -1, .out = -1};
+    if (code->co_flags & CO_VARKEYWORDS) return fail(TYPE_ERROR, "each keyword must be named");
+
+    SCOPED_OBJECT(names); // the positional parameters, the keyword-only ones, and then "*args"
+    TRY(own(PyObject_GetAttrString((PyObject *)code, "co_varnames"), &names));
+    Py_ssize_t required = positional - (defaults ? PyTuple_GET_SIZE(defaults) : 0);
+    for (int i = 0; i < positional; i++)
+        TRY(add_parameter(signature, PyTuple_GET_ITEM(names, i),
+                          defaults && i >= required ? PyTuple_GET_ITEM(defaults, i - required)
+                                                    : NULL));
+    if (code->co_flags & CO_VARARGS) {
+        signature->variadic = positional;
+        TRY(add_parameter(signature, PyTuple_GET_ITEM(names, named), NULL));
+    }
+    for (int i = positional; i < named; i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        TRY(add_parameter(signature, name,
+                          keyword_defaults ? PyDict_GetItem(keyword_defaults, name) : NULL));
+    }
     return OK;
 }
 
@@ -71,16 +125,15 @@ void release_signature(Signature *signature) {
     }
 }
 
-static int find_parameter(const Signature *signature, PyObject *keyword) {
-    for (int i = 0; i < signature->count; i++)
-        if (signature->names[i] == keyword) return i;
-    for (int i = 0; i < signature->count; i++)
-        if (PyUnicode_Compare(signature->names[i], keyword) == 0) return i;
+int find_parameter(PyObject *const names[], Py_ssize_t count, PyObject *keyword) {
+    for (int i = 0; i < count; i++)
+        if (names[i] == keyword) return i;
+    for (int i = 0; i < count; i++)
+        if (PyUnicode_Compare(names[i], keyword) == 0) return i;
     for (int alias = 0; alias < COUNT_OF(aliases); alias++) {
-        if (PyUnicode_CompareWithASCIIString(keyword, aliases[alias][0]) != 0) continue;
-        for (int i = 0; i < signature->count; i++)
-            if (PyUnicode_CompareWithASCIIString(signature->names[i], aliases[alias][1]) == 0)
-                return i;
+        if (PyUnicode_CompareWithASCIIString(keyword, aliases[alias].keyword) != 0) continue;
+        for (int i = 0; i < count; i++)
+            if (PyUnicode_CompareWithASCIIString(names[i], aliases[alias].parameter) == 0) return i;
     }
     return -1;
 }
@@ -89,7 +142,7 @@ static Status bind_keywords(const Signature *signature, PyObject *keywords,
                             PyObject *const values[], PyObject *bound[]) {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(keywords); i++) {
         PyObject *keyword = PyTuple_GET_ITEM(keywords, i);
-        int position = find_parameter(signature, keyword);
+        int position = find_parameter(signature->names, signature->count, keyword);
         if (position < 0 || position == signature->variadic)
             return fail(TYPE_ERROR, "unexpected keyword argument %s", object_text(keyword).text);
         if (bound[position])

@@ -1,7 +1,10 @@
-// A function's parameters, read from the text of its signature, and the binding of arguments.
+// A function's parameters, read from a signature's text or a Python function, and the binding of
+// arguments.
 #pragma once
 
-#include "python/call/function.h"
+#include "python/cpython/api.h"
+
+enum { MAX_PARAMETERS = 12 };
 
 typedef struct {
     int count;
@@ -12,7 +15,11 @@ typedef struct {
 } Signature;
 
 Status parse_signature(const char *text, Signature *signature);
+Status read_signature(PyObject *python_function, Signature *signature);
 void release_signature(Signature *signature);
+
+// The position among `names` of the parameter that a keyword means, by name or by alias, or -1.
+int find_parameter(PyObject *const names[], Py_ssize_t count, PyObject *keyword);
 
 // Fills `bound` with a borrowed reference per parameter. *collected receives the tuple made for
 // "*args", or for arguments that `spreads`, which must outlive `bound`.

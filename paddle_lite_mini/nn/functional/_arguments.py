@@ -14,43 +14,41 @@ Padding: TypeAlias = str | int | Sequence[int] | Sequence[Sequence[int]]
 LAYOUTS = {1: ("NCL", "NLC", "NCW", "NWC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
 
 
-def check_tensor(op: str, name: str, value: object) -> None:
+def check_tensor(name: str, value: object) -> None:
     if not isinstance(value, Tensor):
-        raise TypeError(f"{op}: {name} must be a Tensor, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a Tensor, not {type(value).__name__}")
 
 
-def check_float(op: str, name: str, value: Tensor) -> None:
-    check_tensor(op, name, value)
+def check_float(name: str, value: Tensor) -> None:
+    check_tensor(name, value)
     if value.dtype not in FLOATS:
-        raise TypeError(
-            f"{op}: {name} must be float16, bfloat16, float32 or float64, not {value.dtype}"
-        )
+        raise TypeError(f"{name} must be float16, bfloat16, float32 or float64, not {value.dtype}")
 
 
-def product_dtypes(op: str, x: Tensor, weight: Tensor) -> tuple[dtype, dtype]:
+def product_dtypes(x: Tensor, weight: Tensor) -> tuple[dtype, dtype]:
     """The dtype in which to multiply `x` by `weight`, and that of the result."""
-    check_float(op, "x", x)
-    check_float(op, "weight", weight)
+    check_float("x", x)
+    check_float("weight", weight)
     wide = float64 if float64 in (x.dtype, weight.dtype) else float32
     return wide, x.dtype if x.dtype == weight.dtype else wide
 
 
-def is_channels_last(op: str, data_format: str, axes: int | None = None) -> bool:
+def is_channels_last(data_format: str, axes: int | None = None) -> bool:
     """Whether the layout ends in its channels. It must have `axes` spatial axes, if given."""
     choices = LAYOUTS[axes] if axes else ("NC", *LAYOUTS[1], *LAYOUTS[2], *LAYOUTS[3])
     if data_format not in choices:
-        raise ValueError(f"{op}: data_format must be one of {choices}, not {data_format!r}")
+        raise ValueError(f"data_format must be one of {choices}, not {data_format!r}")
     return data_format[1] != "C"
 
 
-def channels_first(op: str, x: Tensor, data_format: str, axes: int | None = None) -> Tensor:
+def channels_first(x: Tensor, data_format: str, axes: int | None = None) -> Tensor:
     """A view of `x` as [batch, channels, ...], with `axes` spatial axes if that is given."""
-    check_tensor(op, "x", x)
+    check_tensor("x", x)
     rank = x.ndim
     if rank != axes + 2 if axes else rank < 2:
         expected = axes + 2 if axes else "at least 2"
-        raise ValueError(f"{op}: x must have {expected} axes, but its shape is {x.shape}")
-    if is_channels_last(op, data_format, axes):
+        raise ValueError(f"x must have {expected} axes, but its shape is {x.shape}")
+    if is_channels_last(data_format, axes):
         return x.transpose([0, rank - 1, *range(1, rank - 1)])
     return x
 
@@ -65,25 +63,23 @@ def listed(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def integers(op: str, name: str, values: Any) -> list[int]:
+def integers(name: str, values: Any) -> list[int]:
     """A sequence's items, each a Python or NumPy integer or a one-element tensor."""
     try:
         return [operator.index(value) for value in listed(values)]
     except TypeError:
-        raise TypeError(f"{op}: {name} must be made of integers, not {values!r}") from None
+        raise TypeError(f"{name} must be made of integers, not {values!r}") from None
 
 
-def per_axis(op: str, name: str, value: Any, axes: int, lowest: int = 1) -> list[int]:
+def per_axis(name: str, value: Any, axes: int, lowest: int = 1) -> list[int]:
     """One integer for each axis, from either that or a single one."""
     if type(value) is int:
         sizes = [value] * axes
     else:
         value = listed(value)
-        sizes = integers(op, name, value if isinstance(value, list | tuple) else [value] * axes)
+        sizes = integers(name, value if isinstance(value, list | tuple) else [value] * axes)
     if len(sizes) != axes or min(sizes) < lowest:
-        raise ValueError(
-            f"{op}: {name} must be 1 or {axes} integers of at least {lowest}, not {value!r}"
-        )
+        raise ValueError(f"{name} must be 1 or {axes} integers of at least {lowest}, not {value!r}")
     return sizes
 
 
@@ -92,7 +88,6 @@ def is_same(padding: Padding) -> bool:
 
 
 def padding_pairs(
-    op: str,
     padding: Any,
     sizes: Sequence[int],
     kernel: Sequence[int],
@@ -108,15 +103,15 @@ def padding_pairs(
         return [(total // 2, total - total // 2) for total in totals]
     if isinstance(padding, str):
         if padding.upper() != "VALID":
-            raise ValueError(f"{op}: padding must be 'SAME', 'VALID' or sizes, not {padding!r}")
+            raise ValueError(f"padding must be 'SAME', 'VALID' or sizes, not {padding!r}")
         padding = 0
     if isinstance(padding, list | tuple) and padding and isinstance(padding[0], list | tuple):
         pairs = list(padding)
         unpadded = pairs.pop(1 if data_format[1] == "C" else -1), pairs.pop(0)
         if len(pairs) != axes or any(amount for pair in unpadded for amount in pair):
-            raise ValueError(f"{op}: padding {padding} must pad the {axes} spatial axes alone")
+            raise ValueError(f"padding {padding} must pad the {axes} spatial axes alone")
         padding = [amount for pair in pairs for amount in pair]
     if isinstance(padding, list | tuple) and len(padding) == 2 * axes:
-        amounts = per_axis(op, "padding", padding, 2 * axes, lowest=0)
+        amounts = per_axis("padding", padding, 2 * axes, lowest=0)
         return list(zip(amounts[::2], amounts[1::2], strict=True))
-    return [(amount, amount) for amount in per_axis(op, "padding", padding, axes, lowest=0)]
+    return [(amount, amount) for amount in per_axis("padding", padding, axes, lowest=0)]

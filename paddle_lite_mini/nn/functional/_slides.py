@@ -29,15 +29,14 @@ UNIT_AXIS = Slide(1, 1, 1, 0, 1)
 
 
 def _steps_and_gaps(
-    op: str, axes: int, stride: Sizes, padding: Padding, dilation: Sizes
+    axes: int, stride: Sizes, padding: Padding, dilation: Sizes
 ) -> tuple[list[int], list[int]]:
-    steps = per_axis(op, "stride", stride, axes)
+    steps = per_axis("stride", stride, axes)
     # Paddle drops the dilation under "SAME", and weights trained with it depend on that.
-    return steps, per_axis(op, "dilation", 1 if is_same(padding) else dilation, axes)
+    return steps, per_axis("dilation", 1 if is_same(padding) else dilation, axes)
 
 
 def slides_over(
-    op: str,
     sizes: Sequence[int],
     kernel: Sequence[int],
     stride: Sizes,
@@ -46,21 +45,20 @@ def slides_over(
     data_format: str = "NCHW",
 ) -> list[Slide]:
     """How a kernel moves over each spatial axis."""
-    steps, gaps = _steps_and_gaps(op, len(sizes), stride, padding, dilation)
-    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
+    steps, gaps = _steps_and_gaps(len(sizes), stride, padding, dilation)
+    pairs = padding_pairs(padding, sizes, kernel, steps, data_format)
     slides = []
     for size, taps, step, gap, (before, after) in zip(
         sizes, kernel, steps, gaps, pairs, strict=True
     ):
         room = size + before + after - (taps - 1) * gap - 1
         if room < 0 or taps < 1:
-            raise ValueError(f"{op}: a kernel of {kernel} does not fit a padded input of {sizes}")
+            raise ValueError(f"a kernel of {kernel} does not fit a padded input of {sizes}")
         slides.append(Slide(taps, step, gap, -before, room // step + 1))
     return slides
 
 
 def transposed_slides(
-    op: str,
     sizes: list[int],
     kernel: list[int],
     stride: Sizes,
@@ -72,18 +70,18 @@ def transposed_slides(
 ) -> tuple[list[Slide], list[int]]:
     """The slides of the convolution that this one transposes, and the sizes that it slid over."""
     axes = len(sizes)
-    steps, gaps = _steps_and_gaps(op, axes, stride, padding, dilation)
-    extras = per_axis(op, "output_padding", output_padding, axes, lowest=0)
-    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
+    steps, gaps = _steps_and_gaps(axes, stride, padding, dilation)
+    extras = per_axis("output_padding", output_padding, axes, lowest=0)
+    pairs = padding_pairs(padding, sizes, kernel, steps, data_format)
     slides = list(map(Slide, kernel, steps, gaps, [-before for before, _ in pairs], sizes))
     least = [slide.extent() - sum(pair) for slide, pair in zip(slides, pairs, strict=True)]
     if output_size is None:
         wanted = [size + extra for size, extra in zip(least, extras, strict=True)]
     elif any(extras):
-        raise ValueError(f"{op}: give output_size or output_padding, and not both")
+        raise ValueError("give output_size or output_padding, and not both")
     else:
-        wanted = per_axis(op, "output_size", output_size, axes)
+        wanted = per_axis("output_size", output_size, axes)
     for size, lowest, slide in zip(wanted, least, slides, strict=True):
         if size < 1 or not 0 <= size - lowest < max(slide.stride, slide.dilation):
-            raise ValueError(f"{op}: an input of {sizes} cannot give an output of {wanted}")
+            raise ValueError(f"an input of {sizes} cannot give an output of {wanted}")
     return slides, wanted

@@ -28,6 +28,7 @@ from ..._core import (
     tanh_,
 )
 from ..._support.dtypes import widened
+from ..._support.operation import operation
 from ._arguments import check_tensor
 
 __all__ = [
@@ -60,15 +61,17 @@ __all__ = [
 ]
 
 
+@operation
 def log_sigmoid(x: Tensor, name: str | None = None) -> Tensor:
     """log(sigmoid(x)), without underflow."""
     return -softplus(-x)
 
 
+@operation
 def glu(x: Tensor, axis: int = -1, name: str | None = None) -> Tensor:
     """The first half of `x` along `axis`, times the sigmoid of the second half."""
-    check_tensor("glu", "x", x)
+    check_tensor("x", x)
     if not -x.ndim <= axis < x.ndim or x.shape[axis] % 2:
-        raise ValueError(f"glu: x of shape {x.shape} cannot be halved along axis {axis}")
+        raise ValueError(f"x of shape {x.shape} cannot be halved along axis {axis}")
     values, gates = widened(x).chunk(2, axis)
     return (values * sigmoid(gates)).astype(x.dtype)

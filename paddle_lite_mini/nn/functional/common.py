@@ -6,6 +6,7 @@ import numpy as np
 
 from ... import arange, full, matmul, rand
 from ..._core import Tensor, _assign, embedding, index_select, to_tensor, where
+from ..._support.operation import operation
 from ._arguments import (
     LAYOUTS,
     channels_first,
@@ -31,22 +32,22 @@ __all__ = [
 _PAD_MODES = {"constant": None, "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
 
 
+@operation
 def linear(
     x: Tensor, weight: Tensor, bias: Tensor | None = None, name: str | None = None
 ) -> Tensor:
     """x @ weight + bias, with a weight of shape [in, out]."""
-    wide, dtype = product_dtypes("linear", x, weight)
+    wide, dtype = product_dtypes(x, weight)
     if weight.ndim == 2 and x.shape[-1:] != weight.shape[:1]:
-        raise ValueError(
-            f"linear: x of shape {x.shape} does not suit a weight of shape {weight.shape}"
-        )
+        raise ValueError(f"x of shape {x.shape} does not suit a weight of shape {weight.shape}")
     result = matmul(x.astype(wide), weight.astype(wide))
     if bias is not None:
-        check_float("linear", "bias", bias)
+        check_float("bias", bias)
         result.add_(bias.astype(wide))
     return result.astype(dtype)
 
 
+@operation
 def dropout(
     x: Tensor,
     p: float = 0.5,
@@ -62,15 +63,13 @@ def dropout(
     multiplies by 1 - p when not training.
     """
     if not 0 <= p <= 1:
-        raise ValueError(f"dropout: p must be between 0 and 1, not {p}")
+        raise ValueError(f"p must be between 0 and 1, not {p}")
     if mode not in ("upscale_in_train", "downscale_in_infer"):
-        raise ValueError(
-            f"dropout: mode must be 'upscale_in_train' or 'downscale_in_infer', not {mode!r}"
-        )
+        raise ValueError(f"mode must be 'upscale_in_train' or 'downscale_in_infer', not {mode!r}")
     upscales = mode == "upscale_in_train"
     if p == 0 or (upscales and not training):
         return x
-    check_float("dropout", "x", x)
+    check_float("x", x)
     if training:
         kept = rand(_mask_shape(x, axis), "float32", device=x.place) >= p
         result = where(kept, x / (1 - p) if upscales else x, 0.0)
@@ -85,12 +84,13 @@ def dropout(
 def _mask_shape(x: Tensor, axis: Any) -> list[int]:
     if axis is None:
         return x.shape
-    axes = integers("dropout", "axis", axis if isinstance(axis, list | tuple) else [axis])
+    axes = integers("axis", axis if isinstance(axis, list | tuple) else [axis])
     if not all(0 <= each < x.ndim for each in axes):
-        raise ValueError(f"dropout: axis {axis} is out of range for x of shape {x.shape}")
+        raise ValueError(f"axis {axis} is out of range for x of shape {x.shape}")
     return [size if each in axes else 1 for each, size in enumerate(x.shape)]
 
 
+@operation
 def dropout2d(
     x: Tensor,
     p: float = 0.5,
@@ -99,7 +99,7 @@ def dropout2d(
     name: str | None = None,
 ) -> Tensor:
     """`dropout` of whole channels."""
-    channels_first("dropout2d", x, data_format, 2)
+    channels_first(x, data_format, 2)
     return dropout(x, p, [0, data_format.index("C")], training)
 
 
@@ -107,14 +107,14 @@ def _pad_amounts(
     x: Tensor, pad: Any, mode: str, data_format: str | None, from_left: bool
 ) -> list[tuple[int, int]]:
     """The padding before and after every axis of `x`."""
-    amounts = integers("pad", "pad", pad)
+    amounts = integers("pad", pad)
     if len(amounts) % 2 or len(amounts) > 2 * x.ndim:
-        raise ValueError(f"pad: {amounts} is not pairs of sizes for x of shape {x.shape}")
+        raise ValueError(f"{amounts} is not pairs of sizes for x of shape {x.shape}")
     pairs = list(zip(amounts[::2], amounts[1::2], strict=True))
     if len(pairs) == x.ndim and mode == "constant" and from_left:
         return pairs
     is_spatial = len(pairs) == x.ndim - 2 and len(pairs) in LAYOUTS
-    if is_spatial and data_format and is_channels_last("pad", str(data_format).upper(), len(pairs)):
+    if is_spatial and data_format and is_channels_last(str(data_format).upper(), len(pairs)):
         pairs.insert(0, (0, 0))
     return [(0, 0)] * (x.ndim - len(pairs)) + pairs[::-1]
 
@@ -126,6 +126,7 @@ def _most_padding(mode: str, size: int) -> float:
     return np.inf if size or mode == "constant" else 0
 
 
+@operation
 def pad(
     x: Tensor,
     pad: Any,
@@ -140,15 +141,15 @@ def pad(
     `pad` is pairs of (before, after), from the last spatial axis backwards: left, right, top,
     bottom. A constant pair for every axis of `x` runs forwards, unless not `pad_from_left_axis`.
     """
-    check_tensor("pad", "x", x)
+    check_tensor("x", x)
     if mode not in _PAD_MODES:
-        raise ValueError(f"pad: mode must be one of {tuple(_PAD_MODES)}, not {mode!r}")
+        raise ValueError(f"mode must be one of {tuple(_PAD_MODES)}, not {mode!r}")
     pairs = _pad_amounts(x, pad, mode, data_format, pad_from_left_axis)
     axes = list(zip(x.shape, pairs, strict=True))
     for size, (before, after) in axes:
         limit = _most_padding(mode, size)
         if size + min(before, 0) + min(after, 0) < 0 or max(before, after) > limit:
-            raise ValueError(f"pad: cannot pad a size of {size} by {before, after} in {mode} mode")
+            raise ValueError(f"cannot pad a size of {size} by {before, after} in {mode} mode")
     x = x[tuple(slice(max(-before, 0), size + min(after, 0)) for size, (before, after) in axes)]
     pairs = [(max(before, 0), max(after, 0)) for before, after in pairs]
     axes = list(zip(x.shape, pairs, strict=True))
@@ -164,31 +165,34 @@ def pad(
     return x
 
 
+@operation
 def one_hot(x: Tensor, num_classes: int = -1, name: str | None = None) -> Tensor:
     """A new last axis of float32, 1 at each class in `x`. By default, as long as is needed."""
-    check_tensor("one_hot", "x", x)
+    check_tensor("x", x)
     if not x.is_integer():
-        raise TypeError(f"one_hot: x must hold integers, not {x.dtype}")
+        raise TypeError(f"x must hold integers, not {x.dtype}")
     lowest, highest = (int(x.min()), int(x.max())) if x.size else (0, -1)
     classes = highest + 1 if int(num_classes) == -1 else int(num_classes)
     if lowest < 0 or highest >= classes:
         value = lowest if lowest < 0 else highest
-        raise ValueError(f"one_hot: {value} is out of range for {classes} classes")
+        raise ValueError(f"{value} is out of range for {classes} classes")
     return (x.unsqueeze(-1) == arange(classes, device=x.place)).cast("float32")
 
 
+@operation
 def sequence_mask(
     x: Tensor, maxlen: int | None = None, dtype: Any = "int64", name: str | None = None
 ) -> Tensor:
     """A new last axis that is 1 at the positions before each length in `x`."""
-    check_tensor("sequence_mask", "x", x)
+    check_tensor("x", x)
     positions = arange(int(x.max() if maxlen is None else maxlen), device=x.place)
     return (positions < x.unsqueeze(-1)).cast(dtype)
 
 
+@operation
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosine along `axis`. The product of the two lengths counts as at least `eps`."""
-    wide, dtype = product_dtypes("cosine_similarity", x1, x2)
+    wide, dtype = product_dtypes(x1, x2)
     a, b = x1.astype(wide), x2.astype(wide)
     shape = np.broadcast_shapes(tuple(a.shape), tuple(b.shape))
     a, b = a.broadcast_to(shape), b.broadcast_to(shape)

@@ -10,6 +10,7 @@ from typing import Any
 from ... import zeros
 from ..._core import Tensor, _borrow_array, _depthwise, _empty, _pack_patches
 from ..._functions.products import multiply_into
+from ..._support.operation import operation
 from ._arguments import (
     Padding,
     Sizes,
@@ -33,22 +34,22 @@ _MANY_FILTERS = 8
 
 
 def _check_filters(
-    op: str, x: Tensor, weight: Tensor, bias: Tensor | None, groups: int, transposed: bool
+    x: Tensor, weight: Tensor, bias: Tensor | None, groups: int, transposed: bool
 ) -> int:
     """Returns the number of output channels."""
     shape = weight.shape
     if groups < 1 or len(shape) != x.ndim or shape[0] % groups:
-        raise ValueError(f"{op}: a weight of shape {shape} does not suit {groups} groups")
+        raise ValueError(f"a weight of shape {shape} does not suit {groups} groups")
     inputs, outputs = (shape[0], shape[1] * groups) if transposed else (shape[1] * groups, shape[0])
     if x.shape[1] != inputs:
         raise ValueError(
-            f"{op}: a weight of shape {shape} in {groups} groups takes {inputs} channels, "
+            f"a weight of shape {shape} in {groups} groups takes {inputs} channels, "
             f"but x has {x.shape[1]}"
         )
     if bias is not None:
-        check_float(op, "bias", bias)
+        check_float("bias", bias)
         if bias.size != outputs:
-            raise ValueError(f"{op}: a bias of shape {bias.shape} does not suit {outputs} channels")
+            raise ValueError(f"a bias of shape {bias.shape} does not suit {outputs} channels")
     return outputs
 
 
@@ -88,7 +89,6 @@ def _convolve_densely(
 
 
 def _convolve(
-    op: str,
     axes: int,
     x: Tensor,
     weight: Tensor,
@@ -99,10 +99,10 @@ def _convolve(
     groups: int,
     data_format: str,
 ) -> Tensor:
-    wide, dtype = product_dtypes(op, x, weight)
-    x = channels_first(op, x, data_format, axes)
-    filters = _check_filters(op, x, weight, bias, groups, transposed=False)
-    slides = slides_over(op, x.shape[2:], weight.shape[2:], stride, padding, dilation, data_format)
+    wide, dtype = product_dtypes(x, weight)
+    x = channels_first(x, data_format, axes)
+    filters = _check_filters(x, weight, bias, groups, transposed=False)
+    slides = slides_over(x.shape[2:], weight.shape[2:], stride, padding, dilation, data_format)
     x, weight = x.astype(wide).contiguous(), weight.astype(wide).contiguous()
     if axes == 1:
         x, weight, slides = x.unsqueeze(2), weight.unsqueeze(2), [UNIT_AXIS, *slides]
@@ -116,6 +116,7 @@ def _convolve(
     return in_layout((result.squeeze(2) if axes == 1 else result).astype(dtype), data_format)
 
 
+@operation
 def conv1d(
     x: Tensor,
     weight: Tensor,
@@ -128,9 +129,10 @@ def conv1d(
     name: str | None = None,
 ) -> Tensor:
     """Correlate `x` with a weight of shape [out, in / groups, length]; see `conv2d`."""
-    return _convolve("conv1d", 1, x, weight, bias, stride, padding, dilation, groups, data_format)
+    return _convolve(1, x, weight, bias, stride, padding, dilation, groups, data_format)
 
 
+@operation
 def conv2d(
     x: Tensor,
     weight: Tensor,
@@ -147,7 +149,7 @@ def conv2d(
     `padding` is "SAME", "VALID", one size, [height, width], [top, bottom, left, right], or a pair
     for each axis of `x`.
     """
-    return _convolve("conv2d", 2, x, weight, bias, stride, padding, dilation, groups, data_format)
+    return _convolve(2, x, weight, bias, stride, padding, dilation, groups, data_format)
 
 
 def _overlap_add(
@@ -168,7 +170,6 @@ def _overlap_add(
 
 
 def _convolve_transposed(
-    op: str,
     axes: int,
     x: Tensor,
     weight: Tensor,
@@ -177,10 +178,10 @@ def _convolve_transposed(
     data_format: str,
     geometry: tuple[Sizes, Padding, Sizes, Sizes, Any],
 ) -> Tensor:
-    wide, dtype = product_dtypes(op, x, weight)
-    x = channels_first(op, x, data_format, axes)
-    filters = _check_filters(op, x, weight, bias, groups, transposed=True)
-    slides, sizes = transposed_slides(op, x.shape[2:], weight.shape[2:], *geometry, data_format)
+    wide, dtype = product_dtypes(x, weight)
+    x = channels_first(x, data_format, axes)
+    filters = _check_filters(x, weight, bias, groups, transposed=True)
+    slides, sizes = transposed_slides(x.shape[2:], weight.shape[2:], *geometry, data_format)
     rows, columns = [UNIT_AXIS, *slides][-2:]
     images, depth = x.shape[0], x.shape[1] // groups
 
@@ -198,6 +199,7 @@ def _convolve_transposed(
     return in_layout((result.squeeze(2) if axes == 1 else result).astype(dtype), data_format)
 
 
+@operation
 def conv1d_transpose(
     x: Tensor,
     weight: Tensor,
@@ -213,10 +215,10 @@ def conv1d_transpose(
 ) -> Tensor:
     """The transpose of `conv1d`, with a weight of shape [in, out / groups, length]."""
     geometry = stride, padding, output_padding, dilation, output_size
-    op = "conv1d_transpose"
-    return _convolve_transposed(op, 1, x, weight, bias, groups, data_format, geometry)
+    return _convolve_transposed(1, x, weight, bias, groups, data_format, geometry)
 
 
+@operation
 def conv2d_transpose(
     x: Tensor,
     weight: Tensor,
@@ -232,21 +234,21 @@ def conv2d_transpose(
 ) -> Tensor:
     """The transpose of `conv2d`, with a weight of shape [in, out / groups, height, width]."""
     geometry = stride, padding, output_padding, dilation, output_size
-    op = "conv2d_transpose"
-    return _convolve_transposed(op, 2, x, weight, bias, groups, data_format, geometry)
+    return _convolve_transposed(2, x, weight, bias, groups, data_format, geometry)
 
 
 def _patch_slides(
-    op: str, sizes: list[int], kernel_sizes: Sizes, strides: Sizes, paddings: Any, dilations: Sizes
+    sizes: list[int], kernel_sizes: Sizes, strides: Sizes, paddings: Any, dilations: Sizes
 ) -> list[Slide]:
     paddings = listed(paddings)
     if isinstance(paddings, list | tuple) and len(paddings) == 4:
         top, left, bottom, right = paddings
         paddings = [top, bottom, left, right]
-    kernel = per_axis(op, "kernel_sizes", kernel_sizes, 2)
-    return slides_over(op, sizes, kernel, strides, paddings, dilations)
+    kernel = per_axis("kernel_sizes", kernel_sizes, 2)
+    return slides_over(sizes, kernel, strides, paddings, dilations)
 
 
+@operation
 def unfold(
     x: Tensor,
     kernel_sizes: Sizes,
@@ -259,11 +261,12 @@ def unfold(
 
     Four `paddings` are top, left, bottom and right.
     """
-    check_float("unfold", "x", channels_first("unfold", x, "NCHW", 2))
-    slides = _patch_slides("unfold", x.shape[2:], kernel_sizes, strides, paddings, dilations)
+    check_float("x", channels_first(x, "NCHW", 2))
+    slides = _patch_slides(x.shape[2:], kernel_sizes, strides, paddings, dilations)
     return _pack_patches(x, *slides)
 
 
+@operation
 def fold(
     x: Tensor,
     output_sizes: Sizes,
@@ -274,12 +277,12 @@ def fold(
     name: str | None = None,
 ) -> Tensor:
     """Put the columns of `unfold` back in their places, adding those that overlap."""
-    check_tensor("fold", "x", x)
-    sizes = per_axis("fold", "output_sizes", output_sizes, 2)
-    rows, columns = _patch_slides("fold", sizes, kernel_sizes, strides, paddings, dilations)
+    check_tensor("x", x)
+    sizes = per_axis("output_sizes", output_sizes, 2)
+    rows, columns = _patch_slides(sizes, kernel_sizes, strides, paddings, dilations)
     taps = rows.taps * columns.taps
     if x.ndim != 3 or x.shape[1] % taps or x.shape[2] != rows.outputs * columns.outputs:
-        raise ValueError(f"fold: x of shape {x.shape} does not hold the patches of {sizes}")
+        raise ValueError(f"x of shape {x.shape} does not hold the patches of {sizes}")
     leading = [x.shape[0], x.shape[1] // taps]
     planes = x.reshape([*leading, taps, rows.outputs, columns.outputs]).unbind(2)
     return _overlap_add(iter(planes), leading + sizes, x, rows, columns)

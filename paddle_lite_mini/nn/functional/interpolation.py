@@ -6,6 +6,7 @@ import numpy as np
 
 from ..._core import Tensor, index_select, to_tensor
 from ..._support.host import Array
+from ..._support.operation import operation
 from . import pooling
 from ._arguments import LAYOUTS, channels_first, check_tensor, in_layout, listed, per_axis
 from ._resampling import Table, cached, resample, tap_table
@@ -69,21 +70,20 @@ def _output_sizes(
 ) -> tuple[list[int], list[float | None]]:
     """The size of each output axis, and the scale that led to it, if one did."""
     if (size is None) == (scale_factor is None):
-        raise ValueError("interpolate: give either size or scale_factor, and not both")
+        raise ValueError("give either size or scale_factor, and not both")
     if size is not None:
-        return per_axis("interpolate", "size", size, len(sizes)), [None] * len(sizes)
+        return per_axis("size", size, len(sizes)), [None] * len(sizes)
     given = listed(scale_factor)
     scales = [float(scale) for scale in (given if isinstance(given, list | tuple) else [given])]
     if len(scales) == 1:
         scales *= len(sizes)
     if len(scales) != len(sizes) or not all(0 < scale < 2**31 for scale in scales):
-        raise ValueError(
-            f"interpolate: scale_factor must be 1 or {len(sizes)} positive numbers, not {given}"
-        )
+        raise ValueError(f"scale_factor must be 1 or {len(sizes)} positive numbers, not {given}")
     counts = [int(n * scale) for n, scale in zip(sizes, scales, strict=True)]
-    return per_axis("interpolate", "the scaled size", counts, len(sizes)), [*scales]
+    return per_axis("the scaled size", counts, len(sizes)), [*scales]
 
 
+@operation
 def interpolate(
     x: Tensor,
     size: Any = None,
@@ -102,18 +102,18 @@ def interpolate(
     centres of the corner pixels onto each other. Without it the images' outer edges match, or,
     for the linear modes with `align_mode=1`, the centres of their first pixels.
     """
-    check_tensor("interpolate", "x", x)
+    check_tensor("x", x)
     axes, mode = x.ndim - 2, str(mode).lower()
     if axes not in _MODES.get(mode, ()) or 0 in x.shape[1:]:
-        raise ValueError(f"interpolate: mode {mode!r} cannot resize x of shape {x.shape}")
+        raise ValueError(f"mode {mode!r} cannot resize x of shape {x.shape}")
     if align_corners and mode in ("nearest", "area"):
-        raise ValueError(f"interpolate: align_corners does not apply to mode {mode!r}")
+        raise ValueError(f"align_corners does not apply to mode {mode!r}")
     if align_mode not in (0, 1):
-        raise ValueError(f"interpolate: align_mode must be 0 or 1, not {align_mode!r}")
+        raise ValueError(f"align_mode must be 0 or 1, not {align_mode!r}")
     if antialias:
-        raise NotImplementedError("interpolate: antialias=True is not offered")
+        raise NotImplementedError("antialias=True is not offered")
     data_format = LAYOUTS[axes][0] if data_format is None else str(data_format).upper()
-    x = channels_first("interpolate", x, data_format, axes)
+    x = channels_first(x, data_format, axes)
     sizes = x.shape[2:]
     counts, scales = _output_sizes(sizes, size, scale_factor)
     if counts == sizes:
@@ -139,6 +139,7 @@ def interpolate(
     return in_layout(x, data_format)
 
 
+@operation
 def upsample(
     x: Tensor,
     size: Any = None,

@@ -3,28 +3,30 @@
 from ... import norm
 from ..._core import Tensor, _assign, layer_norm, rsqrt, scale
 from ..._support.dtypes import widened
+from ..._support.operation import operation
 from ._arguments import channels_first, check_float, in_layout
 
 __all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "normalize"]
 
 
-def _per_channel(op: str, name: str, values: Tensor, x: Tensor) -> Tensor:
+def _per_channel(name: str, values: Tensor, x: Tensor) -> Tensor:
     """`values`, widened, and shaped to broadcast over the channels of `x`."""
-    check_float(op, name, values)
+    check_float(name, values)
     channels = x.shape[1]
     if values.size != channels:
-        raise ValueError(f"{op}: {name} of shape {values.shape} does not suit {channels} channels")
+        raise ValueError(f"{name} of shape {values.shape} does not suit {channels} channels")
     return widened(values).reshape([channels, *[1] * (x.ndim - 2)])
 
 
 def _gain_and_offset(
-    op: str, weight: Tensor | None, bias: Tensor | None, x: Tensor
+    weight: Tensor | None, bias: Tensor | None, x: Tensor
 ) -> tuple[Tensor | float, Tensor | float]:
-    gain = 1.0 if weight is None else _per_channel(op, "weight", weight, x)
-    offset = 0.0 if bias is None else _per_channel(op, "bias", bias, x)
+    gain = 1.0 if weight is None else _per_channel("weight", weight, x)
+    offset = 0.0 if bias is None else _per_channel("bias", bias, x)
     return gain, offset
 
 
+@operation
 def batch_norm(
     x: Tensor,
     running_mean: Tensor,
@@ -43,12 +45,11 @@ def batch_norm(
     In `training`, unless `use_global_stats` says otherwise, the batch's own statistics are used,
     and the running ones move towards them in place.
     """
-    op = "batch_norm"
-    x = channels_first(op, x, data_format)
-    check_float(op, "x", x)
-    mean = _per_channel(op, "running_mean", running_mean, x)
-    variance = _per_channel(op, "running_var", running_var, x)
-    gain, offset = _gain_and_offset(op, weight, bias, x)
+    x = channels_first(x, data_format)
+    check_float("x", x)
+    mean = _per_channel("running_mean", running_mean, x)
+    variance = _per_channel("running_var", running_var, x)
+    gain, offset = _gain_and_offset(weight, bias, x)
 
     if training if use_global_stats is None else not use_global_stats:
         wide, others = widened(x), [0, *range(2, x.ndim)]
@@ -63,7 +64,6 @@ def batch_norm(
 
 
 def _standardize_groups(
-    op: str,
     x: Tensor,
     groups: int | None,
     weight: Tensor | None,
@@ -72,11 +72,11 @@ def _standardize_groups(
     data_format: str,
 ) -> Tensor:
     """With `groups` of None, each channel is a group."""
-    x = channels_first(op, x, data_format)
-    check_float(op, "x", x)
+    x = channels_first(x, data_format)
+    check_float("x", x)
     if groups is not None and (groups < 1 or x.shape[1] % groups):
-        raise ValueError(f"{op}: {x.shape[1]} channels cannot form {groups} equal groups")
-    gain, offset = _gain_and_offset(op, weight, bias, x)
+        raise ValueError(f"{x.shape[1]} channels cannot form {groups} equal groups")
+    gain, offset = _gain_and_offset(weight, bias, x)
     if x.size == 0:
         return in_layout(x.clone(), data_format)
     rows = widened(x).reshape([x.shape[0], groups or x.shape[1], -1])
@@ -84,6 +84,7 @@ def _standardize_groups(
     return in_layout(result.scale_(gain, offset).astype(x.dtype), data_format)
 
 
+@operation
 def group_norm(
     x: Tensor,
     num_groups: int,
@@ -94,9 +95,10 @@ def group_norm(
     name: str | None = None,
 ) -> Tensor:
     """Standardise each group of channels of each sample, then apply `weight` and `bias`."""
-    return _standardize_groups("group_norm", x, num_groups, weight, bias, epsilon, data_format)
+    return _standardize_groups(x, num_groups, weight, bias, epsilon, data_format)
 
 
+@operation
 def instance_norm(
     x: Tensor,
     running_mean: None = None,
@@ -111,10 +113,11 @@ def instance_norm(
 ) -> Tensor:
     """Standardise each channel of each sample, then apply `weight` and `bias`."""
     if running_mean is not None or running_var is not None or not use_input_stats:
-        raise NotImplementedError("instance_norm: running statistics are not offered")
-    return _standardize_groups("instance_norm", x, None, weight, bias, eps, data_format)
+        raise NotImplementedError("running statistics are not offered")
+    return _standardize_groups(x, None, weight, bias, eps, data_format)
 
 
+@operation
 def normalize(
     x: Tensor,
     p: float = 2,
@@ -124,10 +127,6 @@ def normalize(
     name: str | None = None,
 ) -> Tensor:
     """Divide `x` by its p-norm along `axis`, or by `epsilon` where that is larger."""
-    check_float("normalize", "x", x)
+    check_float("x", x)
     wide = widened(x)
-    result = (wide / norm(wide, p, axis, keepdim=True).clip(min=epsilon)).astype(x.dtype)
-    if out is None:
-        return result
-    _assign(out, result)
-    return out
+    return (wide / norm(wide, p, axis, keepdim=True).clip(min=epsilon)).astype(x.dtype)

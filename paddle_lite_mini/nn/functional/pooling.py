@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..._core import Tensor, _borrow_array, index_select, take_along_axis, to_tensor
+from ..._support.operation import operation
 from ._arguments import (
     Padding,
     Sizes,
@@ -66,10 +67,10 @@ def _positions_of_maxima(x: Tensor, tables: Sequence[Table]) -> Tensor:
     return take_along_axis(candidates.unsqueeze([0, 1]), best, 3).cast("int32")
 
 
-def _pooled(op: str, x: Tensor, tables: list[Table], data_format: str, return_mask: bool) -> Any:
-    check_float(op, "x", x)
+def _pooled(x: Tensor, tables: list[Table], data_format: str, return_mask: bool) -> Any:
+    check_float("x", x)
     if 0 in x.shape[2:]:
-        raise ValueError(f"{op}: x of shape {x.shape} has nothing to pool")
+        raise ValueError(f"x of shape {x.shape} has nothing to pool")
     result = resample(x, tables)
     if not return_mask:
         return in_layout(result, data_format)
@@ -78,7 +79,6 @@ def _pooled(op: str, x: Tensor, tables: list[Table], data_format: str, return_ma
 
 
 def _pool(
-    op: str,
     x: Tensor,
     axes: int,
     kernel_size: Sizes,
@@ -89,24 +89,23 @@ def _pool(
     statistic: int,
     return_mask: bool = False,
 ) -> Any:
-    x = channels_first(op, x, data_format, axes)
+    x = channels_first(x, data_format, axes)
     sizes = x.shape[2:]
-    kernel = per_axis(op, "kernel_size", kernel_size, axes)
-    steps = kernel if stride is None else per_axis(op, "stride", stride, axes)
-    pairs = padding_pairs(op, padding, sizes, kernel, steps, data_format)
+    kernel = per_axis("kernel_size", kernel_size, axes)
+    steps = kernel if stride is None else per_axis("stride", stride, axes)
+    pairs = padding_pairs(padding, sizes, kernel, steps, data_format)
     tables = []
     for size, taps, step, (before, after) in zip(sizes, kernel, steps, pairs, strict=True):
         room = size + before + after - taps + (step - 1 if ceil_mode else 0)
         # Rounding towards zero leaves one window over an input that is a little too small.
         count = (room // step if room >= 0 else -(-room // step)) + 1
         if count < 0:
-            raise ValueError(f"{op}: a window of {kernel} does not fit x of shape {x.shape}")
+            raise ValueError(f"a window of {kernel} does not fit x of shape {x.shape}")
         tables.append(_sliding(size, taps, step, before, count, statistic))
-    return _pooled(op, x, tables, data_format, return_mask)
+    return _pooled(x, tables, data_format, return_mask)
 
 
 def _adaptive_pool(
-    op: str,
     x: Tensor,
     axes: int,
     output_size: Any,
@@ -114,15 +113,16 @@ def _adaptive_pool(
     statistic: int,
     return_mask: bool = False,
 ) -> Any:
-    x = channels_first(op, x, data_format, axes)
+    x = channels_first(x, data_format, axes)
     sizes, wanted = x.shape[2:], listed(output_size)
     if isinstance(wanted, list | tuple) and len(wanted) == axes:
         wanted = [size if n is None else n for size, n in zip(sizes, wanted, strict=True)]
-    counts = per_axis(op, "output_size", wanted, axes)
+    counts = per_axis("output_size", wanted, axes)
     tables = [_adaptive(size, count, statistic) for size, count in zip(sizes, counts, strict=True)]
-    return _pooled(op, x, tables, data_format, return_mask)
+    return _pooled(x, tables, data_format, return_mask)
 
 
+@operation
 def max_pool1d(
     x: Tensor,
     kernel_size: Sizes,
@@ -134,9 +134,10 @@ def max_pool1d(
 ) -> Any:
     """The maximum of each window of [batch, channels, length]; see `max_pool2d`."""
     window = kernel_size, stride, padding, ceil_mode
-    return _pool("max_pool1d", x, 1, *window, "NCL", _MAXIMUM, return_mask)
+    return _pool(x, 1, *window, "NCL", _MAXIMUM, return_mask)
 
 
+@operation
 def max_pool2d(
     x: Tensor,
     kernel_size: Sizes,
@@ -149,9 +150,10 @@ def max_pool2d(
 ) -> Any:
     """The maximum of each window and, with `return_mask`, its position in the flattened plane."""
     window = kernel_size, stride, padding, ceil_mode
-    return _pool("max_pool2d", x, 2, *window, data_format, _MAXIMUM, return_mask)
+    return _pool(x, 2, *window, data_format, _MAXIMUM, return_mask)
 
 
+@operation
 def avg_pool1d(
     x: Tensor,
     kernel_size: Sizes,
@@ -163,10 +165,11 @@ def avg_pool1d(
 ) -> Tensor:
     """The mean of each window of [batch, channels, length]; see `avg_pool2d`."""
     window = kernel_size, stride, padding, ceil_mode
-    means: Tensor = _pool("avg_pool1d", x, 1, *window, "NCL", _MEAN if exclusive else _PADDED_MEAN)
+    means: Tensor = _pool(x, 1, *window, "NCL", _MEAN if exclusive else _PADDED_MEAN)
     return means
 
 
+@operation
 def avg_pool2d(
     x: Tensor,
     kernel_size: Sizes,
@@ -182,46 +185,51 @@ def avg_pool2d(
 
     `divisor_override` multiplies the means by the kernel's area and divides them by itself.
     """
-    op, window = "avg_pool2d", (kernel_size, stride, padding, ceil_mode)
-    means: Tensor = _pool(op, x, 2, *window, data_format, _MEAN if exclusive else _PADDED_MEAN)
+    window = kernel_size, stride, padding, ceil_mode
+    means: Tensor = _pool(x, 2, *window, data_format, _MEAN if exclusive else _PADDED_MEAN)
     if divisor_override is None:
         return means
     if divisor_override <= 0:
-        raise ValueError(f"{op}: divisor_override must be positive, not {divisor_override}")
-    return means * (math.prod(per_axis(op, "kernel_size", kernel_size, 2)) / divisor_override)
+        raise ValueError(f"divisor_override must be positive, not {divisor_override}")
+    return means * (math.prod(per_axis("kernel_size", kernel_size, 2)) / divisor_override)
 
 
+@operation
 def adaptive_avg_pool1d(x: Tensor, output_size: Sizes, name: str | None = None) -> Tensor:
     """The means of `output_size` windows that cover [batch, channels, length]."""
-    means: Tensor = _adaptive_pool("adaptive_avg_pool1d", x, 1, output_size, "NCL", _MEAN)
+    means: Tensor = _adaptive_pool(x, 1, output_size, "NCL", _MEAN)
     return means
 
 
+@operation
 def adaptive_avg_pool2d(
     x: Tensor, output_size: Any, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
     """The means of a grid of windows that cover each plane. A size of None keeps that axis."""
-    means: Tensor = _adaptive_pool("adaptive_avg_pool2d", x, 2, output_size, data_format, _MEAN)
+    means: Tensor = _adaptive_pool(x, 2, output_size, data_format, _MEAN)
     return means
 
 
+@operation
 def adaptive_avg_pool3d(
     x: Tensor, output_size: Any, data_format: str = "NCDHW", name: str | None = None
 ) -> Tensor:
     """The means of a grid of windows that cover each volume. A size of None keeps that axis."""
-    means: Tensor = _adaptive_pool("adaptive_avg_pool3d", x, 3, output_size, data_format, _MEAN)
+    means: Tensor = _adaptive_pool(x, 3, output_size, data_format, _MEAN)
     return means
 
 
+@operation
 def adaptive_max_pool1d(
     x: Tensor, output_size: Sizes, return_mask: bool = False, name: str | None = None
 ) -> Any:
     """The maxima of `output_size` windows that cover [batch, channels, length]."""
-    return _adaptive_pool("adaptive_max_pool1d", x, 1, output_size, "NCL", _MAXIMUM, return_mask)
+    return _adaptive_pool(x, 1, output_size, "NCL", _MAXIMUM, return_mask)
 
 
+@operation
 def adaptive_max_pool2d(
     x: Tensor, output_size: Any, return_mask: bool = False, name: str | None = None
 ) -> Any:
     """The maxima of a grid of windows that cover each plane. A size of None keeps that axis."""
-    return _adaptive_pool("adaptive_max_pool2d", x, 2, output_size, "NCHW", _MAXIMUM, return_mask)
+    return _adaptive_pool(x, 2, output_size, "NCHW", _MAXIMUM, return_mask)

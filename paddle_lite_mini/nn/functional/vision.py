@@ -4,47 +4,51 @@ from typing import Any
 
 from ... import linspace, matmul, meshgrid, ones_like, stack
 from ..._core import Tensor
+from ..._support.operation import operation
 from ._arguments import channels_first, check_tensor, in_layout, integers, product_dtypes
 from ._sampling import pixels_at, sample_bilinear
 
 __all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
 
 
-def _quotient(op: str, what: str, size: int, divisor: int) -> int:
+def _quotient(what: str, size: int, divisor: int) -> int:
     if divisor < 1 or size % divisor:
-        raise ValueError(f"{op}: {what} of {size} is not divisible by {divisor}")
+        raise ValueError(f"{what} of {size} is not divisible by {divisor}")
     return size // divisor
 
 
+@operation
 def pixel_shuffle(
     x: Tensor, upscale_factor: int, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
     """Turn each `upscale_factor` squared channels into a square block of pixels."""
-    x = channels_first("pixel_shuffle", x, data_format, 2)
+    x = channels_first(x, data_format, 2)
     (images, channels, height, width), side = x.shape, upscale_factor
-    channels = _quotient("pixel_shuffle", "a channel count", channels, side * abs(side))
+    channels = _quotient("a channel count", channels, side * abs(side))
     blocks = x.reshape([images, channels, side, side, height, width]).transpose([0, 1, 4, 2, 5, 3])
     return in_layout(blocks.reshape([images, channels, height * side, width * side]), data_format)
 
 
+@operation
 def pixel_unshuffle(
     x: Tensor, downscale_factor: int, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
     """The reverse of `pixel_shuffle`."""
-    x = channels_first("pixel_unshuffle", x, data_format, 2)
+    x = channels_first(x, data_format, 2)
     (images, channels, *sizes), side = x.shape, downscale_factor
-    height, width = (_quotient("pixel_unshuffle", "a size", size, side) for size in sizes)
+    height, width = (_quotient("a size", size, side) for size in sizes)
     blocks = x.reshape([images, channels, height, side, width, side]).transpose([0, 1, 3, 5, 2, 4])
     return in_layout(blocks.reshape([images, channels * side * side, height, width]), data_format)
 
 
+@operation
 def channel_shuffle(
     x: Tensor, groups: int, data_format: str = "NCHW", name: str | None = None
 ) -> Tensor:
     """Interleave the channels of `groups` equal groups."""
-    x = channels_first("channel_shuffle", x, data_format, 2)
+    x = channels_first(x, data_format, 2)
     images, channels, height, width = x.shape
-    size = _quotient("channel_shuffle", "a channel count", channels, groups)
+    size = _quotient("a channel count", channels, groups)
     grouped = x.reshape([images, groups, size, height, width])
     return in_layout(grouped.transpose([0, 2, 1, 3, 4]).reshape(x.shape), data_format)
 
@@ -58,6 +62,7 @@ def _in_pixels(points: Tensor, size: int, padding_mode: str, align_corners: bool
     return distance + start if padding_mode == "zeros" else (distance + start).clip(0, size - 1)
 
 
+@operation
 def grid_sample(
     x: Tensor,
     grid: Tensor,
@@ -70,13 +75,13 @@ def grid_sample(
 
     `mode` is bilinear or nearest. Outside the image lie zeros, its border, or its reflection.
     """
-    wide, _ = product_dtypes("grid_sample", channels_first("grid_sample", x, "NCHW", 2), grid)
+    wide, _ = product_dtypes(channels_first(x, "NCHW", 2), grid)
     if grid.ndim != 4 or grid.shape[::3] != [x.shape[0], 2] or 0 in x.shape[2:]:
-        raise ValueError(f"grid_sample: a grid of {grid.shape} does not suit x of shape {x.shape}")
+        raise ValueError(f"a grid of {grid.shape} does not suit x of shape {x.shape}")
     if mode not in ("bilinear", "nearest"):
-        raise ValueError(f"grid_sample: mode must be 'bilinear' or 'nearest', not {mode!r}")
+        raise ValueError(f"mode must be 'bilinear' or 'nearest', not {mode!r}")
     if padding_mode not in ("zeros", "border", "reflection"):
-        raise ValueError(f"grid_sample: {padding_mode!r} is no padding_mode")
+        raise ValueError(f"{padding_mode!r} is no padding_mode")
     across, down = grid.astype(wide).flatten(1, 2).unbind(2)
     rows = _in_pixels(down, x.shape[2], padding_mode, align_corners)
     columns = _in_pixels(across, x.shape[3], padding_mode, align_corners)
@@ -88,14 +93,15 @@ def grid_sample(
     return values.reshape([*x.shape[:2], *grid.shape[1:3]]).astype(x.dtype)
 
 
+@operation
 def affine_grid(
     theta: Tensor, out_shape: Any, align_corners: bool = True, name: str | None = None
 ) -> Tensor:
     """The grid for `grid_sample` that applies the matrices [batch, 2, 3] to an image's points."""
-    check_tensor("affine_grid", "theta", theta)
-    shape = integers("affine_grid", "out_shape", out_shape)
+    check_tensor("theta", theta)
+    shape = integers("out_shape", out_shape)
     if len(shape) != 4 or theta.shape[1:] != [2, 3]:
-        raise ValueError(f"affine_grid: theta of shape {theta.shape} does not suit {shape}")
+        raise ValueError(f"theta of shape {theta.shape} does not suit {shape}")
     rows, columns = meshgrid(
         *(
             linspace(-1, 1, size, theta.dtype, device=theta.place)

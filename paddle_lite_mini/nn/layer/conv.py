@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 from ..._core import Tensor, get_default_dtype
+from ..._support.operation import errors_named
 from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..functional._arguments import Padding, Sizes, is_channels_last, padding_pairs, per_axis
@@ -38,22 +39,23 @@ class _ConvNd(Layer):
         data_format: str | None = None,
     ) -> None:
         super().__init__(dtype=get_default_dtype() if dtype is None else dtype)
-        op, axes = type(self).__name__, len(self._default_format) - 2
-        if groups < 1 or in_channels % groups or out_channels % groups:
-            raise ValueError(
-                f"{op}: {in_channels} and {out_channels} channels cannot form {groups} groups"
-            )
-        if padding_mode not in _PADDING_MODES:
-            raise ValueError(
-                f"{op}: padding_mode must be one of {_PADDING_MODES}, not {padding_mode!r}"
-            )
+        axes = len(self._default_format) - 2
         self._in_channels, self._out_channels, self._groups = in_channels, out_channels, groups
-        self._kernel_size = per_axis(op, "kernel_size", kernel_size, axes)
-        self._stride = per_axis(op, "stride", stride, axes)
-        self._dilation = per_axis(op, "dilation", dilation, axes)
         self._padding, self._padding_mode = padding, padding_mode
         self._data_format = data_format or self._default_format
-        self._channel_dim = axes + 1 if is_channels_last(op, self._data_format, axes) else 1
+        with errors_named(type(self).__name__):
+            if groups < 1 or in_channels % groups or out_channels % groups:
+                raise ValueError(
+                    f"{in_channels} and {out_channels} channels cannot form {groups} groups"
+                )
+            if padding_mode not in _PADDING_MODES:
+                raise ValueError(
+                    f"padding_mode must be one of {_PADDING_MODES}, not {padding_mode!r}"
+                )
+            self._kernel_size = per_axis("kernel_size", kernel_size, axes)
+            self._stride = per_axis("stride", stride, axes)
+            self._dilation = per_axis("dilation", dilation, axes)
+            self._channel_dim = axes + 1 if is_channels_last(self._data_format, axes) else 1
         self._param_attr, self._bias_attr = weight_attr, bias_attr if bias else False
         self.output_padding: Sizes = 0
 
@@ -74,9 +76,8 @@ class _ConvNd(Layer):
             return x, self.weight, self.bias, self._stride, self._padding
         layout = self._data_format
         sizes = x.shape[2:] if self._channel_dim == 1 else x.shape[1:-1]
-        pairs = padding_pairs(
-            type(self).__name__, self._padding, sizes, self._kernel_size, self._stride, layout
-        )
+        with errors_named(type(self).__name__):
+            pairs = padding_pairs(self._padding, sizes, self._kernel_size, self._stride, layout)
         amounts = [amount for pair in reversed(pairs) for amount in pair]
         padded = F.pad(x, amounts, self._padding_mode, data_format=layout)
         return padded, self.weight, self.bias, self._stride, 0

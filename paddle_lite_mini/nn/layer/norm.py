@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._core import Tensor
+from ..._support.operation import errors_named
 from ...base.param_attr import AttrLike, ParamAttr
 from .. import functional as F
-from ..functional._arguments import check_tensor, is_channels_last
+from ..functional._arguments import is_channels_last
 from ..initializer import Constant
 from .layers import Layer
 
@@ -40,7 +41,8 @@ def _running_statistics(
 
 def _check_rank(layer: Layer, x: Tensor, ranks: Sequence[int]) -> None:
     op = type(layer).__name__
-    check_tensor(op, "input", x)
+    if not isinstance(x, Tensor):
+        raise TypeError(f"{op}: input must be a Tensor, not {type(x).__name__}")
     if x.ndim not in ranks:
         expected = " or ".join(map(str, ranks))
         raise ValueError(f"{op}: the input must have {expected} axes, but its shape is {x.shape}")
@@ -120,7 +122,8 @@ class _BatchNormBase(Layer):
         super().__init__()
         self._num_features, self._momentum, self._epsilon = num_features, momentum, epsilon
         self._data_format = data_format or self._default_format
-        is_channels_last(type(self).__name__, self._data_format)
+        with errors_named(type(self).__name__):
+            is_channels_last(self._data_format)
         self._use_global_stats, self._name = use_global_stats, name
         self.weight, self.bias = _scale_and_shift(self, num_features, weight_attr, bias_attr)
         self._mean, self._variance = _running_statistics(self, num_features)
@@ -245,7 +248,8 @@ class GroupNorm(Layer):
         name: str | None = None,
     ) -> None:
         super().__init__()
-        is_channels_last("GroupNorm", data_format)
+        with errors_named("GroupNorm"):
+            is_channels_last(data_format)
         self._num_groups, self._num_channels = num_groups, num_channels
         self._epsilon, self._data_format = epsilon, data_format
         attrs = (weight_attr, bias_attr) if affine else (False, False)
