@@ -1,4 +1,4 @@
-// A place where tensors live and programs run.
+// A place where tensors live, and where programs and primitives run.
 #pragma once
 
 #include "base/status.h"
@@ -6,6 +6,7 @@
 typedef struct Device Device;
 typedef struct Plan Plan;
 typedef struct Program Program;
+typedef struct Routine Routine;
 
 // `memory` is whatever handle `allocate` gave. A device may queue work, as long as everything
 // appears to happen in order. It lives until the process ends.
@@ -25,6 +26,9 @@ struct Device {
     // program's views. Fails with INDEX_ERROR or ZERO_DIVISION_ERROR if a node did.
     Status (*run)(Device *device, const Program *program, const Plan *plan);
     Status (*synchronize)(Device *device);
+
+    // How it runs each primitive that it can; see core/primitive.h. The list ends with null.
+    const Routine *const *routines;
 };
 
 // The CPU, whose `memory` is an ordinary pointer.

@@ -1,6 +1,7 @@
 #include "core/device.h"
 
 #include "base/allocator.h"
+#include "cpu/primitives/routines.h"
 #include "cpu/program/schedule.h"
 
 static Status allocate(Device *device, size_t bytes, void **memory) {
@@ -17,6 +18,12 @@ static Status run(Device *device, const Program *program, const Plan *plan) {
 
 static Status synchronize(Device *device) { return OK; }
 
+static const Routine *const routines[] = {
+    &reduce_routine,  &search_routine,  &scan_routine,
+    &combine_routine, &softmax_routine, &layer_norm_routine,
+    &concat_routine,  &nonzero_routine, NULL,
+};
+
 Device host_device = {
     .kind = "cpu",
     .name = "cpu",
@@ -24,4 +31,5 @@ Device host_device = {
     .release = release,
     .run = run,
     .synchronize = synchronize,
+    .routines = routines,
 };

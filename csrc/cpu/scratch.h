@@ -1,9 +1,7 @@
 // parallel_for, for tasks that need working memory of their own.
 #pragma once
 
-#include "base/status.h"
-
-typedef void (*ScratchTask)(void *context, int64_t begin, int64_t end, char *scratch);
+#include "cpu/workspace.h"
 
 // Each call of `task` gets `scratch_bytes` of uninitialised memory. If that runs out, some items
 // are left undone and the result is MEMORY_ERROR.

@@ -1,4 +1,4 @@
-// each source file under this folder is compiled once per instruction set, with KERNEL_SET defined
+// Each source file under this folder is compiled once per instruction set, with KERNEL_SET defined
 // as that set's name, and exports one const table:
 //
 //     DECLARE_KERNELS(SumKernels, sum_kernels);               in its header

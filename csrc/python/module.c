@@ -25,7 +25,7 @@ static const FunctionSpec *const function_lists[] = {
     join_functions,
     legacy_op_functions,
     mask_functions,
-    network_functions,
+    network_functions, normalize_functions,
     op_table_functions,
     overwrite_functions,
     pooled_product_functions,

@@ -18,6 +18,7 @@ extern const FunctionSpec join_functions[];
 extern const FunctionSpec legacy_op_functions[];
 extern const FunctionSpec mask_functions[];
 extern const FunctionSpec network_functions[];
+extern const FunctionSpec normalize_functions[];
 extern const FunctionSpec op_table_functions[];
 extern const FunctionSpec overwrite_functions[];
 extern const FunctionSpec pooled_product_functions[];

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 SOURCES = Path(__file__).parents[2] / "csrc"
-LAYERS = ["base", "ops", "kernels", "core", "cpu", "gpu", "python"]
+LAYERS = ["base", "ops", "kernels", "core", "cpu", "gpu", "functions", "python"]
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 

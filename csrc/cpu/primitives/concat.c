@@ -1,14 +1,13 @@
 // Seen as a matrix whose rows start at the joined axis, each piece fills a band of columns.
-#include "cpu/primitives/concat.h"
+#include "core/primitives/concat.h"
 
-#include "base/allocator.h"
 #include "base/thread_pool.h"
-#include "core/copy.h"
-#include "core/rearrange.h"
+#include "cpu/primitives/routines.h"
+#include "cpu/workspace.h"
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 16384, FEW_BANDS = 16 };
+enum { BLOCK_BYTES = 16384 };
 
 // In bytes.
 typedef struct {
@@ -22,7 +21,7 @@ typedef struct {
     const Band *bands;
     int64_t band_count, rows, row_bytes;
     int64_t rows_per_block, blocks_per_row;
-} Job;
+} Bands;
 
 ALWAYS_INLINE void copy_rows(char *to, int64_t to_stride, const char *from, int64_t from_stride,
                              int64_t rows, size_t width) {
@@ -43,30 +42,30 @@ static void copy_band(char *to, int64_t to_stride, const char *from, int64_t fro
     }
 }
 
-static const Band *first_band_past(const Job *job, int64_t column) {
-    int64_t low = 0, high = job->band_count;
+static const Band *first_band_past(const Bands *all, int64_t column) {
+    int64_t low = 0, high = all->band_count;
     while (low < high) {
         int64_t middle = low + (high - low) / 2;
-        if (job->bands[middle].column + job->bands[middle].width <= column)
+        if (all->bands[middle].column + all->bands[middle].width <= column)
             low = middle + 1;
         else
             high = middle;
     }
-    return job->bands + low;
+    return all->bands + low;
 }
 
 static void copy_blocks(void *context, int64_t begin, int64_t end) {
-    const Job *job = context;
+    const Bands *all = context;
     while (begin < end) {
-        int64_t row = begin / job->blocks_per_row * job->rows_per_block;
-        int64_t rows = smaller(job->rows_per_block, job->rows - row);
-        int64_t block = begin % job->blocks_per_row;
-        int64_t blocks = smaller(end - begin, job->blocks_per_row - block);
+        int64_t row = begin / all->blocks_per_row * all->rows_per_block;
+        int64_t rows = smaller(all->rows_per_block, all->rows - row);
+        int64_t block = begin % all->blocks_per_row;
+        int64_t blocks = smaller(end - begin, all->blocks_per_row - block);
         int64_t left = block * BLOCK_BYTES, right = left + blocks * BLOCK_BYTES;
-        const Band *band = first_band_past(job, left);
-        for (; band < job->bands + job->band_count && band->column < right; band++) {
+        const Band *band = first_band_past(all, left);
+        for (; band < all->bands + all->band_count && band->column < right; band++) {
             int64_t column = larger(left, band->column);
-            copy_band(job->result + row * job->row_bytes + column, job->row_bytes,
+            copy_band(all->result + row * all->row_bytes + column, all->row_bytes,
                       band->first + row * band->stride + (column - band->column), band->stride,
                       rows, smaller(right, band->column + band->width) - column);
         }
@@ -74,54 +73,30 @@ static void copy_blocks(void *context, int64_t begin, int64_t end) {
     }
 }
 
-static bool describe_band(const View *piece, const View *result, int64_t rows, Band *band) {
-    if (!view_is_on_host(result) || piece->dtype != result->dtype) return false;
-    View matrix = *piece;
-    Shape shape = {2, {rows, view_count(piece) / rows}};
-    if (!view_try_reshape(&matrix, &shape)) return false;
-    int64_t size = dtype_size(piece->dtype);
-    band->first = view_data(piece);
-    band->width = shape.sizes[1] * size;
-    band->stride = matrix.strides[0] * size;
-    return matrix.strides[1] == 1 || shape.sizes[1] == 1;
-}
-
-static Status concat_with(Band bands[], const View *result, const View pieces[], int64_t count,
-                          int axis) {
-    Job job = {.bands = bands, .rows = 1};
-    for (int outer = 0; outer < axis; outer++) job.rows *= result->shape.sizes[outer];
-    job.row_bytes = view_count(result) / job.rows * dtype_size(result->dtype);
-    int64_t step_bytes = job.row_bytes / result->shape.sizes[axis];
-
-    for (int64_t i = 0, start = 0; i < count; start += pieces[i++].shape.sizes[axis]) {
-        if (pieces[i].shape.sizes[axis] == 0) continue;
-        if (describe_band(&pieces[i], result, job.rows, &bands[job.band_count])) {
-            bands[job.band_count++].column = start * step_bytes;
-            continue;
-        }
-        View part = *result;
-        view_slice(&part, axis, start, pieces[i].shape.sizes[axis], 1);
-        TRY(view_assign(&part, &pieces[i]));
-    }
-    if (job.band_count == 0) return OK;
-
-    job.result = view_data(result);
-    job.rows_per_block = larger(BLOCK_BYTES / job.row_bytes, 1);
-    job.blocks_per_row = divide_up(job.row_bytes, BLOCK_BYTES);
-    int64_t blocks = divide_up(job.rows, job.rows_per_block) * job.blocks_per_row;
-    parallel_for(blocks, 2 * job.rows * job.row_bytes / blocks, copy_blocks, &job);
+static Status prepare(const Job *job, const View results[], Prepared *prepared) {
+    reserve_workspace(prepared, job->input_count * (int64_t)sizeof(Band));
     return OK;
 }
 
-Status concat_into(const View *result, const View pieces[], int64_t count, int axis) {
-    if (view_count(result) == 0) return OK;
-    Band few[FEW_BANDS];
-    if (count <= FEW_BANDS) return concat_with(few, result, pieces, count, axis);
+static Status execute(const Job *job, const Prepared *prepared, const View results[],
+                      const View *memory) {
+    int axis = *(const int *)job->options;
+    int64_t size = dtype_size(results->dtype);
+    Band *bands = (Band *)view_data(memory);
+    Bands all = {.result = view_data(results), .bands = bands, .rows = 1};
+    for (int outer = 0; outer < axis; outer++) all.rows *= results->shape.sizes[outer];
 
-    void *many;
-    size_t bytes = (size_t)count * sizeof(Band);
-    TRY(memory_allocate(bytes, &many));
-    Status status = concat_with(many, result, pieces, count, axis);
-    memory_release(many, bytes);
-    return status;
+    for (const View *piece = job->inputs; piece < job->inputs + job->input_count; piece++) {
+        int64_t width = view_count(piece) / all.rows * size, stride;
+        if (width == 0 || !is_band(piece, axis, &stride)) continue;
+        bands[all.band_count++] = (Band){view_data(piece), all.row_bytes, width, stride * size};
+        all.row_bytes += width;
+    }
+    all.rows_per_block = larger(BLOCK_BYTES / larger(all.row_bytes, 1), 1);
+    all.blocks_per_row = divide_up(all.row_bytes, BLOCK_BYTES);
+    int64_t blocks = divide_up(all.rows, all.rows_per_block) * all.blocks_per_row;
+    parallel_for(blocks, 2 * all.rows * all.row_bytes / larger(blocks, 1), copy_blocks, &all);
+    return OK;
 }
+
+const Routine concat_routine = {&concat_primitive, prepare, execute};

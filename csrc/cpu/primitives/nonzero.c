@@ -1,7 +1,6 @@
-#include "cpu/primitives/nonzero.h"
+#include "core/primitives/nonzero.h"
 
-#include "core/copy.h"
-#include "cpu/primitives/reduce.h"
+#include "cpu/primitives/routines.h"
 
 #include <string.h>
 
@@ -39,21 +38,13 @@ static void unravel(int64_t positions[], int64_t count, const Shape *shape) {
     }
 }
 
-Status find_nonzero(const View *x, View *coordinates) {
-    if (!view_is_on_host(x))
-        return fail(NOT_IMPLEMENTED_ERROR,
-                    "a mask is searched on the CPU only, not on %s; move the tensors with cpu()",
-                    view_device(x)->name);
-    SCOPED_VIEW(mask);
-    SCOPED_VIEW(total);
-    int rank = x->shape.rank;
-    TRY(view_contiguous(&mask, x, &host_device, DTYPE_BOOL));
-    TRY(reduce_axes(&mask, all_axes(rank), REDUCE_SUM, &total));
-    int64_t count = *(const int64_t *)view_data(&total);
-
-    TRY(view_allocate(coordinates, &host_device, DTYPE_INT64, &(Shape){2, {count, rank}}));
-    int64_t *positions = (int64_t *)view_data(coordinates);
-    if (rank > 0) list_true((const uint8_t *)view_data(&mask), view_count(x), positions, count);
-    if (rank > 1) unravel(positions, count, &x->shape);
+static Status execute(const Job *job, const Prepared *prepared, const View results[],
+                      const View *memory) {
+    const View *mask = job->inputs;
+    int64_t *positions = (int64_t *)view_data(results), count = results->shape.sizes[0];
+    list_true((const uint8_t *)view_data(mask), view_count(mask), positions, count);
+    if (mask->shape.rank > 1) unravel(positions, count, &mask->shape);
     return OK;
 }
+
+const Routine nonzero_routine = {&nonzero_primitive, .execute = execute};

@@ -6,13 +6,10 @@
 // of this, and cpu/primitives/reduce.c builds the same order from calls to `columns`.
 #pragma once
 
-#include "base/dtype.h"
 #include "kernels/dispatch.h"
+#include "ops/reduction.h"
 
 enum { REDUCE_LANES = 32, REDUCE_CHUNK = 4096 };
-
-// The greatest of bools is "any", and the least is "all".
-typedef enum { REDUCE_SUM, REDUCE_PRODUCT, REDUCE_MAX, REDUCE_MIN, REDUCTION_COUNT } Reduction;
 
 // `count` contiguous runs of `length` elements, each `stride` after the last. Neither is 0.
 typedef struct {
@@ -43,20 +40,6 @@ typedef struct {
 } ReduceKernels;
 
 DECLARE_KERNELS(ReduceKernels, reduce_kernels);
-
-static inline bool reduction_chooses(Reduction reduction) {
-    return reduction == REDUCE_MAX || reduction == REDUCE_MIN;
-}
-
-static inline DType total_dtype(Reduction reduction, DType dtype) {
-    return !reduction_chooses(reduction) && dtype_kind(dtype) <= KIND_INT ? DTYPE_INT64 : dtype;
-}
-
-// The dtype that elements are read in.
-static inline DType kernel_dtype(DType dtype) {
-    if (KERNELS(reduce_kernels)->by_dtype[dtype]) return dtype;
-    return dtype_kind(dtype) == KIND_INT ? DTYPE_INT32 : DTYPE_FLOAT32;
-}
 
 static inline const Reducer *reducer_for(Reduction reduction, DType dtype) {
     return &KERNELS(reduce_kernels)->by_dtype[dtype][reduction];

@@ -1,20 +1,13 @@
 // Stamps the network loops once for each of their two element types.
 #include "kernels/windows/network.h"
 
+#include "kernels/vector.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
 
-#if defined(__AVX512F__)
-#define VECTOR_BYTES 64
-#elif defined(__AVX2__)
-#define VECTOR_BYTES 32
-#else
-#define VECTOR_BYTES 16
-#endif
-
 enum {
-    SUM_LANES = 16,       // partial sums per row; fixed, since it decides the rounding
     VECTORS_IN_FLIGHT = 4 // independent sums that hide the latency of an addition
 };
 

@@ -16,15 +16,6 @@ typedef struct {
 } Sampling;
 
 typedef struct {
-    // The passes of a softmax. Each takes `rows` rows of `width` elements.
-    void (*subtract_maximum)(int64_t rows, int64_t width, void *out, const void *in);
-    void (*divide_by_sum)(int64_t rows, int64_t width, void *values);
-    void (*subtract_log_sum)(int64_t rows, int64_t width, void *values, const void *summands);
-
-    // Gives one row mean 0 and variance 1, then applies `weight` and `bias` unless they are null.
-    void (*standardize)(int64_t width, void *out, const void *in, const void *weight,
-                        const void *bias, double epsilon);
-
     // out[i] = *bias + the sum over taps t of weights[t] * in[offsets[t] + i]. `bias` may be null.
     void (*weigh_taps)(int64_t count, void *out, const void *in, int64_t taps,
                        const int64_t offsets[], const void *weights, const void *bias);

@@ -1,9 +1,10 @@
 // Joining tensors along an axis; a roll joins the two ends of one.
 #include "python/module.h"
 
+#include "core/copy.h"
+#include "core/primitives/concat.h"
 #include "core/promotion.h"
 #include "core/rearrange.h"
-#include "cpu/primitives/concat.h"
 #include "python/parse/arguments.h"
 #include "python/cpython/errors.h"
 #include "python/objects/tensor.h"
@@ -30,25 +31,30 @@ static Status parse_pieces(PyObject *object, Pieces *pieces) {
     return OK;
 }
 
+// Pieces that need a cast or a transposition are copied one at a time, as are those of a GPU.
 static Status join(const View pieces[], Py_ssize_t count, int axis, View *result) {
-    Shape shape = pieces[0].shape;
     DType dtype = pieces[0].dtype;
     Device *device = view_device(&pieces[0]);
-    for (const View *piece = pieces + 1; piece < pieces + count; piece++) {
-        Shape others = piece->shape;
-        others.sizes[axis] = shape.sizes[axis];
-        if (!shapes_equal(&others, &shape))
-            return fail(VALUE_ERROR, "shapes %s and %s differ in more than axis %d",
-                        shape_text(&pieces[0].shape).text, shape_text(&piece->shape).text, axis);
+    bool in_one_pass = find_routine(device, &concat_primitive) != NULL;
+    for (const View *piece = pieces; piece < pieces + count; piece++) {
+        int64_t stride;
         if (view_device(piece) != device)
             return fail(VALUE_ERROR, "the tensors are on different devices, %s and %s",
                         device->name, view_device(piece)->name);
+        in_one_pass &= piece->dtype == dtype && is_band(piece, axis, &stride);
         if (piece->dtype != dtype) dtype = promote_dtypes(dtype, piece->dtype);
-        shape.sizes[axis] += piece->shape.sizes[axis];
-        TRY(shape_check(&shape));
     }
+    if (in_one_pass) return job_run(&(Job){&concat_primitive, &axis, pieces, count}, result);
+
+    Shape shape;
+    TRY(joined_shape(pieces, count, axis, &shape));
     TRY(view_allocate(result, device, dtype, &shape));
-    return concat_into(result, pieces, count, axis);
+    for (int64_t i = 0, start = 0; i < count; start += pieces[i++].shape.sizes[axis]) {
+        View part = *result;
+        view_slice(&part, axis, start, pieces[i].shape.sizes[axis], 1);
+        TRY(view_assign(&part, &pieces[i]));
+    }
+    return OK;
 }
 
 static Status add_stacked_axis(Pieces *pieces, int axis) {

@@ -2,7 +2,7 @@
 #include "python/module.h"
 
 #include "core/rearrange.h"
-#include "cpu/primitives/nonzero.h"
+#include "functions/nonzero.h"
 #include "python/parse/arguments.h"
 #include "python/parse/selection.h"
 #include "python/objects/tensor.h"

@@ -4,7 +4,6 @@
 #include "core/copy.h"
 #include "core/rearrange.h"
 #include "cpu/primitives/convolve.h"
-#include "cpu/primitives/normalize.h"
 #include "cpu/primitives/resample.h"
 #include "python/parse/arguments.h"
 #include "python/objects/dtype.h"
@@ -38,64 +37,6 @@ static Status finish(Call *call, const View *wide, DType dtype) {
     SCOPED_VIEW(result);
     TRY(view_contiguous(&result, wide, &host_device, dtype));
     return tensor_wrap(&result, &call->result);
-}
-
-enum { PLAIN, LOGARITHM };
-
-static Status softmax(Call *call) {
-    SCOPED_VIEW(given);
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(rows);
-    SCOPED_VIEW(result);
-    TRY(parse_host_tensor(call->args[0], "x", &given));
-    int rank = given.shape.rank, axis;
-    TRY(parse_axis(call->args[1], rank > 0 ? rank : 1, &axis));
-    DType dtype = given.dtype;
-    TRY(parse_optional_dtype(call->args[2], &dtype));
-
-    int64_t width = rank > 0 ? given.shape.sizes[axis] : 1;
-    if (rank > 0) view_swap_axes(&given, axis, rank - 1);
-    TRY(view_contiguous(&x, &given, &host_device, dtype));
-    TRY(widen(&rows, &x));
-    TRY(softmax_rows(&result, &rows, width, call->spec->variant == LOGARITHM));
-    if (rank > 0) view_swap_axes(&result, axis, rank - 1);
-    return finish(call, &result, dtype);
-}
-
-static bool ends_with(const Shape *shape, const Shape *end) {
-    if (end->rank > shape->rank) return false;
-    for (int back = 1; back <= end->rank; back++)
-        if (size_from_end(shape, back) != size_from_end(end, back)) return false;
-    return true;
-}
-
-static Status parse_affine(PyObject *object, const char *name, const Shape *normalized, DType dtype,
-                           View *view) {
-    TRY(parse_optional(object, name, dtype, view));
-    if (view->storage && view_count(view) != shape_count(normalized))
-        return fail(VALUE_ERROR, "%s of shape %s does not suit normalized_shape %s", name,
-                    shape_text(&view->shape).text, shape_text(normalized).text);
-    return OK;
-}
-
-static Status layer_norm(Call *call) {
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(weight);
-    SCOPED_VIEW(bias);
-    SCOPED_VIEW(result);
-    DType dtype;
-    Shape normalized;
-    double epsilon;
-    TRY(parse_input(call->args[0], &x, &dtype));
-    TRY(parse_integers(call->args[1], "normalized_shape", &normalized));
-    if (!ends_with(&x.shape, &normalized))
-        return fail(VALUE_ERROR, "x of shape %s does not end in normalized_shape %s",
-                    shape_text(&x.shape).text, shape_text(&normalized).text);
-    TRY(parse_affine(call->args[2], "weight", &normalized, x.dtype, &weight));
-    TRY(parse_affine(call->args[3], "bias", &normalized, x.dtype, &bias));
-    TRY(parse_double(call->args[4], "epsilon", &epsilon));
-    TRY(standardize_rows(&result, &x, shape_count(&normalized), &weight, &bias, epsilon));
-    return finish(call, &result, dtype);
 }
 
 static void release_table(AxisTable *table) {
@@ -166,12 +107,6 @@ static Status depthwise(Call *call) {
 }
 
 const FunctionSpec network_functions[] = {
-    {"softmax", "x, axis=-1, dtype=None, name=None, *, out=None", softmax, METHOD | IN_PLACE,
-     "exp(x) divided by its sum along axis, after casting x to dtype if that is given.", PLAIN},
-    {"log_softmax", "x, axis=-1, dtype=None, name=None", softmax, 0,
-     "The logarithm of softmax, without underflow.", LOGARITHM},
-    {"layer_norm", "x, normalized_shape, weight=None, bias=None, epsilon=1e-05, name=None",
-     layer_norm, 0, "x with mean 0 and variance 1 over its last axes, times weight, plus bias."},
     {"_resample", "x, row_windows, row_weights, column_windows, column_weights", resample, 0,
      "Pool or interpolate the last two axes. An axis without weights takes the maximum."},
     {"_pack_patches", "x, rows, columns", patches, 0,

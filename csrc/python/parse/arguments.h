@@ -12,6 +12,11 @@ Status require_tensor(PyObject *object, const char *name);
 // refuses on behalf of every function that is not FUSABLE.
 Status parse_tensor(PyObject *object, const char *name, View *view);
 
+// None leaves the view as it is, without storage.
+static inline Status parse_optional_tensor(PyObject *object, const char *name, View *view) {
+    return object == Py_None ? OK : parse_tensor(object, name, view);
+}
+
 // The same, for functions that run on the CPU only.
 Status parse_host_tensor(PyObject *object, const char *name, View *view);
 

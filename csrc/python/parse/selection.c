@@ -2,7 +2,7 @@
 
 #include "core/copy.h"
 #include "core/rearrange.h"
-#include "cpu/primitives/nonzero.h"
+#include "functions/nonzero.h"
 #include "python/parse/arguments.h"
 #include "python/cpython/errors.h"
 #include "python/call/fusion.h"

@@ -4,5 +4,5 @@
 #include "core/view.h"
 
 // The coordinates of the non-zero elements of x, in row-major order, as an int64 view of shape
-// [count, rank]. It refuses a view that is not on the host.
+// [count, rank].
 Status find_nonzero(const View *x, View *coordinates);

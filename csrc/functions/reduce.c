@@ -1,0 +1,183 @@
+#include "functions/reduce.h"
+
+#include "core/copy.h"
+#include "core/evaluate.h"
+#include "core/primitives/reduce.h"
+#include "core/primitives/scan.h"
+#include "core/rearrange.h"
+#include "kernels/elementwise/loops.h"
+
+#include <inttypes.h>
+
+static int64_t reduced_count(const Shape *shape, AxisSet axes) {
+    int64_t count = 1;
+    for (int axis = 0; axis < shape->rank; axis++)
+        if (has_axis(axes, axis)) count *= shape->sizes[axis];
+    return count;
+}
+
+static Status cast_in_place(View *x, DType dtype) {
+    return x->dtype == dtype ? OK : view_convert(x, view_device(x), dtype);
+}
+
+// Puts the reduced axes last, as one. If their order is free, it is that of memory, which is the
+// most likely to merge without a copy.
+static Status merge_reduced_axes(View *x, AxisSet axes, bool any_order) {
+    int rank = x->shape.rank, kept = rank;
+    for (int axis = rank - 1; axis >= 0; axis--) {
+        if (!has_axis(axes, axis)) continue;
+        int place = --kept;
+        view_move_axis(x, axis, place);
+        for (; any_order && place + 1 < rank && x->strides[place] < x->strides[place + 1]; place++)
+            view_move_axis(x, place, place + 1);
+    }
+    Shape merged = shape_merged(&x->shape, kept, rank);
+    return view_reshape(x, &merged);
+}
+
+static int contiguous_axis(const View *x) {
+    int axis = x->shape.rank - 1;
+    if (x->shape.sizes[axis] == 1) return axis;
+    while (axis >= 0 && (x->strides[axis] != 1 || x->shape.sizes[axis] == 1)) axis--;
+    return axis;
+}
+
+// Runs reduce_primitive or search_primitive on an x that is not empty. The result is contiguous.
+static Status run_over(const Primitive *primitive, const View *source, AxisSet axes,
+                       Reduction reduction, View *result) {
+    SCOPED_VIEW(x);
+    view_share(&x, source);
+    bool any_order = primitive == &reduce_primitive &&
+                     (reduction_chooses(reduction) || dtype_kind(x.dtype) <= KIND_INT);
+    TRY(cast_in_place(&x, reducible_dtype(x.dtype)));
+    TRY(merge_reduced_axes(&x, axes, any_order));
+
+    int last = x.shape.rank - 1, across = contiguous_axis(&x);
+    bool as_columns = across >= 0 && across != last;
+    if (across < 0) TRY(view_replace_with_copy(&x));
+    if (as_columns) view_move_axis(&x, across, last - 1);
+    TRY(job_run(&(Job){primitive, &reduction, &x, 1}, result));
+    if (as_columns) view_move_axis(result, last - 1, across);
+    return view_convert(result, view_device(result), result->dtype);
+}
+
+static Status fill_reduced(const View *x, AxisSet axes, DType dtype, int value, View *result) {
+    Shape shape = {0};
+    for (int axis = 0; axis < x->shape.rank; axis++)
+        if (!has_axis(axes, axis)) shape.sizes[shape.rank++] = x->shape.sizes[axis];
+    TRY(view_allocate(result, view_device(x), dtype, &shape));
+    return view_fill(result, integer_scalar(value));
+}
+
+static Status check_some_to_choose(const View *x, AxisSet axes) {
+    if (reduced_count(&x->shape, axes) > 0) return OK;
+    return fail(VALUE_ERROR, "shape %s is empty along a reduced axis, so there is no extreme",
+                shape_text(&x->shape).text);
+}
+
+// Shares x, cast to the dtype asked for, if any, unless the totals are computed in that anyway.
+static Status in_asked_dtype(View *cast, const View *x, const DType *dtype) {
+    view_share(cast, x);
+    if (!dtype || *dtype == total_dtype(REDUCE_SUM, x->dtype)) return OK;
+    return cast_in_place(cast, *dtype);
+}
+
+// The totals keep the dtype that they were computed in, which may be wider than that of x.
+static Status wide_totals(const View *source, const Reducing *how, View *totals) {
+    SCOPED_VIEW(x);
+    Reduction reduction = how->reduction;
+    TRY(in_asked_dtype(&x, source, how->dtype));
+    TRY(check_reducible(x.dtype, reduction));
+    if (reduction_chooses(reduction) && x.dtype != DTYPE_BOOL)
+        TRY(check_some_to_choose(&x, how->axes));
+    if (view_count(&x) > 0) return run_over(&reduce_primitive, &x, how->axes, reduction, totals);
+    return fill_reduced(&x, how->axes, total_dtype(reduction, reducible_dtype(x.dtype)),
+                        reduction == REDUCE_PRODUCT || reduction == REDUCE_MIN, totals);
+}
+
+static Status finish(const View *x, const Reducing *how, DType usual, View *result) {
+    TRY(cast_in_place(result, how->dtype ? *how->dtype : usual));
+    for (int axis = 0; how->keeps_axes && axis < x->shape.rank; axis++)
+        if (has_axis(how->axes, axis)) TRY(view_insert_axis(result, axis, 1));
+    return OK;
+}
+
+Status total_over(const View *x, const Reducing *how, View *result) {
+    bool widens = x->dtype == DTYPE_BOOL ? !reduction_chooses(how->reduction)
+                                         : x->dtype == DTYPE_INT32 && how->reduction == REDUCE_SUM;
+    TRY(wide_totals(x, how, result));
+    return finish(x, how, widens ? DTYPE_INT64 : x->dtype, result);
+}
+
+// Integers are truncated, as in Paddle's mean, and a complex number's parts are divided apart.
+static Status divide_totals(const View *totals, int64_t divisor) {
+    if (view_count(totals) == 0) return OK;
+    bool is_integer = dtype_kind(totals->dtype) == KIND_INT;
+    if (is_integer && divisor == 0) return fail(ZERO_DIVISION_ERROR, "there are no integers");
+
+    View parts = *totals;
+    parts.dtype = dtype_real_part(totals->dtype);
+    parts.shape = (Shape){1, {view_count(totals) * (parts.dtype == totals->dtype ? 1 : 2)}};
+    parts.strides[0] = 1;
+    if (!is_integer && view_is_on_host(totals)) { // a program would take longer than a small mean
+        double item;                              // room for either float dtype
+        scalar_store(integer_scalar(divisor), &item, parts.dtype);
+        const void *operands[] = {view_data(&parts), &item};
+        op_loop(OP_divide, parts.dtype)(view_count(&parts), view_data(&parts), operands,
+                                        FIRST_VECTOR);
+        return OK;
+    }
+    SCOPED_PROGRAM(program);
+    Value operands[2] = {[1] = number_value(integer_scalar(divisor))}, quotient;
+    TRY(program_load(&program, &parts, &operands[0]));
+    TRY(program_apply(&program, is_integer ? OP_trunc_divide : OP_divide, operands, &quotient));
+    return program_assign(&program, &quotient, &parts);
+}
+
+Status mean_over(const View *x, const Reducing *how, View *result) {
+    TRY(wide_totals(x, how, result));
+    if ((how->dtype ? *how->dtype : x->dtype) != DTYPE_BOOL)
+        TRY(divide_totals(result, reduced_count(&x->shape, how->axes)));
+    return finish(x, how, x->dtype, result);
+}
+
+Status truth_over(const View *x, const Reducing *how, View *result) {
+    SCOPED_VIEW(truths);
+    view_share(&truths, x);
+    TRY(cast_in_place(&truths, DTYPE_BOOL));
+    return total_over(&truths, how, result);
+}
+
+Status position_over(const View *x, const Reducing *how, View *result) {
+    DType dtype = how->dtype ? *how->dtype : DTYPE_INT64;
+    if (dtype != DTYPE_INT32 && dtype != DTYPE_INT64)
+        return fail(VALUE_ERROR, "dtype must be int32 or int64, not %s", dtype_name(dtype));
+    int64_t count = reduced_count(&x->shape, how->axes);
+    if (dtype == DTYPE_INT32 && count > INT32_MAX)
+        return fail(VALUE_ERROR, "int32 cannot hold positions up to %" PRId64, count);
+    TRY(check_reducible(x->dtype, how->reduction));
+    TRY(check_some_to_choose(x, how->axes));
+    if (view_count(x) == 0)
+        TRY(fill_reduced(x, how->axes, dtype, 0, result));
+    else
+        TRY(run_over(&search_primitive, x, how->axes, how->reduction, result));
+    return finish(x, how, dtype, result);
+}
+
+Status running_total_along(const View *source, int axis, Reduction reduction, const DType *dtype,
+                           View *result) {
+    SCOPED_VIEW(x);
+    bool widens = reduction == REDUCE_SUM || source->dtype == DTYPE_BOOL;
+    DType usual = widens ? total_dtype(reduction, source->dtype) : source->dtype;
+    TRY(in_asked_dtype(&x, source, dtype));
+    TRY(check_reducible(x.dtype, reduction));
+    TRY(view_convert(&x, view_device(&x), reducible_dtype(x.dtype)));
+    TRY(job_run(&(Job){&scan_primitive, &(ScanOptions){reduction, axis}, &x, 1}, result));
+    return cast_in_place(result, dtype ? *dtype : usual);
+}
+
+Status combine_rows(const View *totals, const View *positions, const View *values,
+                    Reduction reduction) {
+    View inputs[COMBINE_INPUTS] = {*totals, *positions, *values};
+    return job_run_into(&(Job){&combine_primitive, &reduction, inputs, COMBINE_INPUTS}, totals);
+}
