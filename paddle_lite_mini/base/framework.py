@@ -67,6 +67,7 @@ EagerParamBase = Parameter
 
 def make_parameter(
     owner: str,
+    name_counts: dict[str, int],
     shape: Sequence[int],
     dtype: Any,
     attr: AttrLike,
@@ -82,7 +83,8 @@ def make_parameter(
     parameter = Parameter(_empty(shape, dtype, device), attr.trainable)
     fill = attr.initializer or default_initializer or (Constant() if is_bias else XavierUniform())
     fill(parameter)
-    parameter.name = attr.name or unique_name.generate(f"{owner}.{'b' if is_bias else 'w'}")
+    key = f"{owner}.{'b' if is_bias else 'w'}"
+    parameter.name = attr.name or unique_name._generate_with(name_counts, key)
     parameter.optimize_attr["learning_rate"] = attr.learning_rate
     parameter.regularizer = attr.regularizer
     parameter.do_model_average = attr.do_model_average
@@ -101,4 +103,4 @@ def create_parameter(
     """A new parameter: zeros if it `is_bias`, Xavier-uniform otherwise, or as `attr` says."""
     owner = unique_name.generate("create_parameter")
     attr = name if attr is None else attr
-    return make_parameter(owner, shape, dtype, attr, is_bias, default_initializer)
+    return make_parameter(owner, {}, shape, dtype, attr, is_bias, default_initializer)

@@ -26,6 +26,13 @@ def generate(key: str) -> str:
     return f"{names.prefix}{key}_{next(names.counters[key])}"
 
 
+def _generate_with(counts: dict[str, int], key: str) -> str:
+    """`generate` for a key of one owner's, who keeps the counts so that they end when it does."""
+    key = _scopes[-1].prefix + key
+    counts[key] = counts.get(key, 0) + 1
+    return f"{key}_{counts[key] - 1}"
+
+
 @contextlib.contextmanager
 def guard(new_generator: str | None = None) -> Iterator[None]:
     """Count from zero inside the block, and put the text `new_generator` before each name."""

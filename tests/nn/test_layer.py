@@ -1,7 +1,11 @@
 """nn.Layer: its members, state, hooks, conversion and containers."""
 
 import copy
+import gc
 import pickle
+import random
+import sys
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -224,6 +228,69 @@ def test_layer_list_stays_numbered():
     assert list(layers) == [a, c, b]
     assert layers.pop(0) is a
     assert list(layers.named_children()) == [("0", c), ("1", b)]
+
+
+@pytest.mark.parametrize("kind", [nn.LayerList, lambda layers: nn.Sequential(*layers)])
+def test_positions_follow_every_change(kind):
+    chance, layers = random.Random(0), kind([nn.ReLU() for _ in range(80)])
+    changes = [
+        lambda name: layers.append(nn.ReLU()),
+        lambda name: layers.insert(chance.choice([0, -1, len(layers)]), nn.ReLU()),
+        lambda name: layers.__delitem__(chance.choice([0, -1])),
+        lambda name: setattr(layers, f"named{chance.randrange(9)}", nn.ReLU()),
+        lambda name: delattr(layers, name),
+        lambda name: layers._sub_layers.pop(name),
+        lambda name: layers._sub_layers.move_to_end(name, chance.random() < 0.5),
+        lambda name: layers._sub_layers.update({name: layers._sub_layers.pop(name)}),
+        lambda name: setattr(layers, "_sub_layers", copy.copy(layers._sub_layers)),
+    ]
+    for _ in range(200):
+        for change in chance.choices(changes, k=2):
+            change(chance.choice(list(layers._sub_layers)))
+        expected = list(layers._sub_layers.values())
+        assert [layers[i] for i in range(-len(layers), 0)] == expected
+        assert list(layers[1::3]) == expected[1::3]
+        assert list(layers.insert(len(layers), last := nn.ReLU())) == [*expected, last]
+        assert list(layers._sub_layers) == [str(i) for i in range(len(layers))]
+        if chance.random() < 0.8:
+            del layers[-1]
+
+
+def test_one_position_of_a_long_container_takes_no_list_of_them_all():
+    relu, weight = nn.ReLU(), paddle.create_parameter([1], "float32")
+    layers, weights = nn.LayerList([relu] * 5000), nn.ParameterList([weight] * 5000)
+    chain = nn.Sequential(*[(f"step{i}", relu) for i in range(5000)])
+
+    def use():
+        for container in (layers, chain, weights):
+            container[-7] = container[2500]
+        assert len(layers[3:5]) == len(chain[3:5]) == 2
+        layers.insert(4999, layers.pop())
+
+    use()
+    tracemalloc.start()
+    use()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 5000 * 4
+
+
+def test_parameters_are_numbered_within_their_layer():
+    with paddle.utils.unique_name.guard("p"):
+        layer = nn.Linear(1, 1)
+        names = [x.name for x in (layer.weight, layer.bias, layer.create_parameter([1]))]
+    assert names == ["pplinear_0.w_0", "pplinear_0.b_0", "pplinear_0.w_1"]
+
+
+def test_names_take_no_memory_once_their_layers_are_gone():
+    def blocks_after(count):
+        for _ in range(count):
+            nn.PReLU(), paddle.create_parameter([1], "float32", is_bias=True)
+        gc.collect()
+        return sys.getallocatedblocks()
+
+    before = blocks_after(300)
+    assert blocks_after(600) - before < 300
 
 
 def test_layer_dict_and_parameter_list_register_their_members():

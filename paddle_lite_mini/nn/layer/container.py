@@ -1,39 +1,46 @@
 """Layers that only hold other layers, or parameters."""
 
 import operator
-from collections import OrderedDict
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, SupportsIndex, TypeVar
 
 from ...base.framework import Parameter
+from ._indexed import IndexedTable, indexed
 from .layers import Layer
 
 _Self = TypeVar("_Self", bound="_OrderedLayers")
 
 
-def _key_at(owner: Layer, members: Mapping[str, Any], index: SupportsIndex) -> str:
-    position = operator.index(index)
-    if not -len(members) <= position < len(members):
+def _key_at(owner: Layer, table: str, index: SupportsIndex) -> str:
+    position, names = operator.index(index), indexed(owner, table).names()
+    if not -len(names) <= position < len(names):
         raise IndexError(
-            f"{type(owner).__name__}: index {position} is out of range for length {len(members)}"
+            f"{type(owner).__name__}: index {position} is out of range for length {len(names)}"
         )
-    return list(members)[position]
+    return names[position]
 
 
 class _OrderedLayers(Layer):
     """Sublayers by position, or by name."""
 
     def _key(self, index: SupportsIndex | str) -> str:
-        return index if isinstance(index, str) else _key_at(self, self._sub_layers, index)
+        return index if isinstance(index, str) else _key_at(self, "_sub_layers", index)
 
     def _renumber(self, layers: list[Layer]) -> None:
-        self._sub_layers = OrderedDict((str(i), layer) for i, layer in enumerate(layers))
+        self._sub_layers = IndexedTable((str(i), layer) for i, layer in enumerate(layers))
+
+    def _slice(self, index: slice) -> list[Layer]:
+        table = indexed(self, "_sub_layers")
+        return [table[name] for name in table.names()[index]]
+
+    def _is_numbered(self) -> bool:
+        return indexed(self, "_sub_layers").is_numbered()
 
     def __len__(self) -> int:
         return len(self._sub_layers)
 
     def __iter__(self) -> Iterator[Layer]:
-        return iter(self._sub_layers.values())
+        return iter(indexed(self, "_sub_layers").values())
 
     def __setitem__(self, index: SupportsIndex | str, layer: Layer) -> None:
         self.add_sublayer(self._key(index), layer)
@@ -56,6 +63,8 @@ class _OrderedLayers(Layer):
         """Add a layer before position `index`, number all the layers afresh, and return self."""
         if index != len(self):
             self._key(index)  # refuses a position that does not exist
+        elif self._is_numbered():
+            return self.append(sublayer)
         *layers, _ = self.append(sublayer)
         layers.insert(index, sublayer)
         self._renumber(layers)
@@ -76,7 +85,7 @@ class Sequential(_OrderedLayers):
 
     def __getitem__(self, index: SupportsIndex | str | slice) -> Any:
         if isinstance(index, slice):
-            return Sequential(*list(self)[index])
+            return Sequential(*self._slice(index))
         return self._sub_layers[self._key(index)]
 
     def __delitem__(self, index: SupportsIndex | str) -> None:
@@ -97,10 +106,13 @@ class LayerList(_OrderedLayers):
 
     def __getitem__(self, index: SupportsIndex | str | slice) -> Any:
         if isinstance(index, slice):
-            return LayerList(list(self)[index])
+            return LayerList(self._slice(index))
         return self._sub_layers[self._key(index)]
 
     def __delitem__(self, index: SupportsIndex | slice) -> None:
+        if not isinstance(index, slice) and index in (-1, len(self) - 1) and self._is_numbered():
+            del self._sub_layers[_key_at(self, "_sub_layers", index)]
+            return
         layers = list(self)
         del layers[index]
         self._renumber(layers)
@@ -173,16 +185,16 @@ class ParameterList(Layer):
             self.append(parameter)
 
     def __getitem__(self, index: SupportsIndex) -> Any:
-        return self._parameters[_key_at(self, self._parameters, index)]
+        return self._parameters[_key_at(self, "_parameters", index)]
 
     def __setitem__(self, index: SupportsIndex, parameter: Parameter) -> None:
-        self.add_parameter(_key_at(self, self._parameters, index), parameter)
+        self.add_parameter(_key_at(self, "_parameters", index), parameter)
 
     def __len__(self) -> int:
         return len(self._parameters)
 
     def __iter__(self) -> Iterator[Parameter]:
-        return iter(self._parameters.values())
+        return iter(indexed(self, "_parameters").values())
 
     def append(self, parameter: Parameter) -> "ParameterList":
         """Add a parameter at the end, and return self."""

@@ -100,8 +100,9 @@ class Layer(Registry):
         """A new Parameter, or None if `attr` is False. Assign it to an attribute to register it."""
         if attr is False:
             return None
+        name_counts = self.__dict__.setdefault("_name_counts", {})
         return make_parameter(
-            self._full_name, shape, dtype, attr, is_bias, default_initializer, device
+            self._full_name, name_counts, shape, dtype, attr, is_bias, default_initializer, device
         )
 
     def train(self: _Self, mode: bool = True) -> _Self:
