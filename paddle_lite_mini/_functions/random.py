@@ -31,14 +31,15 @@ _generator: np.random.Generator | None = None  # made on first use, as numpy.ran
 _is_seeded = False
 
 
-def _forget_unseeded() -> None:
+def _start_child() -> None:
     global _generator
-    if not _is_seeded:
+    if _generator is not None:  # a thread that was drawing is gone, and will never unlock it
+        _generator.bit_generator.lock._at_fork_reinit()  # type: ignore[attr-defined]
+    if not _is_seeded:  # or else forked workers would all draw the same numbers
         _generator = None
 
 
-# Otherwise forked workers would all draw the same numbers.
-os.register_at_fork(after_in_child=_forget_unseeded)
+os.register_at_fork(after_in_child=_start_child)
 
 
 def generator() -> np.random.Generator:
@@ -89,8 +90,11 @@ def _uniform(shape: Integers, dtype: _core.dtype, low: object, high: object, see
     low, high = as_number(low, "min"), as_number(high, "max")
     if (low, high) != (0, 1):
         with np.errstate(all="ignore"):
-            values *= high - low
-            values += low
+            if np.isfinite(values.dtype.type(high - low)):
+                values *= high - low
+                values += low
+            else:
+                values = (values * (high / 2 - low / 2) + low / 2) * 2
     return _paired(values, shape, dtype)
 
 

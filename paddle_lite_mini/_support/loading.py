@@ -1,10 +1,31 @@
 """How the package is imported: the extension at once, and the heavier modules on first use."""
 
+import os
 from collections.abc import Callable
-from importlib import import_module
+from importlib import _bootstrap, import_module
 from typing import Any
 
 from .not_offered import not_offered
+
+# The packages whose modules a call may have to load.
+_LOADED_LATE = ("paddle_lite_mini", "paddle", "numpy", "ml_dtypes", "safetensors", "statistics")
+
+
+def _finish_loading() -> None:
+    """Wait for other threads' imports: a forked child would wait forever for a half-loaded module.
+
+    Only the import system's own table has the modules that are still being looked for.
+    """
+    imports: Any = _bootstrap
+    awaited: set[str] = set()
+    while names := set(imports._module_locks) - awaited:
+        awaited |= names
+        for name in names:
+            if name.partition(".")[0] in _LOADED_LATE:
+                imports._lock_unlock_module(name)
+
+
+os.register_at_fork(before=_finish_loading)
 
 
 def require_extension() -> None:

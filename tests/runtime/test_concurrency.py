@@ -117,6 +117,50 @@ def test_fork_during_work():
     """)
 
 
+FORK = """
+        import warnings
+        warnings.simplefilter("ignore", DeprecationWarning)  # of forking with threads
+
+        def check_in_child(check):
+            if os.fork() == 0:
+                signal.alarm(60)
+                os._exit(int(not check()))
+            assert os.wait()[1] == 0
+"""
+
+
+def test_fork_while_the_generator_is_locked():
+    run(f"""{FORK}
+        expected = paddle.seed(7).random(dtype="float32")
+        lock = paddle.seed(7).bit_generator.lock
+        holder = threading.Thread(target=lambda: (lock.acquire(), held.set(), stop.wait()))
+        held = threading.Event()
+        holder.start()
+        held.wait()
+        check_in_child(lambda: paddle.rand([1]).item() == expected)
+    """)
+
+
+@pytest.mark.parametrize(
+    ("module", "use"),
+    [("paddle_lite_mini.nn", "paddle.nn.ReLU()"), ("numpy.random", "paddle.rand([1]).size")],
+)
+def test_fork_while_another_thread_loads_a_module(module, use):
+    run(f"""{FORK}
+        loading = threading.Event()
+
+        def delay(event, arguments):
+            if event == "import" and arguments[0].startswith("{module}.") and not loading.is_set():
+                loading.set()
+                time.sleep(0.2)
+
+        sys.addaudithook(delay)
+        threading.Thread(target=lambda: ({use}, loading.set())).start()
+        loading.wait()
+        check_in_child(lambda: {use})
+    """)
+
+
 @pytest.mark.parametrize(
     "endless",
     [
