@@ -12,8 +12,13 @@ from .. import _core
 from .._core import Tensor
 from .._support.dtypes import HALVES, INTEGERS, DTypeLike, dtype_or
 from .._support.host import Array
-from .._support.operation import created, deliver, in_place, method, operation
+from .._support.operation import created, deliver, method, operation
 from .._support.parsing import Integer, PlaceLike, as_count, as_integer, as_number, checked
+
+
+def _overflow_guard(start: Any, end: Any) -> float:
+    """A factor for two floats that loses nothing, and keeps the distance between them finite."""
+    return 1 if math.isfinite(end - start) else 0.5
 
 
 def _range_length(start: float, end: float, step: float, dtype: _core.dtype) -> int:
@@ -24,7 +29,8 @@ def _range_length(start: float, end: float, step: float, dtype: _core.dtype) -> 
     # In the result's precision, where arange(1, 1.3, 0.1) does not gain an element by rounding.
     precision = np.float32 if dtype in (_core.float32, *HALVES) else np.float64
     with np.errstate(all="ignore"):
-        steps = float((precision(end) - precision(start)) / precision(step))
+        half = precision(_overflow_guard(precision(start), precision(end)))
+        steps = float((precision(end) * half - precision(start) * half) / (precision(step) * half))
     if not math.isfinite(steps):
         raise ValueError(f"the range from {start} to {end} in steps of {step} has no length")
     return max(math.ceil(steps), 0)
@@ -53,10 +59,13 @@ def arange(
     count = _range_length(first, last, stride, _core.int64 if whole else dtype)
     _core._as_shape(count)
     values: Array = np.arange(count, dtype=np.int64 if dtype in INTEGERS else np.float64)
+    is_vast = dtype not in INTEGERS and _overflow_guard(first, last) != 1
     if stride != 1:
-        values *= stride
+        values *= stride / 2 if is_vast else stride
     if first != 0:
-        values += first
+        values += first / 2 if is_vast else first
+    if is_vast:
+        values *= 2
     return created(values, dtype, out, device, requires_grad)
 
 
@@ -75,11 +84,25 @@ def linspace(
     """num evenly spaced values from start to stop, both included."""
     dtype = dtype_or(dtype)
     first, last = as_number(start, "start"), as_number(stop, "stop")
+    count = as_count(num, "num")
     if dtype in INTEGERS:
         first, last = int(first), int(last)
-    with np.errstate(all="ignore"):
-        values = np.linspace(float(first), float(last), as_count(num, "num"))
+    if dtype == _core.int64 and 2**53 < max(abs(first), abs(last)) < 2**63:
+        values = _spaced_integers(int(first), int(last), count)
+    else:
+        half = _overflow_guard(float(first), float(last))
+        with np.errstate(all="ignore"):
+            values = np.linspace(first * float(half), last * float(half), count)
+        if half != 1:
+            values /= half
     return created(values, dtype, out, device, requires_grad)
+
+
+def _spaced_integers(first: int, last: int, count: int) -> Array:
+    """Exactly, where float64 has too few digits. Like the floats, they are cut towards zero."""
+    gaps = max(count - 1, 1)
+    multiples = (first * gaps + (last - first) * i for i in range(count))
+    return np.fromiter((n // gaps if n > 0 else -(-n // gaps) for n in multiples), np.int64, count)
 
 
 @operation
@@ -121,18 +144,18 @@ def meshgrid(
     ]
 
 
-def _where_below(x: Tensor, diagonal: int, keep: bool) -> Tensor:
+def _outside_triangle(x: Tensor, diagonal: Integer, is_lower: bool) -> Tensor:
+    """A mask of what lies outside a triangle of the last two axes. Its rows share one line."""
+    diagonal = as_integer(diagonal, "diagonal")
     if checked(x).ndim < 2:
         raise ValueError(f"x must have at least 2 dimensions, not shape {x.shape}")
-    rows, columns = x.shape[-2:]
     if x.size == 0:
-        return x.clone()
-    mask = np.tri(rows, columns, min(max(diagonal, -rows), columns), dtype=bool)
-    below, zero = (
-        created(mask, _core.bool, device=x.place),
-        _core.zeros([], x.dtype, device=x.place),
-    )
-    return _core.where(below, x, zero) if keep else _core.where(below, zero, x)
+        return _core.zeros([], _core.bool, device=x.place)
+    rows, columns = x.shape[-2:]
+    offsets, diagonal = np.arange(1 - rows, columns), min(max(diagonal, -rows), columns)
+    line = offsets > diagonal if is_lower else offsets < diagonal
+    mask = np.ndarray((rows, columns), bool, line, offset=rows - 1, strides=(-1, 1))
+    return _core._adopt_array(mask).to(x.place)
 
 
 @method
@@ -141,7 +164,7 @@ def tril(
     x: Tensor, diagonal: Integer = 0, name: str | None = None, *, out: Tensor | None = None
 ) -> Tensor:
     """Each matrix of x with zeros above a diagonal."""
-    return deliver(_where_below(x, as_integer(diagonal, "diagonal"), keep=True), out)
+    return deliver(_core.masked_fill(x, _outside_triangle(x, diagonal, is_lower=True), 0), out)
 
 
 @method
@@ -150,11 +173,21 @@ def triu(
     x: Tensor, diagonal: Integer = 0, name: str | None = None, *, out: Tensor | None = None
 ) -> Tensor:
     """Each matrix of x with zeros below a diagonal."""
-    return deliver(_where_below(x, as_integer(diagonal, "diagonal") - 1, keep=False), out)
+    return deliver(_core.masked_fill(x, _outside_triangle(x, diagonal, is_lower=False), 0), out)
 
 
-tril_ = method(in_place(tril))
-triu_ = method(in_place(triu))
+@method
+@operation
+def tril_(x: Tensor, diagonal: Integer = 0, name: str | None = None) -> Tensor:
+    """tril, in place."""
+    return _core.masked_fill_(x, _outside_triangle(x, diagonal, is_lower=True), 0)
+
+
+@method
+@operation
+def triu_(x: Tensor, diagonal: Integer = 0, name: str | None = None) -> Tensor:
+    """triu, in place."""
+    return _core.masked_fill_(x, _outside_triangle(x, diagonal, is_lower=False), 0)
 
 
 def _diagonal_of(matrix: Tensor, offset: int) -> Tensor:

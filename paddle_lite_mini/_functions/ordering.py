@@ -15,6 +15,7 @@ from .._support.dtypes import COMPLEXES, DTypeLike, dtype_or
 from .._support.host import Array, as_array, as_tensor, index_array
 from .._support.operation import deliver, method, operation
 from .._support.parsing import Integer, as_axis, as_count, checked
+from .._support.scattered import add_rows
 
 _FEW_KEYS = 128  # for so few, the fewest calls are the fastest
 
@@ -174,12 +175,17 @@ def bincount(
         raise ValueError(f"x must have one dimension, not shape {x.shape}")
     if (least := bins.min(initial=0)) < 0:
         raise ValueError(f"x cannot hold a negative number, but holds {least}")
-    _core._as_shape(max(int(bins.max(initial=0)) + 1, minlength))
+    (length,) = _core._as_shape(max(int(bins.max()) + 1 if bins.size else 0, minlength))
     if weights is None:
         return as_tensor(np.bincount(bins, minlength=minlength), _core.int64)
     if checked(weights, "weights").shape != x.shape:
         raise ValueError(f"weights have shape {weights.shape}, but x has shape {x.shape}")
-    totals = np.bincount(bins, _ordered_array(weights), minlength)
+    terms = _ordered_array(weights)
+    if terms.dtype == np.float64:
+        rows = bins.astype(np.int64, copy=False)
+        totals = add_rows(np.zeros((length, 1)), rows, terms[:, None])[:, 0]
+    else:  # NumPy adds in float64, which is ample for the others
+        totals = np.bincount(bins, terms, minlength)
     return as_tensor(totals, _core.float32 if weights.dtype == _core.float32 else _core.float64)
 
 

@@ -1,7 +1,8 @@
-"""Copies of a tensor with some positions updated: the opposites of the gather forms."""
+"""Updates to some positions of a tensor, or of a copy: the opposites of the gather forms."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,12 +11,14 @@ import numpy as np
 from .. import _core
 from .._core import Tensor
 from .._support.host import Array, as_array, as_tensor, index_array
-from .._support.operation import deliver, in_place, method, operation
+from .._support.operation import deliver, method, operation
 from .._support.parsing import Integer, as_axis, checked
+from .._support.scattered import add_rows, combine_rows
 
 _SYNONYMS = {"multiply": "mul", "mean": "add"}
 _IDENTITIES = {"add": 0, "mul": 1}
 _REDUCTIONS = ("assign", "add", "mul", "multiply", "mean", "amax", "amin")
+_DENSE = 8  # up to so many rows for each update, it is quicker to take them all than to sort
 
 
 def _in_range(index: Array, axis: int, size: int) -> Array:
@@ -30,44 +33,52 @@ def _in_range(index: Array, axis: int, size: int) -> Array:
 
 
 def _values_for(x: Tensor, values: Any) -> Array:
+    _core._borrow_array(x)  # refuses a tensor that is not on the CPU
     if not isinstance(values, Tensor):
         return as_array(_core.to_tensor(values, x.dtype, "cpu"))
     return as_array(values.astype(x.dtype))
 
 
-def _divided(totals: Array, counts: Array) -> Array:
-    with np.errstate(all="ignore"):
-        return totals / counts if totals.dtype.kind in "fc" else totals // counts
-
-
 def _combined(old: Array, rows: Array, values: Array, how: str, include_self: bool) -> Array:
     """A matrix with each row of `values` combined into the row that `rows` names."""
-    totals = old.astype(old.dtype if old.dtype.kind in "fc" else np.int64, order="C")
-    step = _SYNONYMS.get(how, how)
+    step, is_inexact = _SYNONYMS.get(how, how), old.dtype.kind in "fc"
+    start = old.astype(old.dtype if is_inexact else np.int64, order="C")
     if not include_self:  # max and min have no identity, but may start from any of the values
-        totals[rows] = _IDENTITIES.get(step, values)
-    result = as_tensor(totals)
-    _core._combine_rows(result, as_tensor(rows[:, None]), as_tensor(values, result.dtype), step)
+        start[rows] = _IDENTITIES.get(step, values)
+    divisors: Array | int = 1
     if how == "mean":
-        totals[rows] = _divided(totals[rows], np.bincount(rows)[rows, None] + bool(include_self))
-    return totals
+        divisors = (np.bincount(rows, minlength=len(old))[:, None] + bool(include_self)).clip(1)
+    if step == "add" and is_inexact:
+        return add_rows(start, rows, values, divisors)
+    totals = combine_rows(start, rows, values, step)
+    return totals // divisors if how == "mean" else totals
 
 
-def _updated(
-    x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool
-) -> Tensor:
-    """x with the values at `key`, which has one index in range for each of the first axes."""
+def _update(x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool) -> Tensor:
+    """Put the values in x at `key`, which has one index in range for each of the first axes.
+
+    The cost is that of the values, whatever the size of x. Writing to x is the last thing done.
+    """
     if how not in _REDUCTIONS:
         raise ValueError(f"reduce must be one of {_REDUCTIONS}, not {how!r}")
-    old = as_array(x)
-    if how == "assign" or values.size == 0:
-        result = old.copy()
-        result[tuple(key)] = values
-        return as_tensor(result, x.dtype)
-    rows = np.ravel_multi_index(tuple(key), old.shape[: len(key)], "wrap").reshape(-1)
-    values = values.reshape(len(rows), -1)
-    totals = _combined(old.reshape(-1, values.shape[1]), rows, values, how, include_self)
-    return as_tensor(totals.reshape(old.shape), x.dtype)
+    if how != "assign" and values.size:
+        sizes = x.shape[: len(key)]
+        rows = np.ravel_multi_index(tuple(key), sizes, "wrap").reshape(-1)
+        if math.prod(sizes) <= _DENSE * len(rows):
+            key, old = (), x
+        else:
+            touched, rows = np.unique(rows, return_inverse=True)
+            key = np.unravel_index(touched, sizes)
+            old = x[tuple(map(as_tensor, key))]
+        values = values.reshape(len(rows), -1)
+        matrix = as_array(old).reshape(-1, values.shape[1])
+        values = _combined(matrix, rows, values, how, include_self).reshape(old.shape)
+    x[tuple(as_tensor(index, _core.int64) for index in key)] = as_tensor(values, x.dtype)
+    return x
+
+
+def _copy(x: Tensor, name: str = "x") -> Tensor:
+    return x.clone() if checked(x, name).is_contiguous() else x.contiguous()
 
 
 @method
@@ -87,6 +98,27 @@ def scatter(
 ) -> Tensor:
     """x with row index[i] replaced by updates[i]. Where an index repeats, the last update wins,
     or unless `overwrite`, their sum. PyTorch's scatter(x, dim, index, src) is put_along_axis."""
+    result = scatter_(
+        _copy(x), index, updates, overwrite, dim=dim, src=src, value=value, reduce=reduce
+    )
+    return deliver(result, out)
+
+
+@method
+@operation
+def scatter_(
+    x: Tensor,
+    index: Tensor,
+    updates: Tensor | None = None,
+    overwrite: bool = True,
+    name: str | None = None,
+    *,
+    dim: int | None = None,
+    src: Tensor | None = None,
+    value: complex | None = None,
+    reduce: str | None = None,
+) -> Tensor:
+    """scatter, in place."""
     source = value if src is None else src
     if isinstance(index, int | np.integer):
         dim, index, source = (
@@ -95,8 +127,7 @@ def scatter(
             overwrite if source is None else source,
         )
     if dim is not None and source is not None:
-        result = put_along_axis(x, index, source, dim, reduce or "assign", broadcast=False)
-        return deliver(result, out)
+        return put_along_axis_(x, index, source, dim, reduce or "assign", broadcast=False)
     updates = checked(updates, "updates")
     rows, values = index_array(index, "index"), _values_for(checked(x), updates)
     if x.ndim == 0 or rows.shape[1:] not in ((), (1,)):
@@ -108,7 +139,7 @@ def scatter(
         expected = [len(rows), *x.shape[1:]]
         raise ValueError(f"updates must have shape {expected}, not {list(values.shape)}")
     how = "assign" if overwrite else "add"
-    return deliver(_updated(x, [rows], values[: len(rows)], how, include_self=False), out)
+    return _update(x, [rows], values[: len(rows)], how, include_self=False)
 
 
 @method
@@ -122,9 +153,9 @@ def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor, name: str | None =
         raise ValueError(f"updates must have shape {expected}, not {list(values.shape)}")
     if depth == 0:  # every update goes to the whole of x
         first = np.zeros(index.shape[:-1], np.int64)
-        return _updated(x[None], [first], values, "add", include_self=True)[0]
+        return _update(_copy(x)[None], [first], values, "add", include_self=True)[0]
     key = [_in_range(coordinates[..., axis], axis, x.shape[axis]) for axis in range(depth)]
-    return _updated(x, key, values, "add", include_self=True)
+    return _update(_copy(x), key, values, "add", include_self=True)
 
 
 def _positions_shape(arr: Tensor, indices: Tensor, axis: int, broadcast: bool) -> list[int]:
@@ -153,6 +184,23 @@ def put_along_axis(
 ) -> Tensor:
     """arr with the values put where take_along_axis would read: assigned, or combined by "add",
     "mul", "mean", "amax" or "amin", with the old value taking part if `include_self`."""
+    return put_along_axis_(
+        _copy(arr, "arr"), indices, values, axis, reduce, include_self, broadcast
+    )
+
+
+@method
+@operation
+def put_along_axis_(
+    arr: Tensor,
+    indices: Tensor,
+    values: Tensor | complex,
+    axis: Integer,
+    reduce: str = "assign",
+    include_self: bool = True,
+    broadcast: bool = True,
+) -> Tensor:
+    """put_along_axis, in place."""
     positions, updates = index_array(indices, "indices"), _values_for(checked(arr, "arr"), values)
     if arr.ndim == 0:
         raise ValueError("arr must have at least one dimension")
@@ -163,8 +211,4 @@ def put_along_axis(
     key = list(np.indices(shape, sparse=True))
     key[axis] = _in_range(positions, axis, arr.shape[axis])
     updates = as_array(as_tensor(updates).expand(shape))
-    return _updated(arr, key, updates, reduce, include_self)
-
-
-scatter_ = method(in_place(scatter))
-put_along_axis_ = method(in_place(put_along_axis))
+    return _update(arr, key, updates, reduce, include_self)

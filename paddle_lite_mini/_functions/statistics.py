@@ -4,16 +4,23 @@ from __future__ import annotations
 
 import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from .. import _core
 from .._core import Tensor
-from .._support.dtypes import COMPLEXES, FLOATS, DTypeLike
+from .._support.dtypes import COMPLEXES, FLOATS, HALVES, INTEGERS, DTypeLike
 from .._support.host import as_array, as_tensor
 from .._support.operation import deliver, method, operation
 from .._support.parsing import Integers, as_axis, as_number, checked, computable
+
+# By real dtype: the integers of its width, its exponent's bits, and its least normal number.
+_FORMATS = {
+    _core.float32: (_core.int32, 0xFF << 23, 2.0**-126),
+    _core.float64: (_core.int64, 0x7FF << 52, 2.0**-1022),
+}
+_TERMS_IN_TURN = 8  # add_n halves any longer list
 
 
 def _as_floats(x: Tensor) -> Tensor:
@@ -29,10 +36,46 @@ def _squared_magnitude(x: Tensor) -> Tensor:
     return x.real().square() + x.imag().square() if x.dtype in COMPLEXES else x.square()
 
 
-def _variance(x: Tensor, axis: Integers | None, correction: float, keepdim: bool) -> Tensor:
-    x = _as_floats(x)
-    total = _squared_magnitude(x - x.mean(axis, keepdim=True)).sum(axis, keepdim=keepdim)
-    return total / max(x.size // max(total.size, 1) - correction, 0)
+def _without_overflow(
+    sum_of_squares: Callable[[Tensor], Tensor], x: Tensor, axis: Integers | None
+) -> tuple[Tensor, Tensor | None]:
+    """The totals of x and None, or if the squares leave the dtype's range, those of x / scales and
+    the scales. These are powers of two, so they change no total that was within the range."""
+    totals = sum_of_squares(x)
+    integers, exponent, least = _FORMATS[totals.dtype]
+    if x.size == 0 or ((totals >= least * (x.size // totals.size)) & (totals < math.inf)).all():
+        return totals, None
+    largest = x.abs().max(axis, keepdim=True)
+    powers = (largest.flatten().view(integers) & exponent).view(totals.dtype)
+    scales = powers.clip(least, 2 / least).reshape(largest.shape)
+    return sum_of_squares(x / scales), scales.reshape(totals.shape)
+
+
+def _variance(
+    x: Tensor, axis: Integers | None, correction: float, keepdim: bool
+) -> tuple[Tensor, Tensor | None]:
+    """The variance in units of the scales squared, and the scales if there are any."""
+
+    def squared_deviations(values: Tensor) -> Tensor:
+        deviations = values - values.mean(axis, keepdim=True)
+        deviations -= deviations.mean(axis, keepdim=True)  # what rounding took from the first mean
+        squares = _squared_magnitude(deviations) if values.is_complex() else deviations.square_()
+        return squares.sum(axis, keepdim=keepdim)
+
+    if checked(x).dtype in INTEGERS and x.size:
+        x = _less_middle(x, axis)
+    totals, scales = _without_overflow(squared_deviations, _as_floats(x), axis)
+    return totals / max(x.size // max(totals.size, 1) - correction, 0), scales
+
+
+def _scaled_root(totals: Tensor, scales: Tensor | None) -> Tensor:
+    return totals.sqrt_() if scales is None else totals.sqrt_().multiply_(scales)
+
+
+def _less_middle(x: Tensor, axis: Integers | None) -> Tensor:
+    """Integers moved to lie around 0, so that float32 has the digits in which they differ."""
+    low, high = (extreme(axis, keepdim=True).astype(_core.int64) for extreme in (x.min, x.max))
+    return x.astype(_core.int64) - ((low >> 1) + (high >> 1) + (high & 1))
 
 
 @method
@@ -49,7 +92,8 @@ def var(
 ) -> Tensor:
     """The variance over the axes, dividing by the count less `correction`."""
     correction = as_number(correction, "correction") if unbiased is None else bool(unbiased)
-    return deliver(_rounded_like(x, _variance(x, axis, correction, keepdim)), out)
+    result, scales = _variance(x, axis, correction, keepdim)
+    return deliver(_rounded_like(x, result if scales is None else result * scales * scales), out)
 
 
 @method
@@ -62,7 +106,7 @@ def std(
     name: str | None = None,
 ) -> Tensor:
     """The standard deviation over the axes."""
-    return _rounded_like(x, _variance(x, axis, bool(unbiased), keepdim).sqrt())
+    return _rounded_like(x, _scaled_root(*_variance(x, axis, bool(unbiased), keepdim)))
 
 
 @method
@@ -86,15 +130,26 @@ def logsumexp(
 
 def _vector_norm(x: Tensor, p: float, axis: Integers | None, keepdim: bool) -> Tensor:
     if p == 2:
-        return _squared_magnitude(x).sum(axis, keepdim=keepdim).sqrt_()
+
+        def squares(values: Tensor) -> Tensor:
+            return _squared_magnitude(values).sum(axis, keepdim=keepdim)
+
+        return _scaled_root(*_without_overflow(squares, x, axis))
     sizes = x.abs()
     if p == 0:
         return (sizes != 0).sum(axis, sizes.dtype, keepdim)
     if p == 1:
         return sizes.sum(axis, keepdim=keepdim)
+    extreme = _core.max if p > 0 else _core.min
     if math.isinf(p):
-        return (_core.max if p > 0 else _core.min)(sizes, axis, keepdim)
-    return sizes.pow_(p).sum(axis, keepdim=keepdim).pow_(1 / p)
+        return extreme(sizes, axis, keepdim)
+    if abs(p) < 1 or x.size == 0:
+        return sizes.pow_(p).sum(axis, keepdim=keepdim).pow_(1 / p)
+    # The term that counts most becomes 1, so that no power leaves the dtype's range.
+    scales = extreme(sizes, axis, True)
+    scales = _core.where((scales > 0) & (scales < math.inf), scales, 1)
+    result = sizes.divide_(scales).pow_(p).sum(axis, keepdim=keepdim).pow_(1 / p)
+    return result.multiply_(scales.reshape(result.shape))
 
 
 def _matrix_norm(x: Tensor, p: float | str, axes: list[int], keepdim: bool) -> Tensor:
@@ -172,4 +227,14 @@ def add_n(inputs: Tensor | Sequence[Tensor], name: str | None = None) -> Tensor:
     terms = [checked(x, "each input") for x in ([inputs] if isinstance(inputs, Tensor) else inputs)]
     if not terms or any(term.shape != terms[0].shape for term in terms):
         raise ValueError(f"inputs must have one shape, not {[term.shape for term in terms]}")
-    return functools.reduce(_core.add, terms) if len(terms) > 1 else terms[0].clone()
+    if len(terms) > 2 and {term.dtype for term in terms} in [{half} for half in HALVES]:
+        return _add_by_halves(terms, _core.float32).astype(terms[0].dtype)
+    return _add_by_halves(terms, None) if len(terms) > 1 else terms[0].clone()
+
+
+def _add_by_halves(terms: list[Tensor], dtype: _core.dtype | None) -> Tensor:
+    if (count := len(terms)) > _TERMS_IN_TURN:
+        return _add_by_halves(terms[: count // 2], dtype) + _add_by_halves(
+            terms[count // 2 :], dtype
+        )
+    return functools.reduce(_core.add, terms if dtype is None else (x.astype(dtype) for x in terms))

@@ -227,3 +227,11 @@ def test_a_function_has_paddles_parameters_and_forms(name):
     assert hasattr(ours.Tensor, name + "_") or not hasattr(real.Tensor, name + "_")
     # Paddle has concat and stack as methods too, where they can only fail.
     assert hasattr(ours.Tensor, name) == hasattr(real.Tensor, name) or name in ("concat", "stack")
+
+
+@pytest.mark.parametrize("descending", [False, True])
+def test_argsort_always_breaks_ties_as_paddles_stable_one_does(descending):
+    keys = np.random.default_rng(0).integers(0, 3, 200).astype("float32")
+    stable = real.to_tensor(keys).argsort(descending=descending, stable=True).tolist()
+    assert ours.to_tensor(keys).argsort(descending=descending).tolist() == stable
+    assert real.to_tensor(keys).argsort(descending=descending).tolist() != stable

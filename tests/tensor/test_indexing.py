@@ -1,5 +1,7 @@
 """x[key], x[key] = value, and the functions that select or scatter, against NumPy."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 from arrays import DTYPES, LAYOUTS, assert_identical, sample, share, tensor
@@ -203,12 +205,66 @@ def test_scatter():
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float32", "complex64"])
-def test_scattered_sums_add_in_order(dtype):
+def test_scattered_sums_are_rounded_once(dtype):
     a, updates = sample(dtype, (4, 3, 19)), sample(dtype, (5, 6, 19), seed=1)
     index = np.random.default_rng(0).integers(-3, 3, (5, 6, 2), "int32")
     result = tensor(a, "transposed").scatter_nd_add(share(index), tensor(updates, "reversed"))
-    np.add.at(a, (index[..., 0], index[..., 1]), updates)
-    assert_identical(result, a)
+    totals = a.astype(np.promote_types(dtype, "float64") if a.dtype.kind in "fc" else dtype)
+    np.add.at(totals, (index[..., 0], index[..., 1]), updates)
+    assert_identical(result, totals.astype(dtype))
+
+
+REDUCTIONS = ["assign", "add", "mul", "mean", "amax", "amin"]
+
+
+@pytest.mark.parametrize("reduce", REDUCTIONS)
+@pytest.mark.parametrize("include_self", [False, True])
+@pytest.mark.parametrize("dtype", ["int32", "bfloat16", "float64"])
+def test_few_updates_to_a_long_tensor_are_those_to_a_short_one(reduce, include_self, dtype):
+    a, index = sample(dtype, (900, 3)), share(np.array([[1, 0, 3], [1, 2, 3], [0, 2, 3]], "int8"))
+    x, values = tensor(a, "transposed"), tensor(sample(dtype, (3, 3), seed=1))
+    top = x[:4]
+    expected = top.put_along_axis(index, values, 0, reduce, include_self)
+    assert x.put_along_axis_(index, values, 0, reduce, include_self) is x
+    assert_identical(top, expected)
+    assert_identical(x[4:], a[4:])
+
+
+IN_PLACE = {
+    "scatter_": lambda x, index: x.scatter_(index[0], x[:1] + 1),
+    "scatter_ that adds": lambda x, index: x.scatter_(index[0], x[:1] + 1, overwrite=False),
+    "scatter_ along an axis": lambda x, index: x.scatter_(0, index, x[:1, :1] + 1),
+    "put_along_axis_": lambda x, index: x.put_along_axis_(index, 1, 0),
+    "put_along_axis_ that adds": lambda x, index: x.put_along_axis_(index, 1, 0, "add"),
+    "tril_": lambda x, index: x.add_(1).tril_(),
+    "triu_": lambda x, index: x.add_(1).triu_(),
+}
+
+
+@pytest.mark.parametrize("name", IN_PLACE)
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_an_update_in_place_makes_no_copy_of_its_target(name, dtype):
+    x, index = paddle.zeros([1000, 1000], dtype).T, paddle.to_tensor([[5]])
+    IN_PLACE[name](x[:9, :9].clone(), index)
+    paddle.memory.empty_cache()
+    tracemalloc.start()
+    result = IN_PLACE[name](x, index)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak + paddle.memory.cache_stats()["cached_bytes"] < x.size / 2
+    assert result is x and x.max() == 1
+
+
+@pytest.mark.parametrize("reduce", ["assign", "add"])
+def test_an_update_in_place_reads_first_and_fails_whole(reduce):
+    x = paddle.arange(100.0)
+    read_only = share(np.broadcast_to(np.from_dlpack(x), 100))
+    x.put_along_axis_(paddle.to_tensor([1, 2, 3]), x[:3], 0, reduce, include_self=False)
+    with pytest.raises(IndexError):
+        x.put_along_axis_(paddle.to_tensor([0, 100]), 7, 0, reduce)
+    with pytest.raises(ValueError, match="put_along_axis_"):
+        read_only.put_along_axis_(paddle.to_tensor([0]), 7, 0, reduce)
+    assert x.tolist() == [0, 0, 1, 2, *range(4, 100)]
 
 
 @pytest.mark.parametrize(
