@@ -8,6 +8,11 @@ from ._support import loading as _loading
 _loading.require_extension()
 
 from . import _moved, _numpy_protocols, _pickling  # noqa: F401 (imported for their effects)
+from ._display.printing import set_printoptions as set_printoptions
+from ._limits import finfo as finfo, iinfo as iinfo
+
+# `python -m scripts.write_stub` writes what lies between these two marks.
+# isort: off
 from ._core import (
     CPUPlace as CPUPlace,
     CUDAPlace as CUDAPlace,
@@ -64,8 +69,8 @@ from ._core import (
     clip_ as clip_,
     clone as clone,
     complex as complex,
-    complex64 as complex64,
     complex128 as complex128,
+    complex64 as complex64,
     concat as concat,
     conj as conj,
     copysign as copysign,
@@ -96,11 +101,11 @@ from ._core import (
     flatten as flatten,
     flatten_ as flatten_,
     flip as flip,
-    float8_e4m3fn as float8_e4m3fn,
-    float8_e5m2 as float8_e5m2,
     float16 as float16,
     float32 as float32,
     float64 as float64,
+    float8_e4m3fn as float8_e4m3fn,
+    float8_e5m2 as float8_e5m2,
     floor as floor,
     floor_ as floor_,
     floor_divide as floor_divide,
@@ -127,10 +132,10 @@ from ._core import (
     imag as imag,
     index_sample as index_sample,
     index_select as index_select,
-    int8 as int8,
     int16 as int16,
     int32 as int32,
     int64 as int64,
+    int8 as int8,
     is_complex as is_complex,
     is_floating_point as is_floating_point,
     is_integer as is_integer,
@@ -146,12 +151,12 @@ from ._core import (
     less_than as less_than,
     less_than_ as less_than_,
     log as log,
+    log10 as log10,
+    log10_ as log10_,
     log1p as log1p,
     log1p_ as log1p_,
     log2 as log2,
     log2_ as log2_,
-    log10 as log10,
-    log10_ as log10_,
     log_ as log_,
     logaddexp as logaddexp,
     logical_and as logical_and,
@@ -255,7 +260,6 @@ from ._core import (
     zeros as zeros,
     zeros_like as zeros_like,
 )
-from ._display.printing import set_printoptions as set_printoptions
 from ._functions.creation import (
     arange as arange,
     assign as assign,
@@ -316,7 +320,8 @@ from ._functions.statistics import (
     std as std,
     var as var,
 )
-from ._limits import finfo as finfo, iinfo as iinfo
+
+# isort: on
 
 cat = concat
 newaxis = None

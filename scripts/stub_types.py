@@ -1,0 +1,78 @@
+"""The types that `write_stub` gives to the parameters and results of the functions in C.
+
+A parameter is looked up as "function.parameter", then by its name alone, and otherwise has the
+type of its default. A default of None adds `| None`. An in-place form follows its plain one.
+"""
+
+
+def _by_name(table: dict[str, str]) -> dict[str, str]:
+    return {name: kind for kind, names in table.items() for name in names.split()}
+
+
+PARAMETERS = _by_name(
+    {
+        "Tensor": """
+            x y input arr other out real condition mask weight bias mat2 t target _deliver.result
+            running_mean running_var query key attn_mask""",
+        "Tensor | None": "_depthwise.bias",
+        "Sequence[Tensor]": "concat.x stack.x",
+        "_Operand": """
+            value imag clip.min clip.max scale.scale scale.bias lerp.weight _apply.operands
+            _assign.source""",
+        "_Operand | str": "fill_value",
+        "_Index": "index indices embedding.x",
+        "_Integer": """
+            axis dim dim0 dim1 axis0 axis1 start_axis stop_axis chunks num
+            repeat_interleave.output_size""",
+        "_Integers": """
+            shape perm dims axes starts ends strides source destination shifts repeats repeat_times
+            num_or_sections normalized_shape kernel_size stride dilation output_size output_padding
+            squeeze.axis unsqueeze.axis roll.axis flip.axis repeat_interleave.axis sum.axis
+            mean.axis prod.axis max.axis min.axis amax.axis amin.axis all.axis any.axis argmax.axis
+            argmin.axis""",
+        "_Integers | _DTypeLike": "shape_or_dtype",
+        "_Integers | Sequence[_Integers] | str": "padding",
+        "_DTypeLike": "dtype d",
+        "_DTypeLike | None": "argmax.dtype argmin.dtype",
+        "_PlaceLike": "device place",
+        "_PlaceLike | _DTypeLike | Tensor | builtins.bool | None": "to.args",
+        "builtins.bool": "blocking non_blocking copy",
+        "int": "count limit_bytes device_id padding_idx groups num_groups item.position",
+        "float": "alpha beta threshold max_norm posinf neginf",
+        "str": "name act rounding_mode data_format op_name",
+        "str | None": "_elementwise.act",
+        "str | int": "transpose.name",
+        "tuple[int, int]": "max_version dl_device",
+        "object": "data dlpack grad_tensor is_tensor.x _as_dtype.x _as_place.x",
+        "NDArray[Any]": "array",
+        "Callable[..., Any]": "body tracer",
+        "Any": "stream __array__.dtype",
+    }
+)
+
+# Any other function returns a Tensor.
+RESULTS = _by_name(
+    {
+        "None": """
+            set_default_dtype set_num_threads set_cache_limit empty_cache synchronize set_value
+            _rebind _assign _combine_rows _refuse_in_fuse""",
+        "NoReturn": "backward",
+        "Self": "to",
+        "Any": "item tolist nonzero to_dlpack __dlpack__ _fusing",
+        "builtins.bool": """
+            is_integer is_floating_point is_complex is_contiguous _is_fusing _pooled_product""",
+        "TypeIs[Tensor]": "is_tensor",
+        "int": "dim ndimension element_size get_num_threads _kernel_count",
+        "builtins.complex": "__complex__",
+        "str": "get_default_dtype get_device get_instruction_set __format__",
+        "dtype": "_as_dtype",
+        "Place": "set_device _as_place",
+        "NDArray[Any]": "numpy __array__ _borrow_array",
+        "list[Tensor]": "split chunk unstack unbind",
+        "list[int]": "_as_shape",
+        "tuple[int, int]": "__dlpack_device__",
+        "dict[str, int]": "cache_stats",
+        "list[dict[str, Any]]": "_op_table",
+        "list[tuple[str, str, str, int, int, builtins.bool]]": "_describe_devices",
+    }
+)
