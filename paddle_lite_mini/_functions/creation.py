@@ -66,7 +66,7 @@ def arange(
         values += first / 2 if is_vast else first
     if is_vast:
         values *= 2
-    return created(values, dtype, out, device, requires_grad)
+    return created(values, dtype, device, requires_grad)
 
 
 @operation
@@ -95,7 +95,7 @@ def linspace(
             values = np.linspace(first * float(half), last * float(half), count)
         if half != 1:
             values /= half
-    return created(values, dtype, out, device, requires_grad)
+    return created(values, dtype, device, requires_grad)
 
 
 def _spaced_integers(first: int, last: int, count: int) -> Array:
@@ -120,7 +120,7 @@ def eye(
     """A matrix with ones on its diagonal and zeros elsewhere."""
     rows = as_count(num_rows, "num_rows")
     columns = rows if num_columns is None else as_count(num_columns, "num_columns")
-    return created(np.eye(rows, columns, dtype=bool), dtype_or(dtype), out, device, requires_grad)
+    return created(np.eye(rows, columns, dtype=bool), dtype_or(dtype), device, requires_grad)
 
 
 @operation
@@ -164,7 +164,7 @@ def tril(
     x: Tensor, diagonal: Integer = 0, name: str | None = None, *, out: Tensor | None = None
 ) -> Tensor:
     """Each matrix of x with zeros above a diagonal."""
-    return deliver(_core.masked_fill(x, _outside_triangle(x, diagonal, is_lower=True), 0), out)
+    return _core.masked_fill(x, _outside_triangle(x, diagonal, is_lower=True), 0)
 
 
 @method
@@ -173,7 +173,7 @@ def triu(
     x: Tensor, diagonal: Integer = 0, name: str | None = None, *, out: Tensor | None = None
 ) -> Tensor:
     """Each matrix of x with zeros below a diagonal."""
-    return deliver(_core.masked_fill(x, _outside_triangle(x, diagonal, is_lower=False), 0), out)
+    return _core.masked_fill(x, _outside_triangle(x, diagonal, is_lower=False), 0)
 
 
 @method

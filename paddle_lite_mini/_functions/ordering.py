@@ -13,7 +13,7 @@ from .. import _core
 from .._core import Tensor
 from .._support.dtypes import COMPLEXES, DTypeLike, dtype_or
 from .._support.host import Array, as_array, as_tensor, index_array
-from .._support.operation import deliver, method, operation
+from .._support.operation import method, operation
 from .._support.parsing import Integer, as_axis, as_count, checked
 from .._support.scattered import add_rows
 
@@ -214,4 +214,4 @@ def searchsorted(
     positions = np.empty(wanted.shape, np.int32 if out_int32 else np.int64)
     for line in np.ndindex(lines.shape[:-1]):
         positions[line] = lines[line].searchsorted(wanted[line], after)
-    return deliver(as_tensor(positions), out)
+    return as_tensor(positions)

@@ -14,7 +14,7 @@ from .._core import Tensor
 from .._limits import finfo, iinfo
 from .._support.dtypes import COMPLEXES, FLOATS, HALVES, INTEGERS, DTypeLike, dtype_name, dtype_or
 from .._support.host import Array, as_array, as_tensor
-from .._support.operation import created, deliver, method, operation
+from .._support.operation import created, method, operation
 from .._support.parsing import (
     Integer,
     Integers,
@@ -140,7 +140,7 @@ def rand(
     """Uniform in [0, 1): rand([2, 3], dtype) or rand(2, 3)."""
     shape, dtype = _spread(shape, rest, dtype)
     dtype = _float_dtype(dtype)
-    return created(_uniform(shape, dtype, 0, 1, 0), dtype, out, device, requires_grad)
+    return created(_uniform(shape, dtype, 0, 1, 0), dtype, device, requires_grad)
 
 
 @operation
@@ -157,7 +157,7 @@ def randn(
     """Normal with mean 0 and variance 1: randn([2, 3], dtype) or randn(2, 3)."""
     shape, dtype = _spread(shape, rest, dtype)
     dtype = _float_dtype(dtype)
-    return created(_normal(shape, dtype), dtype, out, device, requires_grad)
+    return created(_normal(shape, dtype), dtype, device, requires_grad)
 
 
 @operation
@@ -175,7 +175,7 @@ def uniform(
 ) -> Tensor:
     """Uniform from min to max. A seed other than 0 is used for this call alone."""
     dtype = _float_dtype(dtype)
-    return created(_uniform(shape, dtype, min, max, seed), dtype, out, device, requires_grad)
+    return created(_uniform(shape, dtype, min, max, seed), dtype, device, requires_grad)
 
 
 @method
@@ -184,7 +184,7 @@ def uniform_(
     x: Tensor, min: float = 0, max: float = 1.0, seed: int = 0, name: str | None = None
 ) -> Tensor:
     """Fill x with uniform numbers from min to max."""
-    return deliver(uniform(checked(x).shape, x.dtype, min, max, seed, device=x.place), x)
+    return uniform(checked(x).shape, x.dtype, min, max, seed, device=x.place)
 
 
 @operation
@@ -205,7 +205,7 @@ def normal(
         raise ValueError("shape is needed unless mean or std is a tensor")
     else:
         noise = randn(shape, _core.complex64 if isinstance(mean, complex) else None)
-    return deliver(noise * std + mean, out)
+    return noise * std + mean
 
 
 @method
@@ -267,7 +267,7 @@ def randperm(
     """The integers from 0 to n - 1 in random order."""
     (count,) = _core._as_shape(as_count(n, "n"))
     order = generator().permutation(count)
-    return created(order, dtype_or(dtype, _core.int64), out, device, requires_grad)
+    return created(order, dtype_or(dtype, _core.int64), device, requires_grad)
 
 
 def _flip_coins(shape: Sequence[int], p: float | Tensor) -> Array:
@@ -289,7 +289,7 @@ def bernoulli(x: Tensor, p: float | Tensor | None = None, name: str | None = Non
 @operation
 def bernoulli_(x: Tensor, p: float | Tensor = 0.5, name: str | None = None) -> Tensor:
     """Fill x with 1 with probability p, and 0 otherwise."""
-    return deliver(bernoulli(x, p), x)
+    return bernoulli(x, p)
 
 
 def _sample_with_replacement(weights: Tensor, count: int) -> Array:
@@ -336,10 +336,10 @@ def multinomial(
     if (fewest := as_array((weights > 0).sum(1)).min(initial=needed)) < needed:
         raise ValueError(f"each row needs {needed} weights above 0, but one has {fewest}")
     if x.size == 0:
-        return deliver(_core.empty([0, count], _core.int64, device=x.place), out)
+        return _core.empty([0, count], _core.int64, device=x.place)
     if x.dtype == _core.float64:  # whose sum could overflow
         weights /= weights.max(1, keepdim=True)
     # For one sample the two agree, and this way draws one number instead of one per weight.
     sample = _sample_with_replacement if replacement or count == 1 else _sample_without_replacement
     samples = sample(weights, count).reshape(*x.shape[:-1], count)
-    return created(samples, _core.int64, out, x.place)
+    return created(samples, _core.int64, x.place)

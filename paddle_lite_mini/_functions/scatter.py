@@ -11,7 +11,7 @@ import numpy as np
 from .. import _core
 from .._core import Tensor
 from .._support.host import Array, as_array, as_tensor, index_array
-from .._support.operation import deliver, method, operation
+from .._support.operation import method, operation
 from .._support.parsing import Integer, as_axis, checked
 from .._support.scattered import add_rows, combine_rows
 
@@ -98,10 +98,9 @@ def scatter(
 ) -> Tensor:
     """x with row index[i] replaced by updates[i]. Where an index repeats, the last update wins,
     or unless `overwrite`, their sum. PyTorch's scatter(x, dim, index, src) is put_along_axis."""
-    result = scatter_(
+    return scatter_(
         _copy(x), index, updates, overwrite, dim=dim, src=src, value=value, reduce=reduce
     )
-    return deliver(result, out)
 
 
 @method

@@ -12,7 +12,7 @@ from .. import _core
 from .._core import Tensor
 from .._support.dtypes import COMPLEXES, FLOATS, HALVES, INTEGERS, DTypeLike
 from .._support.host import as_array, as_tensor
-from .._support.operation import deliver, method, operation
+from .._support.operation import method, operation
 from .._support.parsing import Integers, as_axis, as_number, checked, computable
 
 # By real dtype: the integers of its width, its exponent's bits, and its least normal number.
@@ -93,7 +93,7 @@ def var(
     """The variance over the axes, dividing by the count less `correction`."""
     correction = as_number(correction, "correction") if unbiased is None else bool(unbiased)
     result, scales = _variance(x, axis, correction, keepdim)
-    return deliver(_rounded_like(x, result if scales is None else result * scales * scales), out)
+    return _rounded_like(x, result if scales is None else result * scales * scales)
 
 
 @method
@@ -122,10 +122,10 @@ def logsumexp(
     """log(sum(exp(x))) over the axes, without overflow."""
     values = _as_floats(x)
     if values.size == 0:
-        return deliver(_rounded_like(x, values.sum(axis, keepdim=keepdim).log()), out)
+        return _rounded_like(x, values.sum(axis, keepdim=keepdim).log())
     shift = values.max(axis, keepdim=True).nan_to_num(0, 0, 0)
     result = (values - shift).exp_().sum(axis, keepdim=keepdim).log_()
-    return deliver(_rounded_like(x, result.add_(shift.reshape(result.shape))), out)
+    return _rounded_like(x, result.add_(shift.reshape(result.shape)))
 
 
 def _vector_norm(x: Tensor, p: float, axis: Integers | None, keepdim: bool) -> Tensor:
@@ -195,7 +195,7 @@ def norm(
     """The p-norm over the axes, 2 by default. Over exactly two axes it is a matrix norm."""
     if dtype is not None:
         x = checked(x).astype(dtype)
-    return deliver(_rounded_like(x, _norm(_as_floats(x), p, axis, keepdim)), out)
+    return _rounded_like(x, _norm(_as_floats(x), p, axis, keepdim))
 
 
 @method

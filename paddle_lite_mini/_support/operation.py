@@ -93,11 +93,10 @@ def deliver_each(results: Any, outs: Sequence[Tensor]) -> Any:
 def created(
     array: Array,
     dtype: _core.dtype,
-    out: Tensor | None = None,
     device: PlaceLike | None = None,
     requires_grad: bool = False,
 ) -> Tensor:
     """A tensor over new values, on the device asked for or else the default one."""
     result = as_tensor(array, dtype).to(_core.get_device() if device is None else device)
     result.stop_gradient = not requires_grad
-    return deliver(result, out)
+    return result
