@@ -15,7 +15,7 @@ import sys
 from pathlib import Path
 
 from benchmarks import cases, machine, report
-from benchmarks.case import LARGEST_SIZE, SHAPES, Case
+from benchmarks.case import LARGEST_SIZE, OWN_SIZE, SHAPES, SIZES, Case
 from benchmarks.libraries import LIBRARIES
 from benchmarks.results import Results, Row
 from benchmarks.timing import SLOW_SECONDS
@@ -44,7 +44,7 @@ def parse_options(groups: Groups) -> argparse.Namespace:
     add = parser.add_argument
     add("-g", "--group", nargs="+", choices=groups, default=list(groups))
     add("-k", "--case", default="", metavar="REGEX", help="only the cases whose name matches")
-    add("-s", "--size", nargs="+", choices=SHAPES, default=list(SHAPES))
+    add("-s", "--size", nargs="+", choices=SIZES, default=SIZES)
     add("--shape", nargs="+", choices=["even", "odd"], default=["even", "odd"])
     add("-l", "--library", nargs="+", choices=LIBRARIES, help="default: all that are installed")
     add("-t", "--threads", type=int, default=machine.core_count(), help="for every library")
@@ -65,7 +65,7 @@ def select_rows(groups: Groups, options: argparse.Namespace) -> list[Row]:
         for group in options.group
         for size in options.size
         for case in groups[group].values()
-        for shape in options.shape
+        for shape in ([OWN_SIZE] if size == OWN_SIZE else options.shape)
         if size in case.sizes and re.search(options.case, case.name)
     ]
 
@@ -143,7 +143,7 @@ def run(groups: Groups, results: Results, options: argparse.Namespace) -> None:
         for size, shape in dict.fromkeys((row.size, row.shape) for row in results.rows):
             print(f"Timing {size} {shape}", file=sys.stderr)
             for worker in workers:
-                worker.ask("use_shape", *SHAPES[size][shape])
+                worker.ask("use_shape", *((0, 0) if size == OWN_SIZE else SHAPES[size][shape]))
             turns = [
                 (row, worker)
                 for row, case in zip(results.rows, selected, strict=True)

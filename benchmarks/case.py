@@ -22,6 +22,10 @@ SHAPES = {
 }
 SMALL_SIZE, *_, LARGEST_SIZE = SHAPES
 
+# The size and shape of a case that has shapes of its own, and so runs once.
+OWN_SIZE = "own"
+SIZES = [*SHAPES, OWN_SIZE]
+
 
 class Data:
     """Random arrays for one shape. Equal requests share an array, which has the same values in
@@ -67,7 +71,8 @@ class Case:
     """One job, spelled for each library as an expression over the inputs' names.
 
     A tuple gives several spellings, of which the fastest counts. NumPy's first spelling also
-    gives the expected result. A column-major input reaches each library as a transposed view.
+    gives the expected result, unless `expected` does. A column-major input reaches each library
+    as a transposed view.
     """
 
     name: str
@@ -80,6 +85,8 @@ class Case:
     fuse: bool = False  # whether our expression goes through `fuse`
     tolerance: float = 0.0  # absolute and relative
     sizes: tuple[str, ...] = tuple(SHAPES)
+    setup: Mapping[str, str] = field(default_factory=dict)  # untimed code; ours is Paddle's
+    expected: Callable[..., Array] | None = None  # takes the inputs as keywords
 
     def calls(self, library: str) -> tuple[str, ...]:
         if library == "ours" and not self.ours:

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 
-from benchmarks.case import SHAPES
+from benchmarks.case import SIZES
 from benchmarks.results import Results, mean_ratio
 
-STYLES = [("#999999", "x"), ("#56b4e9", "o"), ("#0072b2", "s"), ("#d55e00", "D")]
+STYLES = [("#999999", "x"), ("#56b4e9", "o"), ("#0072b2", "s"), ("#d55e00", "D"), ("#009e73", "^")]
 TICKS = [0.25, 0.5, 1, 2, 4, 8, 16, 32, 64, 128]
 
 
 def draw(results: Results, path: Path) -> None:
     lines = list(dict.fromkeys((row.group, row.case) for row in results.rows))
     figure, axes = plt.subplots(figsize=(8, 1.4 + 0.22 * len(lines)), layout="constrained")
-    for size, (colour, marker) in zip(SHAPES, STYLES, strict=True):
+    for size, (colour, marker) in zip(SIZES, STYLES, strict=True):
         rows = [row for row in results.rows if row.size == size]
         ratios = [mean_ratio(row for row in rows if (row.group, row.case) == x) for x in lines]
         if points := [(ratio, y) for y, ratio in enumerate(ratios) if ratio]:
@@ -36,5 +36,5 @@ def draw(results: Results, path: Path) -> None:
     axes.set_xlabel("Speed over the fastest peer on each case (right of the line is faster)")
     axes.set_title(f"{results.machine}; threads: {results.threads}", fontsize=8)
     axes.grid(color="#eeeeee")
-    figure.legend(title="Elements", loc="outside upper right", ncols=len(SHAPES), frameon=False)
+    figure.legend(title="Elements", loc="outside upper right", ncols=len(SIZES), frameon=False)
     figure.savefig(path, dpi=120)

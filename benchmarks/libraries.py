@@ -43,7 +43,8 @@ class Library(ABC):
 
     def names(self) -> dict[str, Any]:
         """What expressions can use besides their inputs."""
-        return {self.alias: self.module} | {name: getattr(self.module, name) for name in DTYPES}
+        dtypes = {name: getattr(self.module, name) for name in DTYPES}
+        return {self.alias: self.module, "F": self.module.nn.functional} | dtypes
 
     def describe(self) -> str:
         return str(self.module.__version__)

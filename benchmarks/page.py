@@ -5,7 +5,7 @@ from __future__ import annotations
 import statistics
 
 from benchmarks import report
-from benchmarks.case import LARGEST_SIZE, SHAPES, SMALL_SIZE
+from benchmarks.case import LARGEST_SIZE, OWN_SIZE, SHAPES, SMALL_SIZE
 from benchmarks.report import microseconds, table, times
 from benchmarks.results import Results, Row, mean_ratio
 
@@ -70,7 +70,7 @@ def _cases(main: Results) -> str:
     by_case: dict[tuple[str, str], list[Row]] = {}
     for group in _groups(main):
         for row in main.rows:
-            if row.group == group:
+            if row.group == group and row.size != OWN_SIZE:
                 by_case.setdefault((group, row.case), []).append(row)
     header = [
         "Case",
@@ -82,11 +82,20 @@ def _cases(main: Results) -> str:
     return table([header, *(_case_line(main, rows) for rows in by_case.values())], text_columns=2)
 
 
+def _layers(main: Results) -> str:
+    lines = [["Case", "Fastest peer", "Its µs", "Our µs", "Ratio"]]
+    for row in main.rows:
+        if row.size == OWN_SIZE and (peer := row.fastest_peer):
+            seconds = row.seconds[peer], row.seconds.get("ours")
+            lines.append([row.case, peer, *map(microseconds, seconds), times(row.ratio)])
+    return table(lines, text_columns=2)
+
+
 def _losses(main: Results) -> str:
     lines = [
         [
             f"{row.group}: {row.case}",
-            "{} x {}".format(*SHAPES[row.size][row.shape]),
+            "-" if row.size == OWN_SIZE else "{} x {}".format(*SHAPES[row.size][row.shape]),
             peer,
             microseconds(row.seconds[peer]),
             microseconds(row.seconds["ours"]),
@@ -110,6 +119,8 @@ def markdown(main: Results, variants: dict[str, Results], chart: str, footprint:
         "### Each case",
         "Each figure is the geometric mean of a power-of-two shape and an odd one.",
         _cases(main),
+        "### Layers of networks",
+        _layers(main),
         "### Losses",
         _losses(main),
     ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from benchmarks.case import LARGEST_SIZE, SHAPES, SMALL_SIZE
+from benchmarks.case import LARGEST_SIZE, SIZES, SMALL_SIZE
 from benchmarks.libraries import LIBRARIES
 from benchmarks.results import Results, Row, mean_ratio
 
@@ -68,7 +68,7 @@ def _cases(results: Results, rows: list[Row]) -> str:
 
 
 def _summary(groups: dict[str, list[Row]]) -> str:
-    sizes = [s for s in SHAPES if any(row.size == s for rows in groups.values() for row in rows)]
+    sizes = [s for s in SIZES if any(row.size == s for rows in groups.values() for row in rows)]
     lines = [["group", "lowest case", "its ratio", *sizes, f"all above {SMALL_SIZE}"]]
     for group, rows in groups.items():
         lowest = min(rows, key=lambda row: row.ratio or float("inf"))

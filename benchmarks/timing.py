@@ -72,7 +72,7 @@ class Bench:
         arrays = dict(case.inputs(self.data))
         check = Check()
         if compare:
-            expected = np.asarray(eval(case.calls("numpy")[0], self.reference.names() | arrays))
+            expected = self._expected(case, arrays)
             check.traffic = expected.nbytes + sum(array.nbytes for array in arrays.values())
         try:
             names, calls = self._bind(case, arrays)
@@ -99,10 +99,16 @@ class Bench:
         times = [self._first_call(case, arrays, i) for i in range(len(case.calls(self.name)))]
         return min(filter(None, times), default=None)
 
+    def _expected(self, case: Case, arrays: dict[str, Array]) -> Array:
+        if case.expected:
+            return case.expected(**arrays)
+        return np.asarray(eval(case.calls("numpy")[0], self.reference.names() | arrays))
+
     def _bind(self, case: Case, arrays: dict[str, Array]) -> tuple[dict[str, Any], tuple[str, ...]]:
         """The names that a case's expressions see, and the expressions."""
         inputs = {name: self._tensor(array) for name, array in arrays.items()}
         names = self.library.names() | inputs | {"inputs": inputs}
+        exec(case.setup.get(self.library.alias, ""), names)
         calls = case.calls(self.name)
         if case.fuse and self.name == "ours":
             arguments = ", ".join(inputs)

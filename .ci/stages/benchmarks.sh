@@ -1,5 +1,5 @@
 # Check every benchmark case's result on every library. No time is judged.
-python -m benchmarks --size 16 1M --shape odd --rounds 1 --turn 0 >"$SCRATCH/report.md" ||
+python -m benchmarks --size 16 1M own --shape odd --rounds 1 --turn 0 >"$SCRATCH/report.md" ||
     { cat "$SCRATCH/report.md" && exit 1; }
 echo "Every benchmark result of ours matches NumPy's."
 python -m benchmarks.models --keyword '16 tokens|MobileNet' --rounds 1 --turn 0 --starts 0 >/dev/null
