@@ -37,6 +37,9 @@ typedef struct {
 
 extern const DTypeInfo dtype_info[DTYPE_COUNT];
 
+// Whether a string is the name of a dtype, and which.
+bool dtype_from_name(const char *name, DType *dtype);
+
 static inline const char *dtype_name(DType dtype) { return dtype_info[dtype].name; }
 static inline Kind dtype_kind(DType dtype) { return dtype_info[dtype].kind; }
 // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): DTYPE_COUNT is no dtype

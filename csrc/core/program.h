@@ -74,6 +74,12 @@ static inline void program_end(Program *program) {
     Program name __attribute__((cleanup(program_end)));                                            \
     program_begin(&(name))
 
+// A tensor, or if `view` is null, a number.
+typedef struct {
+    const View *view;
+    Scalar number;
+} Operand;
+
 // In promotion, a weaker operand counts only if it is of a higher kind.
 typedef enum { NUMBER, ZERO_DIM, TENSOR } Strength;
 

@@ -85,6 +85,15 @@ static int64_t first_address(const View *view) {
     return view_is_on_host(view) ? (int64_t)(intptr_t)view_data(view) : view->offset;
 }
 
+bool views_equal(const View *a, const View *b) {
+    if (a->storage != b->storage || a->offset != b->offset || a->dtype != b->dtype ||
+        !shapes_equal(&a->shape, &b->shape))
+        return false;
+    for (int axis = 0; axis < a->shape.rank; axis++)
+        if (a->strides[axis] != b->strides[axis]) return false;
+    return true;
+}
+
 bool views_may_overlap(const View *a, const View *b) {
     if (a->storage != b->storage && !a->storage->release_owner && !b->storage->release_owner)
         return false;

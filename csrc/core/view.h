@@ -36,6 +36,14 @@ static inline void view_move(View *to, View *from) {
     from->storage = NULL;
 }
 
+// Moves `from` into a view that holds a reference. Dropping that may run any code, so it comes
+// last.
+static inline void view_replace(View *view, View *from) {
+    Storage *old = view->storage;
+    view_move(view, from);
+    storage_release(old);
+}
+
 static inline Device *view_device(const View *view) { return view->storage->device; }
 static inline bool view_is_on_host(const View *view) { return view_device(view) == &host_device; }
 static inline int64_t view_count(const View *view) { return shape_count(&view->shape); }
@@ -74,6 +82,9 @@ void view_set_contiguous_strides(View *view);
 Status view_broadcast(View *view, const Shape *shape);
 Status view_insert_axis(View *view, int axis, int64_t size); // with stride 0
 void view_remove_axis(View *view, int axis);                 // keeping its first position
+
+// Whether the two read the same storage in the same way.
+bool views_equal(const View *a, const View *b);
 
 // False only if the two certainly share no byte.
 bool views_may_overlap(const View *a, const View *b);

@@ -1,11 +1,11 @@
 #define DEFINE_NUMPY_API
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "gpu/registry.h"
 #include "python/call/operation.h"
-#include "python/objects/dtype.h"
-#include "python/functions/elementwise.h"
 #include "python/cpython/errors.h"
+#include "python/functions/elementwise.h"
+#include "python/objects/dtype.h"
 #include "python/objects/place.h"
 #include "python/tensor_type.h"
 
@@ -14,7 +14,6 @@ static const FunctionSpec *const function_lists[] = {
     buffer_functions,
     conversion_functions,
     creation_functions,
-    derived_op_functions,
     device_functions,
     dlpack_export_functions,
     dlpack_import_functions,

@@ -1,21 +1,18 @@
 #include "python/tensor_type.h"
 
 #include "python/objects/tensor.h"
+#include "python/protocols/slots.h"
 
 #include <structmember.h>
 
 // clang-format off
 static const PyType_Slot *const slot_lists[] = {
     buffer_slots,
+    constructor_slots,
     extraction_slots,
     lifetime_slots,
     operator_slots,
     subscript_slots,
-};
-
-static const PyGetSetDef *const property_lists[] = {
-    tensor_properties,
-    transpose_properties,
 };
 // clang-format on
 
@@ -43,15 +40,10 @@ static Status make_base(PyObject **base) {
 
 Status add_tensor_type(PyObject *module) {
     enum { MOST_ENTRIES = 96 }; // more than there are kinds of slot
-    static PyGetSetDef properties[MOST_ENTRIES];
-    int count = 0;
-    for (int list = 0; list < COUNT_OF(property_lists); list++)
-        for (const PyGetSetDef *property = property_lists[list]; property->name; property++)
-            properties[count++] = *property;
-
-    PyType_Slot slots[MOST_ENTRIES] = {
-        {Py_tp_doc, (void *)doc}, {Py_tp_members, members}, {Py_tp_getset, properties}};
-    count = 3;
+    PyType_Slot slots[MOST_ENTRIES] = {{Py_tp_doc, (void *)doc},
+                                       {Py_tp_members, members},
+                                       {Py_tp_getset, (void *)tensor_properties}};
+    int count = 3;
     for (int list = 0; list < COUNT_OF(slot_lists); list++)
         for (const PyType_Slot *slot = slot_lists[list]; slot->slot; slot++) slots[count++] = *slot;
 

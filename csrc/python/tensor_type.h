@@ -1,15 +1,6 @@
-// The parts that tensor_type.c puts together. Each list ends with a zeroed entry.
+// Puts the Tensor type together from its protocols.
 #pragma once
 
 #include "python/cpython/api.h"
-
-extern const PyType_Slot buffer_slots[];
-extern const PyType_Slot extraction_slots[];
-extern const PyType_Slot lifetime_slots[];
-extern const PyType_Slot operator_slots[];
-extern const PyType_Slot subscript_slots[];
-
-extern const PyGetSetDef tensor_properties[];
-extern const PyGetSetDef transpose_properties[];
 
 Status add_tensor_type(PyObject *module);

@@ -144,7 +144,7 @@ def test_joined_dtypes_are_promoted():
         ("x.repeat_interleave(paddle.to_tensor([1, -1]), 0)", ValueError, "repeat -1 times"),
         ("x.roll([1, 2], 0)", ValueError, "one entry"),
         ("x.split(5, 1)", ValueError, "5 equal sections"),
-        ("x.split([1, 1], 1)", ValueError, r"sections \(1, 1\) do not add up to the size 3"),
+        ("x.split([1, 1], 1)", ValueError, r"sections \[1, 1\] do not add up to the size 3"),
         ("x.split([-1, -1])", ValueError, "do not add up"),
         ("x[:0].chunk(2**60)", MemoryError, "no memory"),
         ("paddle.empty([2**50, 0]).unbind()", MemoryError, "no memory"),

@@ -6,12 +6,6 @@
 
 #include "core/gather.h"
 
-// A tensor, or if `view` is null, a number.
-typedef struct {
-    const View *view;
-    Scalar number;
-} Operand;
-
 bool shortcut_apply(Op op, const Operand operands[], View *result);
 bool shortcut_cast(const View *x, DType dtype, View *result);
 bool shortcut_select(const View *x, const View *index, int axis, View *result);

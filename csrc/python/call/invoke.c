@@ -2,8 +2,8 @@
 #include "python/call/function.h"
 
 #include "core/copy.h"
+#include "python/call/recording.h"
 #include "python/cpython/errors.h"
-#include "python/call/fusion.h"
 #include "python/objects/tensor.h"
 
 Status deliver(PyObject *result, PyObject *target, Mismatch mismatch) {

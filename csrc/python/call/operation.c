@@ -1,7 +1,7 @@
 #include "python/call/operation.h"
 
+#include "functions/fusion.h"
 #include "python/call/function.h"
-#include "python/call/fusion.h"
 #include "python/cpython/errors.h"
 #include "python/cpython/package.h"
 #include "python/objects/tensor.h"

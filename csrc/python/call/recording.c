@@ -1,8 +1,8 @@
-// Tells fuse's tracer of a call, in a form that it can repeat.
-#include "python/call/fusion.h"
+#include "python/call/recording.h"
 
-#include "python/cpython/errors.h"
 #include "python/call/signature.h"
+#include "python/cpython/errors.h"
+#include "python/objects/tensor.h"
 
 typedef struct {
     const FunctionSpec *spec;

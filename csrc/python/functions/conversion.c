@@ -1,69 +1,55 @@
 // Casting, copying and moving a whole tensor.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
-#include "core/copy.h"
-#include "cpu/program/shortcut.h"
-#include "python/parse/arguments.h"
-#include "python/objects/dtype.h"
+#include "functions/conversion.h"
+#include "python/call/result.h"
 #include "python/cpython/errors.h"
-#include "python/call/expression.h"
-#include "python/call/fusion.h"
 #include "python/cpython/package.h"
+#include "python/objects/dtype.h"
 #include "python/objects/place.h"
-#include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
 
-static Status return_self(Call *call) { return own(Py_NewRef(call->args[0]), &call->result); }
-
-static Status cast_to(Call *call, DType dtype) {
-    const View *x = tensor_view(call->args[0]);
-    SCOPED_VIEW(small);
-    if (is_eager(x) && shortcut_cast(x, dtype, &small)) return tensor_wrap(&small, &call->result);
-    SCOPED_EXPRESSION(expression);
-    Value value;
-    TRY(expression_view(&expression, x, &value));
-    TRY(program_cast(expression.program, &value, dtype, &value));
-    return expression_finish(&expression, &value, call);
+static Status give_cast(Call *call, DType dtype) {
+    SCOPED_VIEW(result);
+    TRY(cast(WORK_OF(call), tensor_view(call->args[0]), dtype, &result));
+    return give_view(call, &result);
 }
 
-static Status cast(Call *call) {
+static Status give_copy(Call *call, Device *device, DType dtype) {
+    SCOPED_VIEW(result);
+    TRY(copy_as(WORK_OF(call), tensor_view(call->args[0]), device, dtype, &result));
+    return give_view(call, &result);
+}
+
+static Status py_cast(Call *call) {
     DType dtype;
     TRY(require_tensor(call->args[0], "x"));
     TRY(parse_dtype(call->args[1], &dtype));
-    if (call->target && dtype == tensor_view(call->target)->dtype) return return_self(call);
-    return cast_to(call, dtype);
+    if (call->target && dtype == tensor_view(call->target)->dtype) return give_self(call);
+    return give_cast(call, dtype);
 }
 
-static Status astype(Call *call) {
+static Status py_astype(Call *call) {
     DType dtype;
     TRY(require_tensor(call->args[0], "self"));
     TRY(parse_dtype(call->args[1], &dtype));
-    return dtype == tensor_view(call->args[0])->dtype ? return_self(call) : cast_to(call, dtype);
+    return dtype == tensor_view(call->args[0])->dtype ? give_self(call) : give_cast(call, dtype);
 }
 
-static Status duplicate(Call *call) {
+static Status py_clone(Call *call) {
     TRY(require_tensor(call->args[0], "x"));
-    return cast_to(call, tensor_view(call->args[0])->dtype);
+    return give_cast(call, tensor_view(call->args[0])->dtype);
 }
 
-static Status detach(Call *call) {
+static Status py_detach(Call *call) {
     SCOPED_VIEW(x);
     TRY(parse_tensor(call->args[0], "self", &x));
     return tensor_wrap(&x, &call->result);
 }
 
-// A new tensor on `device`, contiguous unless it stays where it is.
-static Status copy_as(Call *call, Device *device, DType dtype) {
-    if (device == view_device(tensor_view(call->args[0]))) return cast_to(call, dtype);
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(copy);
-    TRY(parse_tensor(call->args[0], "self", &x));
-    TRY(view_copy(&copy, &x, device, dtype));
-    return tensor_wrap(&copy, &call->result);
-}
-
-static Status contiguous(Call *call) {
+static Status py_contiguous(Call *call) {
     TRY(require_tensor(call->args[0], "self"));
-    if (view_is_contiguous(tensor_view(call->args[0]))) return return_self(call);
+    if (view_is_contiguous(tensor_view(call->args[0]))) return give_self(call);
     SCOPED_VIEW(x);
     TRY(parse_tensor(call->args[0], "self", &x));
     return tensor_copy(&x, &call->result);
@@ -72,12 +58,12 @@ static Status contiguous(Call *call) {
 static Status move_unless_there(Call *call, Device *device) {
     TRY(require_tensor(call->args[0], "self"));
     const View *x = tensor_view(call->args[0]);
-    return view_device(x) == device ? return_self(call) : copy_as(call, device, x->dtype);
+    return view_device(x) == device ? give_self(call) : give_copy(call, device, x->dtype);
 }
 
-static Status cpu(Call *call) { return move_unless_there(call, &host_device); }
+static Status py_cpu(Call *call) { return move_unless_there(call, &host_device); }
 
-static Status cuda(Call *call) {
+static Status py_cuda(Call *call) {
     int64_t index = 0;
     if (call->args[1] != Py_None) TRY(parse_integer(call->args[1], "device_id", &index));
     SCOPED_OBJECT(name);
@@ -97,7 +83,7 @@ static Status warn_of_typed_copy(void) {
                         3, &ignored);
 }
 
-static Status copy_to(Call *call) {
+static Status py_copy_to(Call *call) {
     TRY(require_tensor(call->args[0], "self"));
     Device *device = view_device(tensor_view(call->args[0]));
     DType dtype = tensor_view(call->args[0])->dtype;
@@ -106,7 +92,7 @@ static Status copy_to(Call *call) {
     if (call->args[3] != Py_None) TRY(warn_of_typed_copy());
     TRY(parse_place(call->args[1], &device));
     TRY(parse_optional_dtype(call->args[3], &dtype));
-    return copy_as(call, device, dtype);
+    return give_copy(call, device, dtype);
 }
 
 // What the arguments of to() ask for. Each may be said once.
@@ -158,7 +144,7 @@ static Status choose_by_type(Destination *destination, PyObject *argument) {
     return is_device ? choose_device(destination, argument) : choose_dtype(destination, argument);
 }
 
-static Status to(Call *call) {
+static Status py_to(Call *call) {
     PyObject *self = call->args[0], *positional = call->args[1];
     Destination destination = {0};
     bool copy;
@@ -175,38 +161,36 @@ static Status to(Call *call) {
     const View *x = tensor_view(self);
     Device *device = destination.device ? destination.device : view_device(x);
     DType dtype = destination.has_dtype ? destination.dtype : x->dtype;
-    if (copy) return copy_as(call, device, dtype);
-    if (device == view_device(x) && dtype == x->dtype) return return_self(call);
+    if (copy) return give_copy(call, device, dtype);
+    if (device == view_device(x) && dtype == x->dtype) return give_self(call);
     if (current_fusion() && !is_deferred(x))
         return refuse_to_fuse("it converts an argument or a captured tensor in place; use cast");
 
-    TRY(copy_as(call, device, dtype));
     SCOPED_VIEW(converted);
-    view_share(&converted, tensor_view(call->result));
+    TRY(copy_as(WORK_OF(call), x, device, dtype, &converted));
     tensor_rebind(self, &converted);
-    Py_CLEAR(call->result);
-    return return_self(call);
+    return give_self(call);
 }
 
 const FunctionSpec conversion_functions[] = {
-    {"cast", "x, dtype", cast, METHOD | IN_PLACE | REBINDS | FUSABLE, "x, converted to dtype."},
-    {"astype", "self, dtype", astype, ONLY_METHOD | FUSABLE,
+    {"cast", "x, dtype", py_cast, METHOD | IN_PLACE | REBINDS | FUSABLE, "x, converted to dtype."},
+    {"astype", "self, dtype", py_astype, ONLY_METHOD | FUSABLE,
      "A copy converted to dtype, or this very tensor if it has that dtype."},
-    {"clone", "x, name=None", duplicate, METHOD | FUSABLE, "A copy of x."},
-    {"detach", "self", detach, ONLY_METHOD | FUSABLE, "Another tensor over the same memory."},
-    {"contiguous", "self", contiguous, ONLY_METHOD | FUSABLE,
+    {"clone", "x, name=None", py_clone, METHOD | FUSABLE, "A copy of x."},
+    {"detach", "self", py_detach, ONLY_METHOD | FUSABLE, "Another tensor over the same memory."},
+    {"contiguous", "self", py_contiguous, ONLY_METHOD | FUSABLE,
      "This tensor if it is contiguous, and otherwise a copy that is."},
-    {"cpu", "self", cpu, ONLY_METHOD | FUSABLE,
+    {"cpu", "self", py_cpu, ONLY_METHOD | FUSABLE,
      "This tensor if it is on the CPU, and otherwise a copy there."},
-    {"cuda", "self, device_id=None, blocking=True", cuda, ONLY_METHOD | FUSABLE,
+    {"cuda", "self, device_id=None, blocking=True", py_cuda, ONLY_METHOD | FUSABLE,
      "This tensor if it is on that GPU, and otherwise a copy there."},
-    {"copy_to", "self, place, blocking=True, dtype=None", copy_to, ONLY_METHOD | FUSABLE,
+    {"copy_to", "self, place, blocking=True, dtype=None", py_copy_to, ONLY_METHOD | FUSABLE,
      "A new tensor on place.\n\nPassing dtype is deprecated; use cast(dtype), then "
      "copy_to(place)."},
     {"to",
      "self, *args, device=None, dtype=None, other=None, blocking=None, non_blocking=None, "
      "copy=False",
-     to, ONLY_METHOD | FUSABLE,
+     py_to, ONLY_METHOD | FUSABLE,
      "Converts this tensor in place and returns it: to(dtype), to(device), to(device, dtype) or\n"
      "to(other). Only copy=True gives a new tensor. Earlier views keep the old data."},
     {0},

@@ -1,12 +1,11 @@
 // New tensors that hold one value.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
-#include "python/parse/arguments.h"
 #include "python/objects/dtype.h"
-#include "python/call/fusion.h"
 #include "python/objects/place.h"
 #include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
 
 // The variant of a creating function.
 typedef enum { ZEROS, ONES, UNSET, GIVEN } Content;

@@ -1,9 +1,9 @@
 // What paddle_lite_mini.device and paddle_lite_mini.memory are built on.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "gpu/registry.h"
-#include "python/parse/arguments.h"
 #include "python/objects/place.h"
+#include "python/parse/arguments.h"
 
 static Status parse_device(PyObject *object, Device **device) {
     *device = default_device;

@@ -1,20 +1,26 @@
 // What the package's Python half needs of tensors, and users do not.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
-#include "python/parse/arguments.h"
-#include "python/objects/dtype.h"
 #include "python/cpython/errors.h"
-#include "python/parse/numbers.h"
+#include "python/objects/dtype.h"
 #include "python/objects/numpy_bridge.h"
 #include "python/objects/place.h"
 #include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
+#include "python/parse/numbers.h"
 
 static Status as_shape(Call *call) {
     Shape shape;
     TRY(parse_integers(call->args[0], "shape", &shape));
     TRY(shape_check(&shape));
     return integers_to_list(shape.sizes, shape.rank, &call->result);
+}
+
+static Status as_dtype(Call *call) {
+    DType dtype;
+    TRY(parse_dtype(call->args[0], &dtype));
+    return own(Py_NewRef(dtype_object(dtype)), &call->result);
 }
 
 static Status empty(Call *call) {
@@ -67,6 +73,7 @@ static Status assign(Call *call) {
 
 const FunctionSpec internal_functions[] = {
     {"_as_shape", "shape", as_shape},
+    {"_as_dtype", "x", as_dtype},
     {"_empty", "shape, dtype, place=None", empty},
     {"_borrow_array", "t", borrow_array},
     {"_adopt_array", "array, dtype=None", adopt_array},

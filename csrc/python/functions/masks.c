@@ -1,13 +1,13 @@
 // Where a mask holds, and the elements there.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/rearrange.h"
+#include "functions/masks.h"
 #include "functions/nonzero.h"
+#include "python/call/result.h"
 #include "python/parse/arguments.h"
-#include "python/parse/selection.h"
-#include "python/objects/tensor.h"
 
-static Status nonzero(Call *call) {
+static Status py_nonzero(Call *call) {
     SCOPED_VIEW(x);
     SCOPED_VIEW(coordinates);
     SCOPED_OBJECT(tuple);
@@ -30,27 +30,20 @@ static Status nonzero(Call *call) {
     return OK;
 }
 
-static Status masked_select(Call *call) {
-    SCOPED_SELECTION(selection);
-    View *x = &selection.view, *mask = &selection.indices[0];
-    TRY(parse_tensor(call->args[0], "x", x));
-    TRY(parse_tensor(call->args[1], "mask", mask));
-    selection.index_count = 1;
-    selection.axes[0] = selection.user_axes[0] = 0;
-    if (mask->dtype != DTYPE_BOOL)
-        return fail(TYPE_ERROR, "mask must be bool, not %s", dtype_name(mask->dtype));
-    Shape shape = {1, {1}};
-    TRY(shape_broadcast(&shape, &x->shape));
-    TRY(shape_broadcast(&shape, &mask->shape));
-    TRY(view_broadcast(x, &shape));
-    TRY(view_broadcast(mask, &shape));
-    return gather_selection(&selection, call);
+static Status py_masked_select(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(mask);
+    SCOPED_VIEW(result);
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_tensor(call->args[1], "mask", &mask));
+    TRY(masked_select(WORK_OF(call), &x, &mask, &result));
+    return give_view(call, &result);
 }
 
 const FunctionSpec mask_functions[] = {
-    {"nonzero", "x, as_tuple=False, *, out=None", nonzero, METHOD,
+    {"nonzero", "x, as_tuple=False, *, out=None", py_nonzero, METHOD,
      "The coordinates of the non-zero elements: a row for each, or a tensor for each axis."},
-    {"masked_select", "x, mask, name=None, *, out=None", masked_select, METHOD,
+    {"masked_select", "x, mask, name=None, *, out=None", py_masked_select, METHOD,
      "The elements of x where mask holds, in one dimension; the two broadcast together."},
     {0},
 };

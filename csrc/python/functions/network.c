@@ -1,13 +1,13 @@
 // The functions behind nn.functional that have kernels of their own.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
 #include "core/rearrange.h"
 #include "cpu/primitives/convolve.h"
 #include "cpu/primitives/resample.h"
-#include "python/parse/arguments.h"
 #include "python/objects/dtype.h"
 #include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
 
 // The kernels work in float32 or float64. A 16-bit float is widened first, and rounded at the end.
 static Status widen(View *wide, const View *x) {

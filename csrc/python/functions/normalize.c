@@ -1,5 +1,5 @@
 // softmax, log_softmax and the norms.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "functions/normalize.h"
 #include "python/objects/dtype.h"

@@ -1,5 +1,5 @@
 // The op table as the tests see it: every row, and every op by name, hidden ones included.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "python/functions/elementwise.h"
 #include "python/parse/op_names.h"

@@ -1,9 +1,9 @@
 // New values for every element of an existing tensor.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
-#include "python/parse/arguments.h"
 #include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
 
 // The variant says whether the value is among the arguments.
 static Status fill(Call *call) {

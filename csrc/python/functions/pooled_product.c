@@ -1,6 +1,6 @@
 // Matrix products on our threads: each runs the inner loop of numpy.matmul, and so NumPy's BLAS,
 // on its own block of the result. base/blas_threads.h says why the BLAS's threads are not used.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "base/blas_threads.h"
 #include "base/shape.h"

@@ -1,5 +1,5 @@
 // sum, mean, prod, max, min, all, any, argmax, argmin, cumsum and cumprod.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "functions/reduce.h"
 #include "python/objects/dtype.h"

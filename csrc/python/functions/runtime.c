@@ -1,10 +1,11 @@
-// The controls for threads and the instruction set.
-#include "python/module.h"
+// The controls for threads, the instruction set and the default dtype.
+#include "python/functions/lists.h"
 
 #include "base/machine.h"
 #include "base/thread_pool.h"
-#include "python/parse/arguments.h"
 #include "python/cpython/errors.h"
+#include "python/objects/dtype.h"
+#include "python/parse/arguments.h"
 
 static Status use_threads(int64_t count) {
     if (count < 1 || count > MAX_THREADS)
@@ -28,7 +29,23 @@ static Status get_instruction_set(Call *call) {
     return own(PyUnicode_FromString(instruction_set_name(instruction_set)), &call->result);
 }
 
+static Status get_default_dtype(Call *call) {
+    return own(Py_NewRef(dtype_names[default_dtype]), &call->result);
+}
+
+static Status set_default_dtype(Call *call) {
+    DType dtype;
+    TRY(parse_dtype(call->args[0], &dtype));
+    if (dtype_kind(dtype) != KIND_FLOAT || dtype_is_float8(dtype))
+        return fail(TYPE_ERROR, "the default must be float16, bfloat16, float32 or float64, not %s",
+                    dtype_name(dtype));
+    default_dtype = dtype;
+    return OK;
+}
+
 static const FunctionSpec functions[] = {
+    {"get_default_dtype", "", get_default_dtype, 0, "The name of the dtype that floats become."},
+    {"set_default_dtype", "d", set_default_dtype, 0, "Sets the dtype that floats become."},
     {"set_num_threads", "count", set_num_threads, 0, "Sets how many threads long work may use."},
     {"get_num_threads", "", get_num_threads, 0, "How many threads long work may use."},
     {"get_instruction_set", "", get_instruction_set, 0,

@@ -1,114 +1,68 @@
 // Taking a tensor apart along an axis.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
-#include "base/machine.h"
-#include "core/rearrange.h"
-#include "python/parse/arguments.h"
-#include "python/cpython/errors.h"
+#include "functions/split.h"
 #include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
 
 #include <inttypes.h>
 
-// An empty tensor can be taken apart into any number of pieces, so this refuses at once what would
-// otherwise fill memory slowly.
-static Status check_piece_count(int64_t count) {
-    enum { FEW = 1 << 20 };
-    if (count <= FEW || (size_t)count <= usable_memory() / (sizeof(Tensor) + sizeof(Storage)))
-        return OK;
-    return fail(MEMORY_ERROR, "there is no memory for %" PRId64 " tensors", count);
-}
-
-static Status append_section(PyObject *list, const View *x, int axis, int64_t start, int64_t size) {
-    SCOPED_OBJECT(tensor);
-    View section = *x;
-    view_slice(&section, axis, start, size, 1);
-    TRY(tensor_copy(&section, &tensor));
-    return check(PyList_Append(list, tensor));
-}
-
-static Status split_evenly(PyObject *list, const View *x, int axis, PyObject *number) {
-    int64_t count, size = x->shape.sizes[axis];
-    TRY(parse_integer(number, "the number of sections", &count));
-    if (count <= 0 || size % count != 0)
-        return fail(VALUE_ERROR,
-                    "axis %d of size %" PRId64 " does not split into %" PRId64 " equal sections",
-                    axis, size, count);
-    TRY(check_piece_count(count));
-    for (int64_t i = 0; i < count; i++) {
-        TRY(append_section(list, x, axis, i * (size / count), size / count));
+static Status give_pieces(Call *call, Pieces *pieces) {
+    TRY(own(PyList_New(0), &call->result));
+    while (pieces->made < pieces->count) {
+        SCOPED_VIEW(piece);
+        SCOPED_OBJECT(tensor);
+        TRY(next_piece(pieces, &piece));
+        TRY(tensor_wrap(&piece, &tensor));
+        TRY(check(PyList_Append(call->result, tensor)));
         TRY(check(PyErr_CheckSignals()));
     }
     return OK;
 }
 
-static Status split_into_sizes(PyObject *list, const View *x, int axis, PyObject *sizes) {
-    int64_t total = x->shape.sizes[axis], left = total, size, unknown_count = 0;
-    Py_ssize_t count = PyTuple_GET_SIZE(sizes);
-    for (Py_ssize_t i = 0; i < count && left >= 0; i++) {
-        TRY(parse_integer(PyTuple_GET_ITEM(sizes, i), "a section", &size));
-        unknown_count += size == -1;
-        if (size != -1) left = size < 0 ? -1 : left - size;
-    }
-    bool fits = left >= 0 && (unknown_count == 1 || (unknown_count == 0 && left == 0));
-    // The sizes are checked again as they are used, since reading one can run any code.
-    for (Py_ssize_t i = 0, start = 0; fits && i < count; i++, start += size) {
-        TRY(parse_integer(PyTuple_GET_ITEM(sizes, i), "a section", &size));
-        if (size == -1) size = left;
-        fits = size >= 0 && size <= total - start;
-        if (fits) TRY(append_section(list, x, axis, start, size));
-    }
-    if (fits) return OK;
-    return fail(VALUE_ERROR, "sections %s do not add up to the size %" PRId64 " of axis %d",
-                object_text(sizes).text, total, axis);
+// Any number of integers, as a 1-d view.
+static Status parse_sizes(PyObject *sequence, View *sizes) {
+    SCOPED_OBJECT(tuple); // reading a size can run any code, which may change a list
+    TRY(own(PySequence_Tuple(sequence), &tuple));
+    TRY(view_allocate(sizes, &host_device, DTYPE_INT64, &(Shape){1, {PyTuple_GET_SIZE(tuple)}}));
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(tuple); i++)
+        TRY(parse_integer(PyTuple_GET_ITEM(tuple, i), "a section",
+                          (int64_t *)view_data(sizes) + i));
+    return OK;
 }
 
-static Status split(Call *call) {
+static Status py_split(Call *call) {
     SCOPED_VIEW(x);
-    SCOPED_OBJECT(list);
-    SCOPED_OBJECT(sizes);
+    SCOPED_VIEW(sizes);
     int axis;
+    int64_t count;
+    Pieces pieces;
     TRY(parse_tensor(call->args[0], "x", &x));
     TRY(parse_axis(call->args[2], x.shape.rank, &axis));
-    TRY(own(PyList_New(0), &list));
     if (PyList_Check(call->args[1]) || PyTuple_Check(call->args[1])) {
-        TRY(own(PySequence_Tuple(call->args[1]), &sizes));
-        TRY(split_into_sizes(list, &x, axis, sizes));
+        TRY(parse_sizes(call->args[1], &sizes));
+        TRY(split_into_sizes(&pieces, &x, axis, (int64_t *)view_data(&sizes), view_count(&sizes)));
     } else {
-        TRY(split_evenly(list, &x, axis, call->args[1]));
+        TRY(parse_integer(call->args[1], "the number of sections", &count));
+        TRY(split_evenly(&pieces, &x, axis, count));
     }
-    call->result = Py_NewRef(list);
-    return OK;
+    return give_pieces(call, &pieces);
 }
 
-typedef Status (*Wrap)(const View *view, PyObject **tensor);
-
-static Status list_positions(const View *x, int axis, Wrap wrap, PyObject **result) {
-    SCOPED_OBJECT(list);
-    TRY(check_piece_count(x->shape.sizes[axis]));
-    TRY(own(PyList_New(0), &list));
-    for (int64_t i = 0; i < x->shape.sizes[axis]; i++) {
-        SCOPED_OBJECT(tensor);
-        View part = *x;
-        view_select(&part, axis, i);
-        TRY(wrap(&part, &tensor));
-        TRY(check(PyList_Append(list, tensor)));
-        TRY(check(PyErr_CheckSignals()));
-    }
-    *result = Py_NewRef(list);
-    return OK;
-}
-
-static Status unbind(Call *call) {
+static Status py_unbind(Call *call) {
     SCOPED_VIEW(x);
     int axis;
+    Pieces pieces;
     TRY(parse_tensor(call->args[0], "input", &x));
     TRY(parse_axis(call->args[1], x.shape.rank, &axis));
-    return list_positions(&x, axis, tensor_share, &call->result);
+    TRY(split_positions(&pieces, &x, axis, false));
+    return give_pieces(call, &pieces);
 }
 
-static Status unstack(Call *call) {
+static Status py_unstack(Call *call) {
     SCOPED_VIEW(x);
     int axis;
+    Pieces pieces;
     TRY(parse_tensor(call->args[0], "x", &x));
     TRY(parse_axis(call->args[1], x.shape.rank, &axis));
     int64_t count = x.shape.sizes[axis];
@@ -116,16 +70,18 @@ static Status unstack(Call *call) {
     if (count != x.shape.sizes[axis])
         return fail(VALUE_ERROR, "num is %" PRId64 ", but axis %d has size %" PRId64, count, axis,
                     x.shape.sizes[axis]);
-    return list_positions(&x, axis, tensor_copy, &call->result);
+    TRY(split_positions(&pieces, &x, axis, true));
+    return give_pieces(call, &pieces);
 }
 
 const FunctionSpec split_functions[] = {
-    {"split", "x, num_or_sections, axis=0, name=None", split, METHOD,
+    {"split", "x, num_or_sections, axis=0, name=None", py_split, METHOD,
      "Copies of that many equal sections, or of sections with those sizes, of which one may be "
      "-1."},
-    {"chunk", "x, chunks, axis=0, name=None", split, METHOD,
+    {"chunk", "x, chunks, axis=0, name=None", py_split, METHOD,
      "Copies of that many equal sections of x."},
-    {"unstack", "x, axis=0, num=None", unstack, METHOD, "A copy of x at each position of an axis."},
-    {"unbind", "input, axis=0", unbind, METHOD, "A view of input at each position of an axis."},
+    {"unstack", "x, axis=0, num=None", py_unstack, METHOD,
+     "A copy of x at each position of an axis."},
+    {"unbind", "input, axis=0", py_unbind, METHOD, "A view of input at each position of an axis."},
     {0},
 };

@@ -1,23 +1,24 @@
-// The dtype type, and the ways in which users name a dtype.
+// The dtype type.
 #pragma once
 
 #include "python/cpython/api.h"
 
 #include "base/dtype.h"
 
+typedef struct {
+    PyObject_HEAD
+    DType dtype;
+} DTypeObject;
+
 // What Python floats become.
 extern DType default_dtype;
 
+extern PyTypeObject *dtype_type;
+extern PyObject *dtype_objects[DTYPE_COUNT], *dtype_names[DTYPE_COUNT]; // the names are interned
+
+static inline bool is_dtype(PyObject *object) { return Py_IS_TYPE(object, dtype_type); }
+
 // A borrowed reference to the one object for this dtype.
-PyObject *dtype_object(DType dtype);
-
-// Takes a dtype, its name, or a NumPy or Python type.
-Status parse_dtype(PyObject *object, DType *dtype);
-
-// Leaves *dtype as it is for None.
-Status parse_optional_dtype(PyObject *object, DType *dtype);
-
-// Whether a string is the name of a dtype, and which.
-bool dtype_from_name(const char *name, DType *dtype);
+static inline PyObject *dtype_object(DType dtype) { return dtype_objects[dtype]; }
 
 Status add_dtypes(PyObject *module);

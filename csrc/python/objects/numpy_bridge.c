@@ -1,7 +1,5 @@
 #include "python/objects/numpy_bridge.h"
 
-#include "python/objects/dtype.h"
-
 // For the dtypes that NumPy lacks, the unsigned integer of their size.
 static const int type_numbers[DTYPE_COUNT] = {
     [DTYPE_BOOL] = NPY_BOOL,           [DTYPE_UINT8] = NPY_UINT8,

@@ -1,26 +1,13 @@
 #include "python/objects/place.h"
 
-#include "gpu/registry.h"
 #include "python/cpython/errors.h"
 
-#include <strings.h>
-
 Device *default_device = &host_device;
-
-typedef enum { PLACE_CPU, PLACE_GPU, PLACE_OPENCL, PLACE_KIND_COUNT } PlaceKind;
-
-// A place is only a name, so that one can be made and compared where the device is absent.
-typedef struct {
-    PlaceKind kind;
-    int index;
-} Address;
 
 typedef struct {
     PyObject_HEAD
     Address address;
 } Place;
-
-static const char *const kind_names[PLACE_KIND_COUNT] = {"cpu", "gpu", "opencl"};
 
 // CPUPlace, CUDAPlace, and their base class Place, which also serves for OpenCL.
 static PyTypeObject *types[PLACE_KIND_COUNT];
@@ -29,27 +16,7 @@ bool is_place(PyObject *object) { return PyObject_TypeCheck(object, types[PLACE_
 
 static Address address_of(PyObject *place) { return ((Place *)place)->address; }
 
-static bool read_kind(const char *text, size_t length, PlaceKind *kind) {
-    for (*kind = 0; *kind < PLACE_KIND_COUNT; ++*kind)
-        if (length == strlen(kind_names[*kind]) && !strncasecmp(text, kind_names[*kind], length))
-            return true;
-    *kind = PLACE_GPU;
-    return length == strlen("cuda") && !strncasecmp(text, "cuda", length);
-}
-
-static bool read_address(const char *text, size_t length, Address *address) {
-    size_t kind_length = strcspn(text, ":");
-    address->index = 0;
-    if (strlen(text) != length || !read_kind(text, kind_length, &address->kind)) return false;
-    if (kind_length == length) return true;
-    const char *number = text + kind_length + 1;
-    size_t digits = length - kind_length - 1;
-    if (digits == 0 || digits > 9 || strspn(number, "0123456789") != digits) return false;
-    address->index = (int)strtol(number, NULL, 10);
-    return address->kind != PLACE_CPU || address->index == 0;
-}
-
-static Status parse_address(PyObject *object, Address *address) {
+Status place_address(PyObject *object, Address *address) {
     if (is_place(object)) {
         *address = address_of(object);
         return OK;
@@ -60,18 +27,8 @@ static Status parse_address(PyObject *object, Address *address) {
     Py_ssize_t length;
     const char *text = PyUnicode_AsUTF8AndSize(object, &length);
     if (!text) return ALREADY_RAISED;
-    if (read_address(text, (size_t)length, address)) return OK;
+    if (address_from_name(text, (size_t)length, address)) return OK;
     return fail(VALUE_ERROR, "'%s' is not a device; use 'cpu', 'gpu', 'gpu:N' or 'opencl:N'", text);
-}
-
-Status parse_place(PyObject *object, Device **device) {
-    if (object == Py_None) return OK;
-    Address address;
-    TRY(parse_address(object, &address));
-    if (address.kind == PLACE_GPU) return find_gpu(address.index, device);
-    if (address.kind == PLACE_OPENCL) return find_opencl_device(address.index, device);
-    *device = &host_device;
-    return OK;
 }
 
 static PyObject *create_place(PyTypeObject *type, Address address) {
@@ -81,8 +38,7 @@ static PyObject *create_place(PyTypeObject *type, Address address) {
 }
 
 Status place_object(Device *device, PyObject **place) {
-    Address address = {.index = device->index};
-    read_kind(device->kind, strlen(device->kind), &address.kind);
+    Address address = device_address(device);
     return own(create_place(types[address.kind], address), place);
 }
 
@@ -91,7 +47,7 @@ static PyObject *new_place(PyTypeObject *type, PyObject *args, PyObject *keyword
     PyObject *device;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:Place", names, &device)) return NULL;
     Address address;
-    Status status = parse_address(device, &address);
+    Status status = place_address(device, &address);
     return status == OK ? create_place(type, address) : raise_status("Place", status);
 }
 
@@ -112,7 +68,7 @@ static PyObject *new_cuda_place(PyTypeObject *type, PyObject *args, PyObject *ke
 static PyObject *place_repr(PyObject *self) {
     Address address = address_of(self);
     if (address.kind == PLACE_CPU) return PyUnicode_FromString("Place(cpu)");
-    return PyUnicode_FromFormat("Place(%s:%d)", kind_names[address.kind], address.index);
+    return PyUnicode_FromFormat("Place(%s:%d)", place_kind_names[address.kind], address.index);
 }
 
 static Py_hash_t place_hash(PyObject *self) {

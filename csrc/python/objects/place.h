@@ -1,9 +1,9 @@
-// The Place type, and the ways in which users name a device.
+// The Place type.
 #pragma once
 
 #include "python/cpython/api.h"
 
-#include "core/device.h"
+#include "core/address.h"
 
 // Where new tensors go when no place is given.
 extern Device *default_device;
@@ -11,7 +11,7 @@ extern Device *default_device;
 bool is_place(PyObject *object);
 Status place_object(Device *device, PyObject **place);
 
-// Takes a Place or a string such as "gpu:0". Leaves *device as it is for None.
-Status parse_place(PyObject *object, Device **device);
+// Takes a Place or a string such as "gpu:0".
+Status place_address(PyObject *object, Address *address);
 
 Status add_places(PyObject *module);

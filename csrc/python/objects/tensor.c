@@ -2,11 +2,6 @@
 #include "python/objects/tensor.h"
 
 #include "core/copy.h"
-#include "python/objects/dtype.h"
-#include "python/cpython/errors.h"
-#include "python/objects/place.h"
-#include "python/tensor_type.h"
-#include "python/parse/to_tensor.h"
 
 PyTypeObject *tensor_type;
 
@@ -19,7 +14,7 @@ enum { KEEPS_SPARES = RECYCLE_MEMORY };
 static Tensor *spares[64];
 static int spare_count;
 
-static Status wrap_as(PyTypeObject *type, View *view, PyObject **result) {
+Status tensor_wrap_as(PyTypeObject *type, View *view, PyObject **result) {
     if (type == tensor_type && spare_count) {
         *result = PyObject_Init((PyObject *)spares[--spare_count], type);
         view_move(tensor_view(*result), view);
@@ -32,7 +27,9 @@ static Status wrap_as(PyTypeObject *type, View *view, PyObject **result) {
     return OK;
 }
 
-Status tensor_wrap(View *view, PyObject **tensor) { return wrap_as(tensor_type, view, tensor); }
+Status tensor_wrap(View *view, PyObject **tensor) {
+    return tensor_wrap_as(tensor_type, view, tensor);
+}
 
 Status tensor_share(const View *view, PyObject **tensor) {
     SCOPED_VIEW(shared);
@@ -46,43 +43,7 @@ Status tensor_copy(const View *view, PyObject **tensor) {
     return tensor_wrap(&copy, tensor);
 }
 
-void tensor_rebind(PyObject *tensor, View *view) {
-    View old = *tensor_view(tensor); // releasing it may run Python code, so that comes last
-    view_move(tensor_view(tensor), view);
-    view_release(&old);
-}
-
-static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, PyObject **result) {
-    static char *names[] = {"data", "dtype", "place", "stop_gradient", NULL};
-    PyObject *data = NULL, *dtype_argument = Py_None, *place = Py_None;
-    int stop_gradient = true;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OOOp:Tensor", names, &data, &dtype_argument,
-                                     &place, &stop_gradient))
-        return ALREADY_RAISED;
-    TRY(require_stack("Tensor"));
-    DType dtype = default_dtype;
-    Device *device = data && is_tensor(data) ? view_device(tensor_view(data)) : default_device;
-    TRY(parse_optional_dtype(dtype_argument, &dtype));
-    TRY(parse_place(place, &device));
-
-    SCOPED_VIEW(view);
-    if (data)
-        TRY(view_from_object(data, dtype_argument == Py_None ? NULL : &dtype, device, &view));
-    else
-        TRY(view_allocate(&view, device, dtype, &(Shape){.rank = 1}));
-    TRY(wrap_as(type, &view, result));
-    ((Tensor *)*result)->stop_gradient = stop_gradient;
-    return OK;
-}
-
-static PyObject *new_tensor(PyTypeObject *type, PyObject *args, PyObject *keywords) {
-    PyObject *tensor;
-    Status status = construct(type, args, keywords, &tensor);
-    return status == OK ? tensor : raise_status("Tensor", status);
-}
-
-// All is done by then, but a subclass may still pass its arguments up.
-static int initialize(PyObject *self, PyObject *args, PyObject *keywords) { return 0; }
+void tensor_rebind(PyObject *tensor, View *view) { view_replace(tensor_view(tensor), view); }
 
 static int traverse(PyObject *self, visitproc visit, void *arg) {
     Py_VISIT(Py_TYPE(self));
@@ -111,6 +72,8 @@ static void deallocate(PyObject *self) {
 }
 
 const PyType_Slot lifetime_slots[] = {
-    {Py_tp_new, new_tensor}, {Py_tp_init, initialize},    {Py_tp_traverse, traverse},
-    {Py_tp_clear, clear},    {Py_tp_dealloc, deallocate}, {0},
+    {Py_tp_traverse, traverse},
+    {Py_tp_clear, clear},
+    {Py_tp_dealloc, deallocate},
+    {0},
 };

@@ -3,10 +3,10 @@
 
 #include "python/cpython/api.h"
 
-#include "core/view.h"
+#include "functions/fusion.h"
 
 // `view` changes when the tensor is converted in place, which Python code, or another thread
-// during long work, can do at any time. So functions work on their own copy: see parse_tensor.
+// during long work, can do at any time. So functions work on their own copy: see tensor_read.
 typedef struct {
     PyObject_HEAD
     View view;
@@ -20,8 +20,24 @@ extern PyTypeObject *tensor_type;
 static inline bool is_tensor(PyObject *object) { return PyObject_TypeCheck(object, tensor_type); }
 static inline View *tensor_view(PyObject *tensor) { return &((Tensor *)tensor)->view; }
 
+// A tensor's view, for its dtype or shape alone. Inside fuse, the trace then depends on those.
+static inline const View *describe_tensor(PyObject *tensor, Facts facts) {
+    note_facts_read(facts);
+    return tensor_view(tensor);
+}
+
+// Gives the caller its own reference to the tensor's present view, to read the elements of.
+static inline Status tensor_read(PyObject *tensor, View *view) {
+    TRY(check_readable(tensor_view(tensor)));
+    view_share(view, tensor_view(tensor));
+    return OK;
+}
+
 // Makes a tensor that takes over the view's reference. On failure the view keeps it.
 Status tensor_wrap(View *view, PyObject **tensor);
+
+// The same for a subclass.
+Status tensor_wrap_as(PyTypeObject *type, View *view, PyObject **result);
 
 // Wraps a view that borrows its reference.
 Status tensor_share(const View *view, PyObject **tensor);
@@ -31,3 +47,6 @@ Status tensor_copy(const View *view, PyObject **tensor);
 
 // Gives an existing tensor another view, whose reference it takes over.
 void tensor_rebind(PyObject *tensor, View *view);
+
+// Those that free a tensor, for python/tensor_type.c.
+extern const PyType_Slot lifetime_slots[];

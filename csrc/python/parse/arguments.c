@@ -1,10 +1,13 @@
 #include "python/parse/arguments.h"
 
 #include "core/copy.h"
+#include "gpu/registry.h"
 #include "python/cpython/errors.h"
-#include "python/call/fusion.h"
-#include "python/parse/numbers.h"
+#include "python/objects/dtype.h"
+#include "python/objects/numpy_bridge.h"
+#include "python/objects/place.h"
 #include "python/objects/tensor.h"
+#include "python/parse/numbers.h"
 #include "python/parse/to_tensor.h"
 
 Status require_tensor(PyObject *object, const char *name) {
@@ -14,9 +17,7 @@ Status require_tensor(PyObject *object, const char *name) {
 
 Status parse_tensor(PyObject *object, const char *name, View *view) {
     TRY(require_tensor(object, name));
-    TRY(check_readable(tensor_view(object)));
-    view_share(view, tensor_view(object));
-    return OK;
+    return tensor_read(object, view);
 }
 
 Status parse_host_tensor(PyObject *object, const char *name, View *view) {
@@ -163,4 +164,48 @@ Status parse_choice(PyObject *object, const char *name, const char *const choice
                        i ? ", " : "", choices[i]);
     return fail(VALUE_ERROR, "%s must be one of %s, not %s", name, listed,
                 object_text(object).text);
+}
+
+static Status parse_dtype_name(PyObject *name, DType *dtype) {
+    // A name written in a program is interned, as ours are.
+    for (DType candidate = 0; candidate < DTYPE_COUNT; candidate++) {
+        if (name != dtype_names[candidate]) continue;
+        *dtype = candidate;
+        return OK;
+    }
+    Py_ssize_t length;
+    const char *text = PyUnicode_AsUTF8AndSize(name, &length);
+    if (text && strlen(text) == (size_t)length && dtype_from_name(text, dtype)) return OK;
+    PyErr_Clear();
+    return fail(TYPE_ERROR, "%s is not the name of a dtype", object_text(name).text);
+}
+
+Status parse_dtype(PyObject *object, DType *dtype) {
+    if (is_dtype(object)) {
+        *dtype = ((DTypeObject *)object)->dtype;
+        return OK;
+    }
+    if (PyUnicode_Check(object)) return parse_dtype_name(object, dtype);
+    PyArray_Descr *descr = NULL;
+    if ((PyType_Check(object) || PyArray_DescrCheck(object)) &&
+        !PyArray_DescrConverter(object, &descr))
+        PyErr_Clear();
+    bool is_known = descr && dtype_from_descr(descr, dtype);
+    Py_XDECREF(descr);
+    return is_known ? OK
+                    : fail(TYPE_ERROR, "%s is not a supported dtype", object_text(object).text);
+}
+
+Status parse_optional_dtype(PyObject *object, DType *dtype) {
+    return object == Py_None ? OK : parse_dtype(object, dtype);
+}
+
+Status parse_place(PyObject *object, Device **device) {
+    if (object == Py_None) return OK;
+    Address address;
+    TRY(place_address(object, &address));
+    if (address.kind == PLACE_GPU) return find_gpu(address.index, device);
+    if (address.kind == PLACE_OPENCL) return find_opencl_device(address.index, device);
+    *device = &host_device;
+    return OK;
 }

@@ -35,6 +35,13 @@ Status parse_axis(PyObject *object, int rank, int *axis);
 // Up to MAX_RANK integers of any sign: one alone, or a list, tuple, array or tensor of them.
 Status parse_integers(PyObject *object, const char *name, Shape *integers);
 
+// Takes a dtype, its name, or a NumPy or Python type. The second leaves *dtype as it is for None.
+Status parse_dtype(PyObject *object, DType *dtype);
+Status parse_optional_dtype(PyObject *object, DType *dtype);
+
+// Takes a Place or a string such as "gpu:0". Leaves *device as it is for None.
+Status parse_place(PyObject *object, Device **device);
+
 // The truth of any object.
 Status parse_flag(PyObject *object, bool *value);
 

@@ -1,8 +1,13 @@
 #include "python/parse/numbers.h"
 
-#include "python/call/fusion.h"
+#include "functions/fusion.h"
+#include "python/cpython/errors.h"
 
 #include <numpy/arrayscalars.h>
+
+bool is_traced_float(PyObject *object) {
+    return current_fusion() && strcmp(type_name(object), "TracedFloat") == 0;
+}
 
 static bool is_python_number(PyObject *object) {
     return PyLong_Check(object) || PyFloat_Check(object) || PyComplex_Check(object);

@@ -1,8 +1,6 @@
 #include "python/parse/op_names.h"
 
 #include "python/cpython/errors.h"
-#include "python/parse/numbers.h"
-#include "python/call/signature.h"
 
 Status find_op(PyObject *name, const char *role, Op *op) {
     for (*op = 0; PyUnicode_Check(name) && *op < OP_COUNT; ++*op)
@@ -23,24 +21,22 @@ static Status find_activation(PyObject *name, Op *op) {
     return find_op(name, "an activation", op);
 }
 
-static Status read_default_operands(Op op, Value operands[]) {
-    Signature signature __attribute__((cleanup(release_signature)));
-    TRY(parse_signature(op_info[op].signature, &signature));
-    for (int i = 1; i < op_info[op].arity; i++) {
-        Scalar number;
-        bool is_number = false;
-        if (signature.defaults[i]) TRY(read_number(signature.defaults[i], &number, &is_number));
-        if (!is_number) return fail(VALUE_ERROR, "'%s' is not an activation", op_info[op].name);
-        operands[i] = number_value(number);
+// The op table's signature for an activation reads "x, alpha=1.0, name=None".
+Status parse_activation(PyObject *name, Activation *activation) {
+    TRY(find_activation(name, &activation->op));
+    const OpInfo *info = &op_info[activation->op];
+    const char *rest = info->signature;
+    for (int i = 0; i < info->arity - 1; i++) {
+        char *end = NULL;
+        rest = strchr(rest, ',');
+        if (rest) rest += 1 + strcspn(rest + 1, ",=");
+        double value = rest && *rest == '=' ? PyOS_string_to_double(rest + 1, &end, NULL) : 0;
+        if (!end || end == rest + 1) {
+            PyErr_Clear();
+            return fail(VALUE_ERROR, "'%s' is not an activation", info->name);
+        }
+        bool is_whole = rest + 1 + strspn(rest + 1, "-0123456789") == end;
+        activation->parameters[i] = is_whole ? integer_scalar((int64_t)value) : real_scalar(value);
     }
     return OK;
-}
-
-Status apply_activation(Program *program, PyObject *name, Value *value) {
-    if (name == Py_None) return OK;
-    Op op;
-    Value operands[MAX_OPERANDS] = {*value};
-    TRY(find_activation(name, &op));
-    if (op_info[op].arity > 1) TRY(read_default_operands(op, operands));
-    return program_apply(program, op, operands, value);
 }

@@ -2,14 +2,11 @@
 
 #include "core/copy.h"
 #include "core/promotion.h"
-#include "python/parse/arguments.h"
-#include "python/objects/dtype.h"
 #include "python/cpython/errors.h"
-#include "python/module.h"
-#include "python/parse/numbers.h"
+#include "python/objects/dtype.h"
 #include "python/objects/numpy_bridge.h"
-#include "python/objects/place.h"
 #include "python/objects/tensor.h"
+#include "python/parse/numbers.h"
 
 // Makes `array`, of uint64, the float64 array that rounds to `dtype` as the integers would:
 // whatever float64 drops is kept as one low bit, so that a second rounding sees it.
@@ -54,7 +51,7 @@ static Status view_foreign_array(PyArrayObject *array, const DType *wanted, View
 
 // A view of a tensor, an array, or whatever else NumPy can make an array of.
 static Status view_array_like(PyObject *data, const DType *wanted, View *view) {
-    if (is_tensor(data)) return parse_tensor(data, "data", view);
+    if (is_tensor(data)) return tensor_read(data, view);
     SCOPED_OBJECT(object);
     // A subclass's hooks could change an array between the look at its type and that at its data.
     TRY(own(PyArray_FROM_OF(data, NPY_ARRAY_ENSUREARRAY), &object));
@@ -188,24 +185,3 @@ Status view_from_object(PyObject *data, const DType *dtype, Device *device, View
     if (source.dtype == DTYPE_BOOL && target == DTYPE_BOOL) source.dtype = DTYPE_UINT8;
     return view_copy(view, &source, device, target);
 }
-
-static Status to_tensor(Call *call) {
-    PyObject *data = call->args[0];
-    DType dtype;
-    Device *device = default_device;
-    bool stop_gradient;
-    TRY(parse_optional_dtype(call->args[1], &dtype));
-    TRY(parse_place(call->args[2], &device));
-    TRY(parse_flag(call->args[3], &stop_gradient));
-    SCOPED_VIEW(view);
-    TRY(view_from_object(data, call->args[1] == Py_None ? NULL : &dtype, device, &view));
-    TRY(tensor_wrap(&view, &call->result));
-    ((Tensor *)call->result)->stop_gradient = stop_gradient;
-    return OK;
-}
-
-const FunctionSpec to_tensor_functions[] = {
-    {"to_tensor", "data, dtype=None, place=None, stop_gradient=True", to_tensor, FUSABLE,
-     "A new tensor with a copy of a number, nested lists, an array or a tensor."},
-    {0},
-};

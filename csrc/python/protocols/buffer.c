@@ -1,11 +1,11 @@
 // The buffer protocol and __array__.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
-#include "python/parse/arguments.h"
 #include "python/cpython/errors.h"
 #include "python/objects/numpy_bridge.h"
-#include "python/tensor_type.h"
+#include "python/parse/arguments.h"
+#include "python/protocols/slots.h"
 
 static bool has_flags(int flags, int wanted) { return (flags & wanted) == wanted; }
 

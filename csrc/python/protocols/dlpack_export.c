@@ -1,10 +1,10 @@
 // Lending a tensor's memory through a DLPack capsule.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
+#include "python/cpython/errors.h"
 #include "python/parse/arguments.h"
 #include "python/protocols/dlpack.h"
-#include "python/cpython/errors.h"
 
 // The consumer reads the shape and strides from `view`, which also keeps the storage alive.
 typedef struct {

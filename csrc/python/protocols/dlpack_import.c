@@ -1,13 +1,13 @@
 // A tensor over memory that another library lends through DLPack.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
-#include "python/parse/arguments.h"
-#include "python/protocols/dlpack.h"
 #include "python/cpython/errors.h"
 #include "python/objects/numpy_bridge.h"
 #include "python/objects/place.h"
 #include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
+#include "python/protocols/dlpack.h"
 
 // A deleter may run Python code, which must not see an exception that is on its way up.
 static void return_loan(void *managed, bool versioned) {

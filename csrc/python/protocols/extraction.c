@@ -1,16 +1,15 @@
 // Getting elements out of a tensor: as numbers, lists, arrays and text.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
 #include "core/copy.h"
-#include "python/parse/arguments.h"
+#include "functions/slice.h"
 #include "python/cpython/errors.h"
-#include "python/parse/numbers.h"
-#include "python/objects/numpy_bridge.h"
 #include "python/cpython/package.h"
+#include "python/objects/numpy_bridge.h"
 #include "python/objects/tensor.h"
-#include "python/tensor_type.h"
-
-#include <inttypes.h>
+#include "python/parse/arguments.h"
+#include "python/parse/numbers.h"
+#include "python/protocols/slots.h"
 
 static Status read_only_element(PyObject *tensor, Scalar *value) {
     SCOPED_VIEW(view);
@@ -18,42 +17,12 @@ static Status read_only_element(PyObject *tensor, Scalar *value) {
     return read_element(&view, "the tensor", value);
 }
 
-// Narrows a view to one position along an axis.
-static void pick(View *view, int axis, int64_t index) {
-    view->offset += index * view->strides[axis] * dtype_size(view->dtype);
-    view->shape.sizes[axis] = 1;
-}
-
-static Status parse_position(PyObject *object, int64_t bound, int64_t *position) {
-    TRY(parse_integer(object, "a position", position));
-    if (*position < -bound || *position >= bound)
-        return fail(INDEX_ERROR, "position %" PRId64 " is out of range for size %" PRId64,
-                    *position, bound);
-    if (*position < 0) *position += bound;
-    return OK;
-}
-
 static Status item(Call *call) {
     SCOPED_VIEW(x);
+    Shape positions;
     TRY(parse_tensor(call->args[0], "self", &x));
-    PyObject *positions = call->args[1];
-    Py_ssize_t count = PyTuple_GET_SIZE(positions);
-    int64_t position;
-    if (count == 1) {
-        TRY(parse_position(PyTuple_GET_ITEM(positions, 0), view_count(&x), &position));
-        for (int axis = x.shape.rank - 1; axis >= 0; axis--) {
-            int64_t size = x.shape.sizes[axis];
-            pick(&x, axis, position % size);
-            position /= size;
-        }
-    } else if (count > 1 && count != x.shape.rank) {
-        return fail(VALUE_ERROR, "%zd positions do not fit shape %s", count,
-                    shape_text(&x.shape).text);
-    }
-    for (int axis = 0; count > 1 && axis < count; axis++) {
-        TRY(parse_position(PyTuple_GET_ITEM(positions, axis), x.shape.sizes[axis], &position));
-        pick(&x, axis, position);
-    }
+    TRY(parse_integers(call->args[1], "a position", &positions));
+    if (positions.rank > 0) TRY(select_element(&x, &positions));
     Scalar value;
     TRY(read_element(&x, "the tensor", &value));
     return scalar_to_object(value, &call->result);

@@ -1,11 +1,11 @@
 // Python's operators on tensors.
-#include "python/tensor_type.h"
+#include "python/protocols/slots.h"
 
-#include "python/functions/elementwise.h"
 #include "python/cpython/errors.h"
-#include "python/call/expression.h"
 #include "python/cpython/package.h"
+#include "python/functions/elementwise.h"
 #include "python/objects/tensor.h"
+#include "python/parse/operands.h"
 
 static PyObject *binary(Op op, PyObject *a, PyObject *b, PyObject *target) {
     if (!is_operand(a) || !is_operand(b)) Py_RETURN_NOTIMPLEMENTED;

@@ -1,14 +1,15 @@
 // What a tensor says about itself, short of its elements.
-#include "python/module.h"
+#include "python/functions/lists.h"
 
-#include "python/parse/arguments.h"
-#include "python/objects/dtype.h"
+#include "functions/transpose.h"
+#include "python/call/view_forms.h"
 #include "python/cpython/errors.h"
-#include "python/call/fusion.h"
-#include "python/parse/numbers.h"
+#include "python/objects/dtype.h"
 #include "python/objects/place.h"
 #include "python/objects/tensor.h"
-#include "python/tensor_type.h"
+#include "python/parse/arguments.h"
+#include "python/parse/numbers.h"
+#include "python/protocols/slots.h"
 
 static PyObject *list_of(const int64_t integers[MAX_RANK], int count) {
     int64_t copy[MAX_RANK]; // making the list may run a finalizer that changes the tensor
@@ -76,6 +77,13 @@ static int set_stop_gradient(PyObject *self, PyObject *flag, void *closure) {
     return status == OK ? 0 : -1;
 }
 
+static Status py_reversed(Call *call) { return give_changed(call, "x", reverse_axes); }
+static Status py_matrices(Call *call) { return give_changed(call, "x", transpose_matrices); }
+static const FunctionSpec reversed_spec = {"T", "x", py_reversed, FUSABLE};
+static const FunctionSpec matrices_spec = {"mT", "x", py_matrices, FUSABLE};
+
+static PyObject *get_view(PyObject *self, void *spec) { return call_spec(spec, &self, NULL); }
+
 const PyGetSetDef tensor_properties[] = {
     {"shape", get_shape, NULL, "The size of each dimension, as a new list."},
     {"strides", get_strides, NULL, "The step along each dimension, in elements."},
@@ -86,6 +94,8 @@ const PyGetSetDef tensor_properties[] = {
     {"name", get_name, set_name, "A label, unique unless it was set."},
     {"stop_gradient", get_stop_gradient, set_stop_gradient,
      "A flag that is kept, and has no effect."},
+    {"T", get_view, NULL, "A view with the axes reversed.", (void *)&reversed_spec},
+    {"mT", get_view, NULL, "A view with the last two axes swapped.", (void *)&matrices_spec},
     {"__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict},
     {0},
 };

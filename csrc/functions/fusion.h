@@ -1,19 +1,16 @@
 // The C half of fuse. While a thread is fusing, its casts, gathers and elementwise ops compute
-// nothing: they add to one program, and return deferred tensors that stand for its nodes.
+// nothing: they add to one program, and give deferred views that stand for its nodes.
 #pragma once
 
-#include "python/call/function.h"
-
 #include "core/program.h"
-#include "python/objects/tensor.h"
 
 // What a traced function has asked of its tensors, and may therefore depend on.
 typedef enum { TYPES = 1, SIZES = 2 } Facts; // TYPES: dtype, rank and place
 
 typedef struct {
     Program program;
-    Storage *storage; // of this fusion's deferred tensors; their offset is a node's number
-    PyObject *tracer; // told of each call while tracing; null when a trace is replayed
+    Storage *storage; // of this fusion's deferred views; their offset is a node's number
+    void *tracer;     // whom the binding tells of each call; null when a trace is replayed
     Facts facts_read;
     bool reads_values;          // a call took a number, such as a size or an axis, from a tensor
     bool is_inside_call;        // of a FUSABLE function, which the replay will repeat
@@ -27,14 +24,18 @@ static inline Fusion *current_fusion(void) {
     return UNLIKELY(fusing_threads) ? thread_fusion : NULL;
 }
 
+// The calling thread fuses from the first of these to the second. If the first succeeds, the last
+// must follow.
+Status fusion_begin(Fusion *fusion, void *tracer);
+void fusion_stop(void);
+void fusion_release(Fusion *fusion);
+
+// The owner's hook of deferred storage, by which it is known.
 void release_nothing(void *owner);
 
 static inline bool is_deferred(const View *view) {
     return view->storage->release_owner == release_nothing;
 }
-
-// Whether an op on this view is to be computed now.
-static inline bool is_eager(const View *view) { return !current_fusion() && !is_deferred(view); }
 
 #define refuse_to_fuse(reason) fail(FUSE_ERROR, "this cannot be fused, because " reason)
 
@@ -51,11 +52,9 @@ static inline Status check_readable(const View *view) {
     return OK;
 }
 
-// A tensor's view, for its dtype or shape alone.
-static inline const View *describe_tensor(PyObject *tensor, Facts facts) {
+static inline void note_facts_read(Facts facts) {
     Fusion *fusion = current_fusion();
     if (fusion) fusion->facts_read |= facts;
-    return tensor_view(tensor);
 }
 
 static inline void note_value_read(void) {
@@ -63,17 +62,17 @@ static inline void note_value_read(void) {
     if (fusion) fusion->reads_values = true;
 }
 
-bool is_traced_float(PyObject *object);
-
-// The node for a deferred tensor, or a load of any other.
+// The node for a deferred view, or a load of any other.
 Status fusion_operand(Fusion *fusion, const View *view, Value *value);
 
-Status defer(Fusion *fusion, const Value *value, const Shape *shape, PyObject **tensor);
+Status fusion_defer(Fusion *fusion, const Value *value, const Shape *shape, View *result);
 
 // Whether the one index of a gather from `source` is deferred, and can be part of the same pass.
-bool can_stay_deferred(PyObject *index, const View *source);
+bool can_stay_deferred(const View *index, const View *source);
 
-// Inside fuse, any other deferred index takes a pass of its own.
-Status compute_if_deferred(PyObject *index);
+// Computes those of the views that this fusion deferred, in one pass per shape, and makes them
+// ordinary. The others are left as they are.
+Status fusion_compute(Fusion *fusion, View *const views[], int64_t count);
 
-Status record_call(Fusion *fusion, const Call *call, Mismatch mismatch);
+// A bad index or divisor is an error even if no result depends on it, as it is without fuse.
+Status fusion_run_unused_checks(const Fusion *fusion);

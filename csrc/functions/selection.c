@@ -1,82 +1,24 @@
-#include "python/parse/selection.h"
+#include "functions/selection.h"
 
 #include "core/copy.h"
+#include "core/evaluate.h"
 #include "core/rearrange.h"
+#include "functions/gather.h"
 #include "functions/nonzero.h"
-#include "python/parse/arguments.h"
-#include "python/cpython/errors.h"
-#include "python/call/fusion.h"
-#include "python/functions/gather.h"
-#include "python/objects/tensor.h"
+#include "functions/slice.h"
 
 #include <inttypes.h>
 
-// Every axis may be indexed, and as many added again, besides an Ellipsis.
-enum { MAX_ITEMS = 2 * MAX_RANK + 1 };
-
-typedef enum { INTEGER, SLICE, NEW_AXIS, ELLIPSIS, INDEX } ItemKind;
-
-typedef struct {
-    ItemKind kind;
-    Py_ssize_t start, stop, step; // an integer is in `start`
-} Item;
-
-void selection_release(Selection *selection) {
-    view_release(&selection->view);
-    while (selection->index_count) view_release(&selection->indices[--selection->index_count]);
-}
-
-void slice_axis(View *view, int axis, Py_ssize_t start, Py_ssize_t stop, Py_ssize_t step) {
-    Py_ssize_t count = PySlice_AdjustIndices(view->shape.sizes[axis], &start, &stop, step);
-    view_slice(view, axis, start, count, step);
-}
-
-static Status parse_integer_item(PyObject *object, Item *item) {
-    item->kind = INTEGER;
-    item->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
-    return item->start == -1 && PyErr_Occurred() ? ALREADY_RAISED : OK;
-}
-
-static Status parse_index_item(PyObject *object, Selection *selection, Item *item) {
-    SCOPED_VIEW(index);
-    Device *device = view_device(&selection->view);
-    TRY(compute_if_deferred(object));
-    TRY(parse_tensor_like(object, device, &index));
-    Kind kind = dtype_kind(index.dtype);
-    if (kind == KIND_INT && index.shape.rank == 0) return parse_integer_item(object, item);
-    // An empty list has no dtype of its own.
-    if (kind > KIND_INT && (is_tensor(object) || view_count(&index) > 0))
-        return fail(TYPE_ERROR, "an index must hold integers or bools, not %s",
-                    dtype_name(index.dtype));
+Status selection_add_index(Selection *selection, View *index) {
     if (selection->index_count == MAX_RANK)
         return fail(INDEX_ERROR, "there are more than %d index tensors", MAX_RANK);
-
-    DType dtype = kind == KIND_BOOL || index.dtype == DTYPE_INT32 ? index.dtype : DTYPE_INT64;
-    if (dtype != index.dtype || device != view_device(&index))
-        TRY(view_convert(&index, device, dtype));
-    item->kind = INDEX;
-    view_move(&selection->indices[selection->index_count++], &index);
+    Device *device = view_device(&selection->view);
+    DType dtype =
+        index->dtype == DTYPE_BOOL || index->dtype == DTYPE_INT32 ? index->dtype : DTYPE_INT64;
+    if (dtype != index->dtype || device != view_device(index))
+        TRY(view_convert(index, device, dtype));
+    view_move(&selection->indices[selection->index_count++], index);
     return OK;
-}
-
-static Status parse_item(PyObject *object, Selection *selection, Item *item) {
-    if (PyLong_CheckExact(object)) return parse_integer_item(object, item);
-    if (PySlice_Check(object)) {
-        item->kind = SLICE;
-        return check(PySlice_Unpack(object, &item->start, &item->stop, &item->step));
-    }
-    if (object == Py_None || object == Py_Ellipsis) {
-        item->kind = object == Py_None ? NEW_AXIS : ELLIPSIS;
-        return OK;
-    }
-    if (is_tensor(object) || PyArray_Check(object) || PyList_Check(object) ||
-        PyTuple_Check(object) || PyRange_Check(object) || PyBool_Check(object) ||
-        PyArray_IsScalar(object, Bool))
-        return parse_index_item(object, selection, item);
-    if (PyIndex_Check(object)) return parse_integer_item(object, item);
-    return fail(TYPE_ERROR,
-                "an index must be an integer, slice, None, Ellipsis, list or tensor, not %s",
-                type_name(object));
 }
 
 static int axes_picked_by(const View *index) {
@@ -84,12 +26,11 @@ static int axes_picked_by(const View *index) {
 }
 
 // How many axes the items leave for an Ellipsis.
-static Status count_spare_axes(const Selection *selection, const Item items[], int count,
-                               int *spare) {
+static Status count_spare_axes(const Selection *selection, int *spare) {
     int used = 0, ellipses = 0;
-    for (int i = 0; i < count; i++) {
-        used += items[i].kind == INTEGER || items[i].kind == SLICE;
-        ellipses += items[i].kind == ELLIPSIS;
+    for (int i = 0; i < selection->item_count; i++) {
+        used += selection->items[i].kind == KEY_INTEGER || selection->items[i].kind == KEY_SLICE;
+        ellipses += selection->items[i].kind == KEY_ELLIPSIS;
     }
     for (int k = 0; k < selection->index_count; k++) used += axes_picked_by(&selection->indices[k]);
     *spare = selection->view.shape.rank - used;
@@ -122,37 +63,31 @@ static Status place_mask(View *view, int axis, View *mask) {
                 shape_text(&mask->shape).text, shape_text(&covered).text);
 }
 
-Status parse_selection(PyObject *tensor, PyObject *key, Selection *selection) {
+// Applies the items that are not tensors, and finds the axes of those that are.
+static Status narrow(Selection *selection) {
     View *view = &selection->view;
-    TRY(parse_tensor(tensor, "x", view));
-    bool several = PyTuple_Check(key);
-    if (several && PyTuple_GET_SIZE(key) > MAX_ITEMS)
-        return fail(INDEX_ERROR, "an index of %zd items is too long", PyTuple_GET_SIZE(key));
-
-    Item items[MAX_ITEMS];
-    int count = several ? (int)PyTuple_GET_SIZE(key) : 1, spare;
-    for (int i = 0; i < count; i++)
-        TRY(parse_item(several ? PyTuple_GET_ITEM(key, i) : key, selection, &items[i]));
-    TRY(count_spare_axes(selection, items, count, &spare));
+    int spare;
+    TRY(count_spare_axes(selection, &spare));
 
     // New axes come last, so that the rank is never higher on the way than at the end.
-    int axis = 0, user_axis = 0, k = 0, new_axes[MAX_ITEMS], new_count = 0;
-    for (const Item *item = items; item < items + count; item++) {
+    int axis = 0, user_axis = 0, k = 0, new_axes[MAX_KEY_ITEMS], new_count = 0;
+    for (int i = 0; i < selection->item_count; i++) {
+        const KeyItem *item = &selection->items[i];
         switch (item->kind) {
-        case INTEGER: TRY(select_position(view, axis, user_axis++, item->start)); break;
-        case SLICE:
+        case KEY_INTEGER: TRY(select_position(view, axis, user_axis++, item->start)); break;
+        case KEY_SLICE:
             slice_axis(view, axis++, item->start, item->stop, item->step);
             user_axis++;
             break;
-        case ELLIPSIS:
+        case KEY_ELLIPSIS:
             axis += spare;
             user_axis += spare;
             break;
-        case NEW_AXIS:
+        case KEY_NEW_AXIS:
             new_axes[new_count] = axis + new_count;
             new_count++;
             break;
-        case INDEX:
+        case KEY_INDEX:
             selection->axes[k] = axis + new_count;
             selection->user_axes[k] = user_axis;
             View *index = &selection->indices[k++];
@@ -175,7 +110,9 @@ static Status merge_masked_axes(Selection *selection, int k) {
     return view_flatten(mask);
 }
 
-Status describe_selection(Selection *selection, Gather *gather) {
+// Turns the masks into positions, and brings the picked axes together at `first_axis`. The gather
+// borrows from the selection.
+static Status describe_selection(Selection *selection, Gather *gather, int *first_axis) {
     View indices[MAX_RANK];
     int axes[MAX_RANK] = {0}, user_axes[MAX_RANK] = {0}, count = 0;
     for (int k = 0; k < selection->index_count; k++) {
@@ -201,7 +138,7 @@ Status describe_selection(Selection *selection, Gather *gather) {
     for (int k = 1; k < count; k++)
         if (axes[k] != axes[k - 1] + 1) first = 0;
     for (int k = 0; k < count; k++) view_move_axis(&selection->view, axes[k], first + k);
-    selection->first_picked = first;
+    *first_axis = first;
 
     Shape picked = {0};
     for (int k = 0; k < count; k++)
@@ -211,8 +148,64 @@ Status describe_selection(Selection *selection, Gather *gather) {
     return OK;
 }
 
-Status gather_selection(Selection *selection, Call *call) {
+Status get_selection(const Work *work, Selection *selection, View *result) {
+    TRY(narrow(selection));
+    if (selection->index_count == 0) {
+        view_move(result, &selection->view);
+        return OK;
+    }
     Gather gather;
-    TRY(describe_selection(selection, &gather));
-    return run_gather(&gather, call);
+    int first_axis;
+    TRY(describe_selection(selection, &gather, &first_axis));
+    return run_gather(work, &gather, result);
+}
+
+static void drop_extra_axes(View *value, int rank) {
+    while (value->shape.rank > rank && value->shape.sizes[0] == 1) view_remove_axis(value, 0);
+}
+
+// x[mask] = one value is `where` in place, which needs no list of positions.
+static Status fill_masked(const Selection *selection, const View *value) {
+    const View *target = &selection->view;
+    View mask = selection->indices[0], single = *value;
+    single.shape.rank = 0;
+    while (selection->axes[0] + mask.shape.rank < target->shape.rank)
+        TRY(view_insert_axis(&mask, mask.shape.rank, 1));
+    SCOPED_PROGRAM(program);
+    Value operands[3];
+    TRY(program_load(&program, &mask, &operands[0]));
+    TRY(program_load(&program, &single, &operands[1]));
+    TRY(program_load(&program, target, &operands[2]));
+    TRY(program_apply(&program, OP_where, operands, &operands[0]));
+    return program_assign(&program, &operands[0], target);
+}
+
+Status set_selection(Selection *selection, View *value, Scatter *rest) {
+    const View *target = &selection->view;
+    Gather *gather = &rest->gather;
+    gather->index_count = 0;
+    TRY(narrow(selection));
+    if (selection->index_count == 0) {
+        drop_extra_axes(value, target->shape.rank);
+        return view_assign(target, value);
+    }
+    TRY(view_check_writable(target));
+    if (value->dtype != target->dtype || view_device(value) != view_device(target))
+        TRY(view_convert(value, view_device(target), target->dtype));
+    if (selection->index_count == 1 && selection->indices[0].dtype == DTYPE_BOOL &&
+        view_count(value) == 1 && !dtype_is_float8(target->dtype))
+        return fill_masked(selection, value);
+    if (!view_is_on_host(target))
+        return fail(NOT_IMPLEMENTED_ERROR,
+                    "assigning through index tensors runs on the CPU only, not on %s; call .cpu()",
+                    view_device(target)->name);
+
+    TRY(describe_selection(selection, gather, &rest->first_axis));
+    drop_extra_axes(value, gather->shape.rank);
+    View stretched = *value;
+    TRY(view_broadcast(&stretched, &gather->shape));
+    if (shape_count(&gather->shape) > 0) return OK;
+    TRY(gather_check_indices(gather));
+    gather->index_count = 0;
+    return OK;
 }

@@ -1,4 +1,4 @@
-// The parts that module.c puts together. Each list is at the end of the file whose job it is.
+// The functions that python/module.c adds. Each list is at the end of the file whose job it is.
 #pragma once
 
 #include "python/call/function.h"
@@ -6,7 +6,6 @@
 extern const FunctionSpec buffer_functions[];
 extern const FunctionSpec conversion_functions[];
 extern const FunctionSpec creation_functions[];
-extern const FunctionSpec derived_op_functions[];
 extern const FunctionSpec device_functions[];
 extern const FunctionSpec dlpack_export_functions[];
 extern const FunctionSpec dlpack_import_functions[];

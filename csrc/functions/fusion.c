@@ -1,0 +1,111 @@
+#include "functions/fusion.h"
+
+#include "core/evaluate.h"
+
+#include <string.h>
+
+int fusing_threads;
+_Thread_local Fusion *thread_fusion;
+
+void release_nothing(void *owner) {}
+
+Status fusion_begin(Fusion *fusion, void *tracer) {
+    if (current_fusion()) return refuse_to_fuse("another function is being fused on this thread");
+    TRY(storage_borrow(&host_device, NULL, 0, release_nothing, NULL, &fusion->storage));
+    program_begin(&fusion->program);
+    fusion->tracer = tracer;
+    fusion->facts_read = 0;
+    fusion->is_inside_call = fusion->reads_values = false;
+    memset(fusion->is_covered, 0, sizeof fusion->is_covered);
+    thread_fusion = fusion;
+    fusing_threads++;
+    return OK;
+}
+
+void fusion_stop(void) {
+    fusing_threads--;
+    thread_fusion = NULL;
+}
+
+void fusion_release(Fusion *fusion) {
+    program_end(&fusion->program);
+    storage_release(fusion->storage);
+}
+
+static bool belongs_to(const Fusion *fusion, const View *view) {
+    return view->storage == fusion->storage;
+}
+
+Status fusion_operand(Fusion *fusion, const View *view, Value *value) {
+    Program *program = &fusion->program;
+    *value = (Value){view->shape.rank ? TENSOR : ZERO_DIM, view->dtype, (int)view->offset};
+    if (belongs_to(fusion, view)) return OK;
+    TRY(check_readable(view));
+    for (value->node = 0; value->node < program->node_count; value->node++) {
+        const Node *node = &program->nodes[value->node];
+        if (node->kind == NODE_LOAD && views_equal(&program->views[node->view], view)) return OK;
+    }
+    return program_load(program, view, value);
+}
+
+Status fusion_defer(Fusion *fusion, const Value *value, const Shape *shape, View *result) {
+    TRY(shape_check(shape));
+    fusion->storage->device = fusion->program.device;
+    View placeholder = {fusion->storage, value->node, value->dtype, *shape};
+    view_set_contiguous_strides(&placeholder);
+    view_share(result, &placeholder);
+    return OK;
+}
+
+bool can_stay_deferred(const View *index, const View *source) {
+    const Fusion *fusion = current_fusion();
+    if (!fusion || !fusion->is_inside_call || !belongs_to(fusion, index)) return false;
+    // A gather with nothing to copy has its indices checked in memory.
+    return (index->dtype == DTYPE_INT32 || index->dtype == DTYPE_INT64) && index->shape.rank > 0 &&
+           view_count(index) > 0 && view_count(source) > 0;
+}
+
+// Computes views[0], and with it the others of its shape.
+static Status compute_shape(Fusion *fusion, View *const views[], int64_t count) {
+    Shape shape = views[0]->shape;
+    View *members[MAX_VIEWS];
+    Value values[MAX_VIEWS];
+    int found = 0;
+    for (int64_t i = 0; i < count && found < MAX_VIEWS; i++) {
+        if (!belongs_to(fusion, views[i]) || !shapes_equal(&views[i]->shape, &shape)) continue;
+        members[found] = views[i];
+        TRY(fusion_operand(fusion, views[i], &values[found++]));
+    }
+
+    SCOPED_PROGRAM(part);
+    View results[MAX_VIEWS];
+    program_extract(&part, &fusion->program, values, found,
+                    shape_count(&shape) ? fusion->is_covered : NULL);
+    TRY(program_evaluate(&part, &shape, values, found, results));
+    for (int i = 0; i < found; i++) view_replace(members[i], &results[i]);
+    return OK;
+}
+
+Status fusion_compute(Fusion *fusion, View *const views[], int64_t count) {
+    for (int64_t i = 0; i < count; i++)
+        if (belongs_to(fusion, views[i])) TRY(compute_shape(fusion, views + i, count - i));
+    return OK;
+}
+
+static Status run_check(const Program *whole, int node) {
+    SCOPED_PROGRAM(part);
+    SCOPED_VIEW(discarded);
+    Value value = {TENSOR, whole->nodes[node].dtype, node};
+    program_extract(&part, whole, &value, 1, NULL);
+    if (part.view_count == 0) return OK; // left by a call on numbers alone, which was refused
+    Shape shape = {0};
+    for (int i = 0; i < part.view_count; i++) TRY(shape_broadcast(&shape, &part.views[i].shape));
+    return program_evaluate(&part, &shape, &value, 1, &discarded);
+}
+
+Status fusion_run_unused_checks(const Fusion *fusion) {
+    for (int node = 0; node < fusion->program.node_count; node++)
+        if (!fusion->is_covered[node] && node_can_fail(&fusion->program.nodes[node]))
+            TRY(run_check(&fusion->program, node));
+    return OK;
+}

@@ -1,0 +1,60 @@
+#include "functions/slice.h"
+
+#include "core/rearrange.h"
+
+#include <inttypes.h>
+
+// Going backwards, the bounds run from the last position to the one before the first.
+static int64_t clamp_bound(int64_t bound, int64_t size, bool backwards) {
+    return bound < 0 ? larger(bound + size, -backwards) : smaller(bound, size - backwards);
+}
+
+void slice_axis(View *x, int axis, int64_t start, int64_t stop, int64_t step) {
+    start = clamp_bound(start, x->shape.sizes[axis], step < 0);
+    stop = clamp_bound(stop, x->shape.sizes[axis], step < 0);
+    int64_t span = step < 0 ? start - stop : stop - start;
+    view_slice(x, axis, start, span > 0 ? (span - 1) / magnitude(step) + 1 : 0, step);
+}
+
+Status slice_axes(View *x, const Shape *axes, const Shape *starts, const Shape *stops,
+                  const Shape *steps) {
+    int count = axes->rank;
+    if (starts->rank != count || stops->rank != count || (steps && steps->rank != count))
+        return fail(VALUE_ERROR, "each list needs one entry for each of the axes %s",
+                    shape_text(axes).text);
+    for (int i = 0; i < count; i++) {
+        int axis;
+        int64_t step = steps ? larger(steps->sizes[i], -INT64_MAX) : 1;
+        TRY(normalize_axis(axes->sizes[i], x->shape.rank, &axis));
+        if (step == 0) return fail(VALUE_ERROR, "strides %s hold a 0", shape_text(steps).text);
+        slice_axis(x, axis, starts->sizes[i], stops->sizes[i], step);
+    }
+    return OK;
+}
+
+static Status normalize_position(int64_t *position, int64_t size) {
+    if (*position < -size || *position >= size)
+        return fail(INDEX_ERROR, "position %" PRId64 " is out of range for size %" PRId64,
+                    *position, size);
+    if (*position < 0) *position += size;
+    return OK;
+}
+
+Status select_element(View *x, const Shape *positions) {
+    Shape at = *positions;
+    if (at.rank == 1) {
+        int64_t flat = at.sizes[0];
+        TRY(normalize_position(&flat, view_count(x)));
+        at.rank = x->shape.rank;
+        for (int axis = at.rank - 1; axis >= 0; flat /= x->shape.sizes[axis--])
+            at.sizes[axis] = flat % x->shape.sizes[axis];
+    }
+    if (at.rank != x->shape.rank)
+        return fail(VALUE_ERROR, "%d positions do not fit shape %s", at.rank,
+                    shape_text(&x->shape).text);
+    for (int i = 0; i < at.rank; i++) {
+        TRY(normalize_position(&at.sizes[i], x->shape.sizes[0]));
+        view_select(x, 0, at.sizes[i]);
+    }
+    return OK;
+}
