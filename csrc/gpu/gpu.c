@@ -109,6 +109,16 @@ static Status check_dtypes(const Gpu *gpu, const Program *program) {
     return OK;
 }
 
+// The kernels leave the cache first, so that no other thread queues one during the wait.
+static Status discard_kernels(Gpu *gpu) {
+    KernelCache retired = gpu->kernels;
+    gpu->kernels = (KernelCache){0};
+    Status status = synchronize(&gpu->device);
+    kernel_cache_clear(&retired, gpu->runtime, gpu->session);
+    return status;
+}
+
+// The kernel is valid until the interpreter's lock is next given up.
 static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *schedule,
                           const Arguments *arguments, void **kernel) {
     KernelKey key;
@@ -119,6 +129,7 @@ static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *sche
     char *source;
     void *compiled;
     TRY(check_dtypes(gpu, program));
+    if (gpu->kernels.count >= MOST_KERNELS) TRY(discard_kernels(gpu));
     TRY(generate_kernel(gpu->runtime->dialect, gpu->hardware.has_float64, program, schedule,
                         arguments, &source));
     Status status = UNLOCKED(gpu->runtime->compile(gpu->session, source, &compiled));
@@ -135,15 +146,20 @@ static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *sche
     return status;
 }
 
+static Status queue_kernel(Gpu *gpu, const Program *program, const Schedule *schedule,
+                           const Arguments *arguments, int64_t items) {
+    void *kernel;
+    TRY(find_kernel(gpu, program, schedule, arguments, &kernel));
+    return gpu->runtime->launch(gpu->session, kernel, arguments, items);
+}
+
 static Status launch(Gpu *gpu, const Program *program, const Plan *plan, void *faults) {
     Schedule schedule;
     Arguments arguments;
-    void *kernel;
     choose_schedule(&schedule, program, plan, gpu->hardware.vector_bytes);
     TRY(list_arguments(&arguments, program, plan, &schedule, faults, gpu->hardware.argument_bytes));
-    TRY(find_kernel(gpu, program, &schedule, &arguments, &kernel));
     int64_t items = count_threads(&schedule, plan);
-    return WITH_ROOM(gpu, gpu->runtime->launch(gpu->session, kernel, &arguments, items));
+    return WITH_ROOM(gpu, queue_kernel(gpu, program, &schedule, &arguments, items));
 }
 
 // False if all that the program checks is divisors that are constant and not zero.
@@ -210,5 +226,6 @@ Status gpu_set_cache_limit(Gpu *gpu, size_t bytes) {
 
 Status gpu_empty_cache(Gpu *gpu) {
     TRY(gpu_check_process());
-    return make_room(gpu);
+    buffer_cache_shrink(&gpu->buffers, 0);
+    return discard_kernels(gpu);
 }

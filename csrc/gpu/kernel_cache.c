@@ -50,3 +50,15 @@ Status kernel_cache_add(KernelCache *cache, const KernelKey *key, void *kernel) 
     cache->count++;
     return OK;
 }
+
+void kernel_cache_clear(KernelCache *cache, const Runtime *runtime, void *session) {
+    for (int i = 0; i < KERNEL_BUCKETS; i++) {
+        while (cache->buckets[i]) {
+            CachedKernel *entry = cache->buckets[i];
+            cache->buckets[i] = entry->next;
+            runtime->discard(session, entry->kernel);
+            free(entry);
+        }
+    }
+    cache->count = 0;
+}

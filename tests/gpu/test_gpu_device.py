@@ -105,6 +105,14 @@ def test_other_shapes_and_numbers_reuse_a_kernel(device):
     assert _core._kernel_count(device) == kernels
 
 
+def test_empty_cache_frees_the_kernels_once_their_work_is_done(device):
+    array = sample("float32", (300, 300))
+    queued = tensor(array, place=device) * 2
+    empty_cache(device)
+    assert _core._kernel_count(device) == 0
+    assert_identical(queued * 2, array * 4)
+
+
 def test_buffers_are_reused_under_a_cap(device, restored_limit):
     size, array = 1 << 20, np.zeros(1 << 20, "uint8")
     empty_cache(device)
