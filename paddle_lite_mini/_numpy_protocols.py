@@ -75,13 +75,14 @@ def tobytes(self: Tensor) -> bytes:
 
 def _array_interface(self: Tensor) -> dict[str, Any]:
     """The tensor's memory as NumPy's array interface describes it, which Pillow reads."""
+    _refuse_in_fuse("numpy.asarray")
+    self = self.detach()  # another thread may convert the caller's
     if not self.place.is_cpu_place() or dtype_name(self.dtype) in BIT_CONTAINERS:
         # NumPy then goes on to `__array__`.
         raise AttributeError(
             f"a {dtype_name(self.dtype)} tensor on {self.place} has no __array_interface__; "
             "cast it, or call cpu()"
         )
-    _refuse_in_fuse("numpy.asarray")
     array = _borrow_array(self)
     return {**array.__array_interface__, "__ref": array}  # The address is valid while that lives.
 

@@ -74,7 +74,8 @@ def _is_sequence(value: Any) -> bool:
 def _elements(value: Any) -> tuple[Array, str | None]:
     """The values in a dtype that NumPy can compute with, and the name of their own dtype."""
     if isinstance(value, Tensor):
-        return host_values(value), dtype_name(value.dtype)
+        snapshot = value.detach()
+        return host_values(snapshot), dtype_name(snapshot.dtype)
     array = np.asarray(value)
     name = array.dtype.name
     if name in BIT_CONTAINERS:

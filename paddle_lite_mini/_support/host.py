@@ -49,6 +49,7 @@ def named_bits(tensor: Tensor) -> tuple[str, Array]:
 
 def host_values(tensor: Tensor) -> Array:
     """Like `host_bits`, but the dtypes that NumPy lacks are widened, exactly, to float32."""
+    tensor = tensor.detach()  # another thread may convert the caller's
     if dtype_name(tensor.dtype) in BIT_CONTAINERS:
         tensor = tensor.copy_to(CPUPlace()).cast("float32")
     return host_bits(tensor)
