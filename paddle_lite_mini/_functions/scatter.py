@@ -45,13 +45,13 @@ def _combined(old: Array, rows: Array, values: Array, how: str, include_self: bo
     start = old.astype(old.dtype if is_inexact else np.int64, order="C")
     if not include_self:  # max and min have no identity, but may start from any of the values
         start[rows] = _IDENTITIES.get(step, values)
-    divisors: Array | int = 1
+    divisors = None
     if how == "mean":
         divisors = (np.bincount(rows, minlength=len(old))[:, None] + bool(include_self)).clip(1)
     if step == "add" and is_inexact:
         return add_rows(start, rows, values, divisors)
     totals = combine_rows(start, rows, values, step)
-    return totals // divisors if how == "mean" else totals
+    return totals if divisors is None else totals // divisors
 
 
 def _update(x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool) -> Tensor:

@@ -18,40 +18,44 @@ def combine_rows(totals: Array, rows: Array, values: Array, step: str) -> Array:
     return totals
 
 
-def add_rows(start: Array, rows: Array, values: Array, divisors: Array | int = 1) -> Array:
-    """(start + the values of each row) / divisors in 64-bit floats, however many there are."""
+def add_rows(start: Array, rows: Array, values: Array, divisors: Array | None = None) -> Array:
+    """(start + the values of each row) / divisors, as accurate as `sum` and without overflow."""
     if start.dtype.kind == "c":
         parts, values = (np.ascontiguousarray(x).view(x.real.dtype) for x in (start, values))
-        return add_rows(parts, rows, values, divisors).view(np.complex128)
+        totals = add_rows(parts, rows, values, divisors)
+        return totals.view(np.result_type(totals, np.complex64))
     with np.errstate(all="ignore"):
-        is_narrow = start.dtype != np.float64
-        if is_narrow or np.bincount(rows).max(initial=0) <= _SHORT_RUN:
-            totals = combine_rows(start.astype(np.float64, order="C"), rows, values, "add")
-            if is_narrow or np.isfinite(totals).all():
-                return np.divide(totals, divisors, out=totals)
-        sizes = _add_sizes(start, rows, values)
-        if (sizes < _HUGE).all():
-            return _add_in_two_parts(start, rows, values, sizes) / divisors
-        scales = np.where(sizes < _HUGE, 1, _SHRINK)
+        if np.bincount(rows).max(initial=0) <= _SHORT_RUN:
+            totals = _add_in_turn(start, rows, values)
+            if np.isfinite(totals).all():
+                return totals if divisors is None else totals / divisors
+        if start.dtype == np.float64:
+            return _add_in_two_parts(start, rows, values, 1 if divisors is None else divisors)
+        totals = _add_in_turn(start.astype(np.float64), rows, values)
+        return totals if divisors is None else totals / divisors
+
+
+def _add_in_turn(start: Array, rows: Array, values: Array) -> Array:
+    if start.shape[1] == 1 and start.dtype == np.float64:  # NumPy is quicker at single numbers
+        sums = np.bincount(rows, values[:, 0], len(start))[:, None]
+        return start - (0 - sums)  # which keeps a -0 that nothing is added to
+    return combine_rows(start.copy(), rows, values, "add")
+
+
+def _add_in_two_parts(start: Array, rows: Array, values: Array, divisors: Array | int) -> Array:
+    """Rounds the terms to a grid on which they add up exactly, and adds the remainders apart."""
+    sizes = _add_in_turn(np.abs(start), rows, np.abs(values))  # no partial sum exceeds these
+    scales = np.where(sizes < _HUGE, 1, _SHRINK)
+    if (scales != 1).any():
         start, values = start * scales, values * scales[rows]
-        totals = _add_in_two_parts(start, rows, values, _add_sizes(start, rows, values))
-        return totals / divisors / scales
-
-
-def _add_sizes(start: Array, rows: Array, values: Array) -> Array:
-    return combine_rows(np.abs(start, order="C"), rows, np.abs(values), "add")
-
-
-def _add_in_two_parts(start: Array, rows: Array, values: Array, sizes: Array) -> Array:
-    """Rounds the terms to a grid on which they add up exactly, and adds the remainders apart.
-
-    `sizes` are the sums of the terms' magnitudes, which no partial sum exceeds.
-    """
-    shifts = np.ldexp(2.0, np.frexp(sizes)[1], order="C")
-    value_shifts = shifts[rows]
-    coarse_start, coarse_values = shifts + start - shifts, value_shifts + values - value_shifts
-    fine = combine_rows(
-        np.subtract(start, coarse_start, order="C"), rows, values - coarse_values, "add"
+        sizes = _add_in_turn(np.abs(start), rows, np.abs(values))
+    shifts = np.ldexp(2.0, np.frexp(sizes)[1])
+    value_shifts = shifts.take(rows, 0)
+    coarse_start, coarse_values = start + shifts - shifts, values + value_shifts
+    coarse_values -= value_shifts
+    coarse = _add_in_turn(coarse_start, rows, coarse_values)
+    fine = _add_in_turn(
+        start - coarse_start, rows, np.subtract(values, coarse_values, out=value_shifts)
     )
-    coarse = combine_rows(np.ascontiguousarray(coarse_start), rows, coarse_values, "add")
-    return np.where(np.isfinite(coarse), coarse + fine, coarse)
+    totals = np.where(np.isfinite(coarse), coarse + fine, coarse) / divisors / scales
+    return np.where(sizes == 0, start, totals)

@@ -140,3 +140,20 @@ def test_a_scattered_mean_of_huge_values(dtype):
     top = 2.0**127 if dtype == "float32" else 2.0**1023
     values = paddle.full([100], top, dtype)
     assert put(paddle.zeros([100], "int64"), values, 2, "mean").tolist() == [top, 0]
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64", "complex128"])
+@pytest.mark.parametrize("count", [1, 100])
+def test_a_sum_leaves_other_positions_bit_for_bit(dtype, count):
+    x = paddle.to_tensor([1, -0.0, 1e-40, -math.inf], dtype)
+    totals = x.put_along_axis(paddle.zeros([count], "int64"), 1, 0, "add")
+    assert repr(totals.tolist()[1:]) == repr(x.tolist()[1:]) and totals[0] == 1 + count
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64", "complex64", "complex128"])
+def test_many_rows_added_to_few(dtype):
+    row = paddle.to_tensor([0.1, -1 / 3], dtype)
+    start, index = paddle.ones([2, 2], dtype).T, paddle.zeros([1 << 14, 1], "int64")
+    totals = start.scatter_nd_add(index, row.expand([1 << 14, 2]))
+    assert totals.dtype == row.dtype and totals[1].tolist() == [1, 1]
+    assert totals[0].tolist() == close_to([1 + 2**14 * term for term in row.tolist()], dtype, 1)

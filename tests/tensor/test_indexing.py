@@ -205,13 +205,12 @@ def test_scatter():
 
 
 @pytest.mark.parametrize("dtype", ["int8", "float32", "complex64"])
-def test_scattered_sums_are_rounded_once(dtype):
+def test_scattered_sums_add_in_order(dtype):
     a, updates = sample(dtype, (4, 3, 19)), sample(dtype, (5, 6, 19), seed=1)
     index = np.random.default_rng(0).integers(-3, 3, (5, 6, 2), "int32")
     result = tensor(a, "transposed").scatter_nd_add(share(index), tensor(updates, "reversed"))
-    totals = a.astype(np.promote_types(dtype, "float64") if a.dtype.kind in "fc" else dtype)
-    np.add.at(totals, (index[..., 0], index[..., 1]), updates)
-    assert_identical(result, totals.astype(dtype))
+    np.add.at(a, (index[..., 0], index[..., 1]), updates)
+    assert_identical(result, a)
 
 
 REDUCTIONS = ["assign", "add", "mul", "mean", "amax", "amin"]
