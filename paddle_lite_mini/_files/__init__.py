@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from .._support.deprecation import warn_deprecated
 from . import checkpoint_reader, checkpoint_writer, safetensors_format
 from .identify import Format, identify
 from .source import Source
@@ -17,6 +18,8 @@ def load(
     return_numpy: bool = False,
     keep_name_table: bool = False,
     safetensors: bool = False,
+    model_filename: str | None = None,
+    params_filename: str | None = None,
 ) -> Any:
     """Read a file that `save` or Paddle's `save` wrote, or a safetensors file.
 
@@ -27,6 +30,7 @@ def load(
         return_numpy: Give NumPy arrays in place of tensors.
         keep_name_table: Keep a state dict's "StructuredToParameterName@@" entry.
         safetensors: Accept only a safetensors file.
+        model_filename, params_filename: Ignored, as Paddle ignores them when `path` is a file.
 
     Raises:
         ValueError: The file is empty, truncated, damaged or of another kind.
@@ -50,6 +54,7 @@ def save(
     *,
     safetensors: bool = False,
     use_binary_format: bool = False,
+    pickle_protocol: int | None = None,
 ) -> None:
     """Write a state dict, a tensor, or nested containers of tensors and plain values.
 
@@ -62,7 +67,11 @@ def save(
         protocol: The pickle protocol: 2, 3 or 4.
         safetensors: Write safetensors, which a path ending in ".safetensors" implies.
         use_binary_format: Must be False.
+        pickle_protocol: Deprecated; use `protocol` instead.
     """
+    if pickle_protocol is not None:
+        warn_deprecated("save(pickle_protocol=...)", "protocol=")
+        protocol = pickle_protocol
     if use_binary_format:
         raise NotImplementedError("save: use_binary_format=True is for exported models; omit it")
     if not isinstance(protocol, int) or protocol not in (2, 3, 4):

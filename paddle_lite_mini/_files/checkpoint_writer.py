@@ -3,7 +3,7 @@
 import pickle
 from collections import OrderedDict
 from collections.abc import Mapping
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from .checkpoint_format import (
     SPLIT_TABLE,
     STORED_AS,
 )
+from .streams import Writer
 
 _PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
 
@@ -41,7 +42,7 @@ def encode(obj: Any) -> Any:
     return contents
 
 
-def write(contents: Any, file: IO[bytes], protocol: int) -> None:
+def write(contents: Any, file: Writer, protocol: int) -> None:
     pickler = pickle.Pickler(file, protocol)
     pickler.fast = True  # No memo, which would keep a copy of every array until the end.
     try:

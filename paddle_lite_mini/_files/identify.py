@@ -1,15 +1,18 @@
 """Telling from its first bytes what a file is."""
 
 import enum
+import itertools
+import pickletools
 import re
 
 from .source import Source
 
 _HEAD_BYTES = 512
+_TELLING_INSTRUCTIONS = 3
 _EXPORTED = "which is not offered; load the model's .pdparams"
 
 # A header length below 4 GiB, then a JSON object. Its first bytes can be a pickle's too.
-_SAFETENSORS = rb'....\0\0\0\0\{(["}\s]|\Z)'
+_SAFETENSORS = rb'....\0\0\0\0(\s*\{(["}\s]|\Z)|\s+\Z)'
 _PICKLE = rb"\x80([\x02-\x05]|\Z)"
 _LEGACY_PYTORCH = rb"\x80[\x02-\x05](\x95.{8})?\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19"
 _TEXT_START = rb"(\xef\xbb\xbf)?\s*"
@@ -45,6 +48,16 @@ class Format(enum.Enum):
     SAFETENSORS = enum.auto()
 
 
+def _is_early_pickle(head: bytes) -> bool:
+    """Protocols 0 and 1 have no mark: a container or a class, then more instructions."""
+    if not head.startswith((b"(", b"}", b"]", b"c")):
+        return False
+    try:
+        return bool(list(itertools.islice(pickletools.genops(head), _TELLING_INSTRUCTIONS)))
+    except (ValueError, Warning):
+        return False
+
+
 def identify(source: Source) -> Format:
     """The file's format, or a ValueError that says what it is instead."""
     head = source.peek(_HEAD_BYTES)
@@ -56,7 +69,7 @@ def identify(source: Source) -> Format:
         return Format.SAFETENSORS
     if starts_with(_LEGACY_PYTORCH):
         raise ValueError("it is a PyTorch checkpoint in the old format; convert it to safetensors")
-    if starts_with(_PICKLE):
+    if starts_with(_PICKLE) or _is_early_pickle(head):
         return Format.CHECKPOINT
     for pattern, description in _FOREIGN.items():
         if starts_with(pattern):

@@ -4,9 +4,9 @@ The library checks and writes the files. Elements are read here, straight into t
 NumPy interface has no float8, and holds a mapping of the file beside each copy.
 """
 
+import json
 import math
 import os
-import shutil
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -21,6 +21,7 @@ from .source import Extent, Source
 from .stored import StoredArray
 from .streams import PathOrFile, describe, is_path, is_replaceable, open_for_writing, replacing
 
+_LENGTH_BYTES = 8
 _DTYPES = {
     **{"BOOL": "bool", "I8": "int8", "I16": "int16", "I32": "int32", "I64": "int64"},
     **{"U8": "uint8", "U16": "uint16", "U32": "uint32", "U64": "uint64"},
@@ -48,28 +49,43 @@ def read(source: Source, target: PathOrFile, return_numpy: bool) -> dict[str, An
     arrays = {}
     try:
         with _path_of(source, target) as path, library.safe_open(path, "np") as header:
-            # The library has checked that the tensors fill the rest of the file without gaps.
+            # The library has checked that the tensors follow the header without gaps.
             for name in header.offset_keys():
                 entry = header.get_slice(name)
                 arrays[name] = _stored_array(name, entry.get_dtype(), entry.get_shape(), offset)
                 offset += arrays[name].parts[0][1].size
     except library.SafetensorError as error:
         raise ValueError(f"it is a truncated or damaged safetensors file ({error})") from None
-    return {name: array.to_tensor(source, return_numpy) for name, array in arrays.items()}
+    tensors = {name: array.to_tensor(source, return_numpy) for name, array in arrays.items()}
+    source.seek(offset)
+    return tensors
 
 
 @contextmanager
 def _path_of(source: Source, target: PathOrFile) -> Iterator[str]:
-    """The library opens files by name, so a file object is copied to a temporary file."""
+    """The library opens files by name, so a file object's header is copied to a temporary file."""
     if is_path(target) and os.path.isfile(target):
         yield os.fsdecode(target)
         return
+    header = source.fetch(Extent(source.start, source.position - source.start))
+    data_bytes = _data_bytes(header[_LENGTH_BYTES:])
+    source.require(data_bytes)
     with tempfile.TemporaryDirectory() as folder:
-        path = os.path.join(folder, "copy.safetensors")
-        source.seek(source.start)
+        path = os.path.join(folder, "header.safetensors")
         with open(path, "wb") as copy:
-            shutil.copyfileobj(source.file, copy)
+            copy.write(header)
+            copy.truncate(len(header) + data_bytes)
         yield path
+
+
+def _data_bytes(header: bytes) -> int:
+    """Where the elements end, since an open file may go on with something else."""
+    try:
+        entries = json.loads(header)
+        entries.pop("__metadata__", None)
+        return max([0, *(int(entry["data_offsets"][1]) for entry in entries.values())])
+    except (ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        return 0  # The library says what is wrong.
 
 
 def _stored_array(name: str, code: str, shape: list[int], offset: int) -> StoredArray:

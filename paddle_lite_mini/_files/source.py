@@ -1,6 +1,7 @@
 """Reading from an untrusted file: every size is checked against the file before it is used."""
 
 import codecs
+import io
 import os
 import struct
 from typing import IO, Any, NamedTuple
@@ -15,6 +16,8 @@ class Extent(NamedTuple):
     size: int
     #: Pickle protocol 2 has no bytes type, so it stores each byte as a character, in UTF-8.
     escaped: bool = False
+    #: Protocol 0 has escapes of its own, so what it stores is decoded at once and held here.
+    held: bytes | None = None
 
     def can_hold(self, size: int) -> bool:
         return size <= self.size <= (2 * size if self.escaped else size)
@@ -60,6 +63,15 @@ class Source:
         self.position += size
         return data
 
+    def read_line(self, limit: int = -1) -> bytes:
+        """A line of at most `limit` bytes, without its end."""
+        line = self.file.readline(limit)
+        self.position += len(line)
+        if not line.endswith(b"\n"):
+            self.require(1)
+            raise ValueError("it is damaged: a name does not end")
+        return line[:-1]
+
     def unpack(self, layout: str) -> Any:
         """One number, in the notation of `struct`."""
         return struct.unpack(layout, self.read(struct.calcsize(layout)))[0]
@@ -80,10 +92,12 @@ class Source:
     def fetch(self, extent: Extent) -> bytes:
         """The whole content of `extent`, leaving the position as it was."""
         self.spend(extent.size)
-        position = self.position
-        self.seek(extent.offset)
-        data = self.read(extent.size)
-        self.seek(position)
+        data = extent.held
+        if data is None:
+            position = self.position
+            self.seek(extent.offset)
+            data = self.read(extent.size)
+            self.seek(position)
         return data.decode("utf-8").encode("latin-1") if extent.escaped else data
 
 
@@ -91,10 +105,10 @@ class ExtentReader:
     """Streams the content of an extent into buffers, a bounded chunk at a time."""
 
     def __init__(self, source: Source, extent: Extent) -> None:
-        self._source = source
+        self._source = source if extent.held is None else Source(io.BytesIO(extent.held))
         self._decoder = codecs.getincrementaldecoder("utf-8")() if extent.escaped else None
         self.remaining = extent.size
-        source.seek(extent.offset)
+        self._source.seek(extent.offset)
 
     def fill(self, buffer: memoryview) -> None:
         while len(buffer):

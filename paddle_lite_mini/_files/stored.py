@@ -131,6 +131,23 @@ class StoredArray:
             check_characters(array)
 
 
+@dataclass(eq=False)
+class StoredTensor:
+    """An array that the file marks as a tensor."""
+
+    array: StoredArray
+    name: str = ""
+    stop_gradient: bool = True
+
+    def read(self, source: Source, return_numpy: bool) -> _core.Tensor | Array:
+        tensor = self.array.to_tensor(source, return_numpy)
+        if isinstance(tensor, _core.Tensor):
+            tensor.stop_gradient = self.stop_gradient
+            if self.name:
+                tensor.name = self.name
+        return tensor
+
+
 def _read_elements(reader: ExtentReader, dtype: np.dtype[Any], target: Array) -> None:
     """Read straight into `target`, or block by block if its axis or byte order differs."""
     if target.flags.c_contiguous and dtype.isnative:

@@ -8,7 +8,7 @@ import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from typing import IO, Any, TypeGuard
+from typing import IO, Any, Protocol, TypeGuard
 
 Path = str | bytes | os.PathLike[Any]
 PathOrFile = Path | IO[bytes] | io.IOBase
@@ -49,10 +49,31 @@ def open_for_reading(target: PathOrFile) -> Iterator[IO[bytes]]:
         yield file
 
 
+class Writer(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
+class _WholeWriter:
+    """Writes again what an unbuffered file, such as a socket, did not take."""
+
+    def __init__(self, file: Any) -> None:
+        self._file = file
+
+    def write(self, data: bytes) -> None:
+        written, rest = self._file.write(data), memoryview(data)
+        # Only a raw file means "nothing" by None. Other objects often return no count at all.
+        while written is not None or isinstance(self._file, io.RawIOBase):
+            if not (rest := rest[written:]):
+                return
+            if not written:
+                raise OSError(f"save: {describe(self._file)} takes no more data")
+            written = self._file.write(rest)
+
+
 @contextmanager
-def open_for_writing(target: PathOrFile) -> Iterator[IO[bytes]]:
+def open_for_writing(target: PathOrFile) -> Iterator[Writer]:
     if not is_path(target):
-        yield _binary_file("save", target, "write")
+        yield _WholeWriter(_binary_file("save", target, "write"))
     elif is_replaceable(target):
         with replacing(target) as draft, open(draft, "wb") as file:
             yield file
@@ -76,9 +97,9 @@ def replacing(path: Path) -> Iterator[str]:
     folder, name = os.path.split(target)
     os.makedirs(folder, exist_ok=True)
     draft = os.path.join(folder, f".{name[:40]}.{os.urandom(6).hex()}.tmp")
-    # A new file gets the umask's permissions; a replacement is private until it is complete.
-    os.close(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if exists else 0o666))
     try:
+        # A new file gets the umask's permissions; a replacement is private until it is complete.
+        os.close(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if exists else 0o666))
         mode = stat.S_IMODE(os.stat(target if exists else draft).st_mode)
         yield draft
         with open(draft, "rb+") as file:

@@ -7,10 +7,12 @@ structure is known to be sound.
 """
 
 import pickle
+from collections import deque
 from typing import Any, TypeVar
 
+from .placeholders import AttributedDict, Global, Pending, ShortText, as_key
 from .source import Extent, Source
-from .stand_ins import Global, Pending, ShortText, as_key
+from .stand_ins import find_global
 from .stored import StoredBytes
 
 _MAX_SHORT_TEXT = 255
@@ -23,6 +25,7 @@ _EMPTY = {
     pickle.EMPTY_TUPLE: tuple,
 }
 _SHORT_TUPLES = {pickle.TUPLE1: 1, pickle.TUPLE2: 2, pickle.TUPLE3: 3}
+_LITERALS = {pickle.INT, pickle.LONG, pickle.FLOAT, pickle.STRING, pickle.UNICODE}
 
 # These give the `struct` layout of the number that follows the opcode.
 _NUMBERS = {pickle.BININT1: "B", pickle.BININT2: "<H", pickle.BININT: "<i", pickle.BINFLOAT: ">d"}
@@ -37,8 +40,14 @@ _Kind = TypeVar("_Kind")
 
 
 def unpickle(source: Source) -> Any:
-    """The pickled object, with `Pending`, `ShortText` and stored values still in it."""
+    """The pickled object, with placeholders and stored values still in it."""
     return _Unpickler(source).run()
+
+
+def _short(value: str, extent: Extent) -> ShortText:
+    text = ShortText(value)
+    text.extent = extent
+    return text
 
 
 class _Unpickler:
@@ -78,6 +87,8 @@ class _Unpickler:
         elif opcode in _LONG_INTEGERS:
             digits = source.read(source.unpack(_LONG_INTEGERS[opcode]))
             push(int.from_bytes(digits, "little", signed=True))
+        elif opcode in _LITERALS:
+            push(self.read_literal(opcode))
         else:
             self.execute_structural(opcode)
 
@@ -88,15 +99,23 @@ class _Unpickler:
                 self.marks.append(len(self.stack))
             case pickle.TUPLE:
                 push(tuple(self.pop_to_mark()))
+            case pickle.LIST:
+                push(self.pop_to_mark())
+            case pickle.DICT:
+                items = self.pop_to_mark()
+                push({})
+                self.set_items(items)
+            case pickle.PUT:
+                self.memo[int(self.read_name())] = self.top(object)
+            case pickle.GET:
+                push(self.recall(int(self.read_name())))
             case pickle.REDUCE | pickle.NEWOBJ:
                 function, arguments = self.pop(2)
                 push(self.expect(Global, function).call(source, self.expect(tuple, arguments)))
             case pickle.BUILD:
-                (state,) = self.pop(1)
-                self.top(Pending).set_state(state)
+                self.set_state(*self.pop(1))
             case pickle.APPEND | pickle.APPENDS:
-                items = self.pop(1) if opcode == pickle.APPEND else self.pop_to_mark()
-                self.top(list).extend(items)
+                self.append(self.pop(1) if opcode == pickle.APPEND else self.pop_to_mark())
             case pickle.SETITEM | pickle.SETITEMS:
                 self.set_items(self.pop(2) if opcode == pickle.SETITEM else self.pop_to_mark())
             case pickle.ADDITEMS:
@@ -105,10 +124,10 @@ class _Unpickler:
             case pickle.FROZENSET:
                 push(frozenset(self.as_keys(self.pop_to_mark())))
             case pickle.GLOBAL:
-                push(Global(self.read_line(), self.read_line()))
+                push(find_global(self.read_name(), self.read_name()))
             case pickle.STACK_GLOBAL:
                 module, name = self.pop(2)
-                push(Global(self.expect(str, module), self.expect(str, name)))
+                push(find_global(self.expect(str, module), self.expect(str, name)))
             case pickle.BYTEARRAY8:
                 push(StoredBytes(source.skip(source.unpack("<Q")), bytearray))
             case pickle.PROTO:
@@ -118,10 +137,22 @@ class _Unpickler:
             case _:
                 raise self.damaged(f"the instruction {opcode!r} is not one that checkpoints use")
 
+    def set_state(self, state: Any) -> None:
+        if isinstance(target := self.top(object), AttributedDict):
+            target.attributes = state
+        else:
+            self.top(Pending).set_state(state)
+
+    def append(self, items: list[Any]) -> None:
+        target = self.top(object)
+        (target if isinstance(target, deque) else self.expect(list, target)).extend(items)
+
     def set_items(self, items: list[Any]) -> None:
         if len(items) % 2:
             raise self.damaged("a key has no value")
-        self.top(dict).update(zip(self.as_keys(items[::2]), items[1::2], strict=True))
+        target = self.top(dict)
+        for key, value in zip(self.as_keys(items[::2]), items[1::2], strict=True):
+            target[key] = value
 
     def as_keys(self, values: list[Any]) -> list[Any]:
         return [as_key(self.source, value) for value in values]
@@ -131,17 +162,24 @@ class _Unpickler:
         if size > _MAX_SHORT_TEXT:
             self.source.skip(size)
             return StoredBytes(extent, str)
-        text = ShortText(extent.as_text(self.source.read(size)))
-        text.extent = extent
-        return text
+        return _short(extent.as_text(self.source.read(size)), extent)
 
-    def read_line(self) -> str:
-        line = b""
-        while (character := self.source.read(1)) != b"\n":
-            line += character
-            if len(line) > _MAX_SHORT_TEXT:
-                raise self.damaged("a name does not end")
-        return line.decode("utf-8", "replace")
+    def read_literal(self, opcode: bytes) -> Any:
+        """A number or string in protocol 0's notation. One such instruction can name nothing."""
+        instruction = opcode + self.source.read_line() + b"\n"
+        try:
+            value = pickle.loads(instruction + pickle.STOP, encoding="latin-1")
+        except (pickle.UnpicklingError, ValueError, OverflowError, Warning):
+            raise self.damaged("a number or string is not valid") from None
+        if not isinstance(value, str):
+            return value
+        is_utf8 = opcode == pickle.UNICODE
+        held = value.encode("utf-8" if is_utf8 else "latin-1", "surrogatepass")
+        extent = Extent(0, len(held), is_utf8, held)
+        return StoredBytes(extent, str) if len(held) > _MAX_SHORT_TEXT else _short(value, extent)
+
+    def read_name(self) -> str:
+        return self.source.read_line(_MAX_SHORT_TEXT).decode("utf-8", "replace")
 
     def recall(self, index: int) -> Any:
         if index not in self.memo:

@@ -1,5 +1,6 @@
 """`load` on files that are foreign, damaged or hostile: a ValueError, quickly, and nothing else."""
 
+import datetime
 import gzip
 import io
 import os
@@ -8,6 +9,7 @@ import struct
 import tarfile
 import tracemalloc
 import zipfile
+from collections import OrderedDict, defaultdict
 
 import numpy as np
 import pytest
@@ -133,6 +135,13 @@ def test_a_dtype_cannot_claim_to_hold_objects():
         (forged_array((2**40,), np.dtype("U0"), b""), "no size"),
         (forged_array((1,), np.dtype("U1"), b"\xff" * 4), "outside Unicode"),
         (Call(RECONSTRUCT, *RECONSTRUCT_ARGUMENTS), "unfinished"),
+        (forged_array((1,), np.dtype("O"), b"\x41" * 8), "raw bytes"),
+        (forged_array((2**40,), np.dtype("O"), [1]), "cannot be made of 1 items"),
+        (Call(datetime.date, b"\x07\xe8\x02\xff"), "day"),
+        (Call(OrderedDict, state=[1]), "attributes"),
+        (Call(defaultdict, eval), "a function"),
+        (Call(getattr, np.ndarray, "resize"), "no code is run"),
+        (b"\x80\x02I1x\n.", "not valid"),
         (b"\x80\x04\x8e" + struct.pack("<Q", 2**60), "truncated"),
         (b"\x80\x04\x8d" + struct.pack("<Q", 2**40), "truncated"),
         (b"\x80\x04\x95" + struct.pack("<Q", 2**40), "truncated"),

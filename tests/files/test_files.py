@@ -7,6 +7,7 @@ import pickle
 import signal
 import stat
 from collections import OrderedDict, namedtuple
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -249,3 +250,72 @@ def test_safetensors_names_its_extra():
             print(error)
     """)
     assert "pip install" in printed
+
+
+def test_a_long_name_stays_a_name():
+    t = paddle.ones([2])
+    t.name = "层" * 100
+    for obj in ({"w": t}, {"w": t, "epoch": 1}):
+        for protocol in (2, 4):
+            assert load(saved(obj, protocol))["w"].name == t.name
+
+
+def test_a_pair_that_is_no_tensor_keeps_its_string():
+    label, words = load(saved([paddle.ones([1]), ("labels", np.array(["cat"]))]))[1]
+    assert (label, words.tolist()) == ("labels", ["cat"])
+    label, state = load(saved({"w": paddle.ones([1]), "notes": {"a": ("mean", np.ones(1))}}))[
+        "notes"
+    ]["a"]
+    assert (label, state.tolist()) == ("mean", [1])
+
+
+class Trickle(io.RawIOBase):
+    """Takes at most 1,000 bytes a call, and `when_full` is its answer once it has no room."""
+
+    def __init__(self, room=2**30, when_full=0):
+        self.taken, self.room, self.when_full = b"", room, when_full
+
+    def write(self, data):
+        part = bytes(data[: min(1000, self.room - len(self.taken))])
+        self.taken += part
+        return len(part) or self.when_full
+
+
+@protocols
+def test_a_short_write_is_finished(protocol):
+    array = sample("float32", (200, 100))
+    paddle.save(tensor(array), file := Trickle(), protocol)
+    assert_identical(load(file.taken), array)
+
+
+@pytest.mark.parametrize("when_full", [0, None])
+def test_a_file_that_takes_no_more_is_an_error(when_full):
+    with pytest.raises(OSError, match="takes no more"):
+        paddle.save(paddle.ones([1000]), Trickle(1500, when_full))
+
+
+def test_a_writer_that_returns_no_count():
+    parts = []
+    paddle.save(paddle.ones([30_000]), SimpleNamespace(write=parts.append))
+    assert load(b"".join(parts)).shape == [30_000]
+
+
+@pytest.mark.parametrize("step", ["open", "close", "fsync", "chmod"])
+def test_ctrl_c_after_any_step_leaves_no_draft(step, tmp_path, monkeypatch):
+    real = getattr(os, step)
+
+    def interrupted(*arguments):
+        real(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, step, interrupted)
+        paddle.save(1, tmp_path / "model.pdparams")
+    assert not list(tmp_path.iterdir())
+
+
+def test_paddles_other_keywords():
+    with pytest.deprecated_call(match="protocol="):
+        paddle.save(1, file := io.BytesIO(), pickle_protocol=2)
+    assert file.getvalue().startswith(b"\x80\x02")
+    assert load(file.getvalue(), model_filename="model", params_filename="params") == 1

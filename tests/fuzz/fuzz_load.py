@@ -6,7 +6,9 @@ Takes libFuzzer's options. A failing input is written to the current folder; pas
 name to run it alone.
 """
 
+import argparse
 import contextlib
+import datetime
 import io
 import os
 import pickle
@@ -14,7 +16,7 @@ import pickletools
 import random
 import sys
 import warnings
-from collections import OrderedDict
+from collections import Counter, OrderedDict, defaultdict, deque
 from pathlib import Path
 
 import atheris
@@ -35,8 +37,18 @@ def seeds():
         [np.float32(1), np.str_("a"), np.dtype("f4"), bytearray(b"a"), b"", 1j, 2**70, "x" * 300],
         OrderedDict({(1, "k"): {1}, b"k": frozenset([2])}),
         {"a": array.ravel(), "b": array.ravel(), "UnpackBigParamInfor@@": split},
+        [
+            defaultdict(list),
+            Counter("a"),
+            deque([1], 2),
+            argparse.Namespace(a=1),
+            range(2),
+            Path("a"),
+        ],
+        [datetime.datetime(2024, 1, 2, tzinfo=datetime.timezone.utc), np.timedelta64(1, "s")],
+        [("name", array), np.array([None]), to_tensor(array)],
     ]
-    for protocol in (2, 4, 5):
+    for protocol in (0, 2, 4, 5):
         yield from (pickle.dumps(value, protocol) for value in foreign)
     for dtype in ("bool", "bfloat16", "float8_e5m2"):
         state = {"w": to_tensor(array).cast(dtype)}
@@ -59,7 +71,14 @@ def instructions(data):
 
 
 SEEDS = list(seeds())
-SPARE_PARTS = sorted({part for seed in SEEDS if seed[0] == 0x80 for part in instructions(seed)})
+SPARE_PARTS = sorted(
+    {
+        part
+        for seed in SEEDS
+        if seed[4:8] != bytes(4) or seed[0] == 0x80
+        for part in instructions(seed)
+    }
+)
 
 
 def mutate(data, max_size, seed):

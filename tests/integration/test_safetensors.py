@@ -44,6 +44,30 @@ def test_file_objects(state):
     assert {k: v.tolist() for k, v in paddle.load(file).items()} == {k: [1.5] for k in state}
 
 
+def test_objects_in_one_open_file_load_in_turn():
+    file = io.BytesIO()
+    states = [{"a": np.ones(2)}, {}, {"b": np.ones((0, 2)), "c": np.ones(3)}]
+    for state in states:
+        paddle.save(state, file, safetensors=True)
+    paddle.save("last", file)
+    file.seek(0)
+    for state in states:
+        assert {k: v.tolist() for k, v in paddle.load(file).items()} == {
+            k: v.tolist() for k, v in state.items()
+        }
+    assert paddle.load(file) == "last"
+
+
+@pytest.mark.parametrize("space", [b" ", b"\r\n\t", b" " * 1000])
+def test_a_header_that_starts_with_white_space(space, tmp_path):
+    data = safetensors.numpy.save({"a": np.array([1.5])})
+    length = int.from_bytes(data[:8], "little") + len(space)
+    (path := tmp_path / "a").write_bytes(length.to_bytes(8, "little") + space + data[8:])
+    assert safetensors.numpy.load_file(path)["a"].tolist() == [1.5]
+    assert paddle.load(path)["a"].tolist() == [1.5]
+    assert paddle.load(io.BytesIO(path.read_bytes()))["a"].tolist() == [1.5]
+
+
 def test_uint16_is_not_taken_for_bfloat16():
     loaded = paddle.load(io.BytesIO(safetensors.numpy.save({"a": np.array([7], np.uint16)})))
     assert_identical(loaded["a"], np.array([7], np.uint16))

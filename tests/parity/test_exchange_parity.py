@@ -1,6 +1,7 @@
 """Files and memory pass between this library and Paddle."""
 
 import io
+import pickle
 import weakref
 from collections import OrderedDict
 
@@ -59,6 +60,32 @@ def test_dense_tensors_and_dtypes_that_paddle_saved():
     t = real.to_tensor([1.5])
     dense, dtype = passed([t.value().get_tensor(), real.bfloat16], real, mini)
     assert dense.tolist() == [1.5] and dtype is mini.bfloat16
+
+
+@pytest.mark.parametrize("protocol", [2, 4])
+def test_paddles_own_objects_in_a_checkpoint(protocol):
+    t = real.ones([2, 3])
+    var_types = real.base.core.VarDesc.VarType
+    notes = {t.size: t.shape, "types": [var_types.FP32, var_types.BF16], "on": real.device("cpu")}
+    others = {"spec": real.static.InputSpec([None, 2]), "generator": real.get_rng_state()[0]}
+    loaded = passed({"w": t, "notes": notes, "others": others}, real, mini, protocol)
+    assert loaded["notes"] == {6: [2, 3], "types": [mini.float32, mini.bfloat16], "on": "cpu"}
+    assert vars(loaded["others"]["spec"]) == vars(mini.static.InputSpec([None, 2]))
+    assert loaded["others"]["generator"] == others["generator"].__getstate__()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_a_tensor_that_paddle_pickled(dtype):
+    array = sample(dtype, (2, 3))
+    assert_identical(mini.load(io.BytesIO(pickle.dumps(real.from_dlpack(tensor(array))))), array)
+
+
+@pytest.mark.parametrize("value", [b"bytes", frozenset([1])])
+def test_paddle_loads_bytes_and_frozensets_only_inside_a_state_dict(value):
+    for obj in (value, {"w": mini.ones([1]), "note": value}):
+        with pytest.raises(NotImplementedError):
+            passed(obj, mini, real)
+    assert passed({"w": mini.ones([1]), "notes": {"a": value}}, mini, real)["notes"]["a"] == value
 
 
 @pytest.mark.parametrize("dtype", FLOAT8S)
