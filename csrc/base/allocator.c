@@ -1,19 +1,15 @@
 #include "base/allocator.h"
 
 #include "base/machine.h"
-
-#include <pthread.h>
-#include <stdlib.h>
-#include <sys/mman.h>
+#include "base/os/os.h"
 
 enum {
     SMALLEST_BLOCK = 256,
     CLASS_COUNT = 8 * 64,
     MAPPED_BLOCK = 1 << 20, // from this size up, a freed block goes straight back to the system
-    HUGE_PAGE = 2 << 20,
     STAGGER = 1 << 10,
     STAGGER_SPAN = 4 << 10,
-    STAGGER_ROOM = 64 << 10, // a whole number of pages on every system
+    STAGGER_ROOM = LARGEST_PAGE,
     DEFAULT_LIMIT = 1 << 30,
 };
 
@@ -29,11 +25,11 @@ typedef struct {
 
 // Each list is a ring, whose head has the newest block as `older` and the oldest as `newer`.
 static struct {
-    pthread_mutex_t lock;
+    Monitor lock;
     Link classes[CLASS_COUNT], all;
     CacheStats stats;
     size_t stagger; // of the last mapped block
-} cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} cache;
 
 static void ring_push(Link *head, Link *link) {
     *link = (Link){.newer = head, .older = head->older};
@@ -57,31 +53,19 @@ static size_t block_size(size_t bytes, int *size_class) {
 static bool is_mapped(size_t bytes) { return RECYCLE_MEMORY && bytes >= MAPPED_BLOCK; }
 
 static void *system_allocate(size_t bytes) {
-    if (!is_mapped(bytes)) {
-        void *block;
-        return posix_memalign(&block, CACHE_LINE, bytes) == 0 ? block : NULL;
-    }
-    bytes += STAGGER_ROOM;
-    // Only aligned ranges get huge pages, so map one more than is needed and trim the ends.
-    char *mapping =
-        mmap(NULL, bytes + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) return NULL;
-    size_t head = -(uintptr_t)mapping % HUGE_PAGE;
-    if (head) munmap(mapping, head);
-    munmap(mapping + head + bytes, HUGE_PAGE - head);
-#if defined(MADV_HUGEPAGE)
-    madvise(mapping + head, bytes, MADV_HUGEPAGE);
-#endif
+    if (!is_mapped(bytes)) return os_allocate(bytes);
+    char *pages = os_map_pages(bytes + STAGGER_ROOM);
+    if (!pages) return NULL;
     // Blocks that start alike compete for the same sets of the first-level cache.
     cache.stagger = (cache.stagger + STAGGER) % STAGGER_SPAN;
-    return mapping + head + cache.stagger;
+    return pages + cache.stagger;
 }
 
 static void system_release(void *block, size_t bytes) {
     if (is_mapped(bytes))
-        munmap((char *)block - (uintptr_t)block % STAGGER_SPAN, bytes + STAGGER_ROOM);
+        os_unmap_pages((char *)block - (uintptr_t)block % STAGGER_SPAN, bytes + STAGGER_ROOM);
     else
-        free(block);
+        os_free(block);
 }
 
 static void take_from_cache(CachedBlock *block) {
@@ -98,15 +82,16 @@ static void evict_down_to(size_t bytes) {
     }
 }
 
-static void lock_cache(void) { pthread_mutex_lock(&cache.lock); }
-static void unlock_cache(void) { pthread_mutex_unlock(&cache.lock); }
+static void lock_cache(void) { os_lock(&cache.lock); }
+static void unlock_cache(void) { os_unlock(&cache.lock); }
 
 __attribute__((constructor)) static void start_cache(void) {
+    os_monitor_reset(&cache.lock);
     cache.all = (Link){&cache.all, &cache.all};
     for (Link *head = cache.classes; head < cache.classes + CLASS_COUNT; head++)
         *head = (Link){head, head};
     cache.stats.limit_bytes = (size_t)smaller(DEFAULT_LIMIT, (int64_t)usable_memory() / 8);
-    pthread_atfork(lock_cache, unlock_cache, unlock_cache);
+    os_at_fork(lock_cache, unlock_cache, unlock_cache);
 }
 
 Status memory_allocate(size_t bytes, void **block) {

@@ -1,7 +1,7 @@
 #include "base/library.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
+#include "base/os/os.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,17 +13,17 @@ static void note_fork(void) { inherited = true; }
 bool library_is_inherited(void) { return inherited; }
 
 static Status load_file(const char *file, const Symbol symbols[], int count) {
-    void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (!library) return fail(RUNTIME_ERROR, "%s", dlerror());
+    void *library;
+    TRY(os_open_library(file, &library));
     for (const Symbol *symbol = symbols; symbol < symbols + count; symbol++) {
-        void *address = dlsym(library, symbol->name);
+        void *address = os_find_symbol(library, symbol->name);
         if (!address) {
-            dlclose(library);
+            os_close_library(library);
             return fail(RUNTIME_ERROR, "%s has no function %s", file, symbol->name);
         }
         memcpy(symbol->pointer, (const void *)&address, sizeof address);
     }
-    if (!loaded) pthread_atfork(NULL, NULL, note_fork);
+    if (!loaded) os_at_fork(NULL, NULL, note_fork);
     loaded = true;
     return OK;
 }

@@ -18,5 +18,3 @@ int usable_cores(void);
 
 // Physical memory, or the cgroup's limit if that is lower.
 size_t usable_memory(void);
-
-int64_t monotonic_nanoseconds(void);

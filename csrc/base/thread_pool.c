@@ -5,10 +5,8 @@
 #include "base/thread_pool.h"
 
 #include "base/machine.h"
+#include "base/os/os.h"
 
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 // Costs are in parallel_for's unit, of which a core does about 50,000 in a microsecond.
@@ -40,9 +38,8 @@ static struct {
     atomic_bool taken;
     int workers; // started so far; belongs to whoever has taken the pool
     _Atomic int threads, sleepers;
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
+    Monitor wake;
+} pool;
 
 InterpreterLock interpreter_lock;
 static _Thread_local bool without_interpreter_lock;
@@ -61,7 +58,7 @@ void end_long_work(void *token) {
 
 // Yields now and then, because on a busy machine the thread being waited for may need this core.
 static void spin(unsigned round) {
-    if (round % 64 == 63) sched_yield();
+    if (round % 64 == 63) os_yield();
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
@@ -96,15 +93,15 @@ static void work(int self, int participants) {
 }
 
 static void wait_for_job(uint64_t last_job, int64_t spin_until) {
-    for (unsigned round = 0; round % 16 || monotonic_nanoseconds() < spin_until; round++) {
+    for (unsigned round = 0; round % 16 || os_monotonic_nanoseconds() < spin_until; round++) {
         if (atomic_load(&pool.job_number) != last_job) return;
         spin(round);
     }
-    pthread_mutex_lock(&pool.lock);
+    os_lock(&pool.wake);
     atomic_fetch_add(&pool.sleepers, 1);
-    while (atomic_load(&pool.job_number) == last_job) pthread_cond_wait(&pool.wake, &pool.lock);
+    while (atomic_load(&pool.job_number) == last_job) os_wait(&pool.wake);
     atomic_fetch_sub(&pool.sleepers, 1);
-    pthread_mutex_unlock(&pool.lock);
+    os_unlock(&pool.wake);
 }
 
 static void *run_worker(void *home) {
@@ -115,7 +112,7 @@ static void *run_worker(void *home) {
         int participants = atomic_load(&pool.participants);
         if (self < participants) {
             work(self, participants);
-            spin_until = monotonic_nanoseconds() + SPIN_NANOSECONDS;
+            spin_until = os_monotonic_nanoseconds() + SPIN_NANOSECONDS;
         }
         wait_for_job(job, spin_until);
     }
@@ -125,18 +122,9 @@ static void *run_worker(void *home) {
 // Returns how many threads there are to work with, which is fewer if the system refuses some.
 static int start_workers(int wanted) {
     if (pool.workers + 1 >= wanted) return wanted;
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return pool.workers + 1;
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, WORKER_STACK_BYTES);
-
-    sigset_t all, previous; // workers inherit the mask, and leave signals to the program's threads
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
-    for (pthread_t thread; pool.workers + 1 < wanted; pool.workers++)
-        if (pthread_create(&thread, &attributes, run_worker, &pool.ranges[pool.workers + 1])) break;
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
-    pthread_attr_destroy(&attributes);
+    while (pool.workers + 1 < wanted &&
+           os_start_thread(run_worker, &pool.ranges[pool.workers + 1], WORKER_STACK_BYTES))
+        pool.workers++;
     return pool.workers + 1;
 }
 
@@ -157,9 +145,9 @@ static void run_job(int64_t count, int64_t cost, int participants, Task task, vo
     atomic_store_explicit(&pool.participants, participants, memory_order_relaxed);
     atomic_fetch_add(&pool.job_number, 1);
     if (atomic_load(&pool.sleepers)) {
-        pthread_mutex_lock(&pool.lock);
-        pthread_mutex_unlock(&pool.lock); // a sleeper that missed the job is now really waiting
-        pthread_cond_broadcast(&pool.wake);
+        os_lock(&pool.wake);
+        os_unlock(&pool.wake); // a sleeper that missed the job is now really waiting
+        os_wake_all(&pool.wake);
     }
 
     work(0, participants);
@@ -199,10 +187,10 @@ static void forget_workers(void) {
     pool.sleepers = 0;
     pool.taken = false;
     for (int thread = 0; thread < MAX_THREADS; thread++) pool.ranges[thread].chunks = 0;
-    pthread_mutex_init(&pool.lock, NULL);
-    pthread_cond_init(&pool.wake, NULL);
+    os_monitor_reset(&pool.wake);
 }
 
-__attribute__((constructor)) static void watch_for_fork(void) {
-    pthread_atfork(NULL, NULL, forget_workers);
+__attribute__((constructor)) static void start_pool(void) {
+    os_monitor_reset(&pool.wake);
+    os_at_fork(NULL, NULL, forget_workers);
 }
