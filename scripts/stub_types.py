@@ -45,7 +45,7 @@ PARAMETERS = _by_name(
         "tuple[int, int]": "max_version dl_device",
         "object": "data dlpack grad_tensor is_tensor.x _as_dtype.x _as_place.x",
         "NDArray[Any]": "array",
-        "Callable[..., Any]": "body tracer",
+        "Callable[..., Any]": "function",
         "Any": "stream __array__.dtype",
     }
 )
@@ -58,9 +58,9 @@ RESULTS = _by_name(
             _rebind _assign _combine_rows _refuse_in_fuse""",
         "NoReturn": "backward",
         "Self": "to",
-        "Any": "item tolist nonzero to_dlpack __dlpack__ _fusing",
+        "Any": "item tolist nonzero to_dlpack __dlpack__ _call_fused",
         "builtins.bool": """
-            is_integer is_floating_point is_complex is_contiguous _is_fusing _pooled_product""",
+            is_integer is_floating_point is_complex is_contiguous _pooled_product""",
         "TypeIs[Tensor]": "is_tensor",
         "int": "dim ndimension element_size get_num_threads _kernel_count",
         "builtins.complex": "__complex__",

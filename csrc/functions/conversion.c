@@ -15,6 +15,7 @@ Status cast(const Work *work, const View *x, DType dtype, View *result) {
 
 Status copy_as(const Work *work, const View *x, Device *device, DType dtype, View *result) {
     if (device == view_device(x)) return cast(work, x, dtype, result);
+    x = original_of(x);
     TRY(check_readable(x));
     SCOPED_VIEW(held);
     view_share(&held, x);

@@ -61,6 +61,7 @@ Status apply_at_axis(const Work *work, Op op, const View *x, const View *y, int6
     View views[2] = {*x, *y};
     int ranks[2] = {x->shape.rank, y->shape.rank}, lower = ranks[1] <= ranks[0];
     if (ranks[lower] > 0 && axis != -1) {
+        views[lower] = *original_of(lower ? y : x);
         TRY(check_readable(&views[lower]));
         TRY(place_at_axis(&views[lower], ranks[!lower], axis));
     }

@@ -1,5 +1,6 @@
 #include "functions/fusion.h"
 
+#include "core/copy.h"
 #include "core/evaluate.h"
 
 #include <string.h>
@@ -9,13 +10,10 @@ _Thread_local Fusion *thread_fusion;
 
 void release_nothing(void *owner) {}
 
-Status fusion_begin(Fusion *fusion, void *tracer) {
-    if (current_fusion()) return refuse_to_fuse("another function is being fused on this thread");
+Status fusion_begin(Fusion *fusion) {
     TRY(storage_borrow(&host_device, NULL, 0, release_nothing, NULL, &fusion->storage));
     program_begin(&fusion->program);
-    fusion->tracer = tracer;
-    fusion->facts_read = 0;
-    fusion->is_inside_call = fusion->reads_values = false;
+    fusion->is_inside_call = fusion->has_fault = false;
     memset(fusion->is_covered, 0, sizeof fusion->is_covered);
     thread_fusion = fusion;
     fusing_threads++;
@@ -57,6 +55,33 @@ Status fusion_defer(Fusion *fusion, const Value *value, const Shape *shape, View
     return OK;
 }
 
+// Before the first op, a fusion has no device, and a filled tensor is not to choose it.
+Status fill_or_defer(Device *device, DType dtype, const Shape *shape, Scalar value, View *result) {
+    Fusion *fusion = current_fusion();
+    bool defers = fusion && fusion->program.device == device;
+    SCOPED_VIEW(filled);
+    TRY(view_allocate(&filled, device, dtype, defers ? &(Shape){0} : shape));
+    TRY(view_fill(&filled, value));
+    if (!defers) {
+        view_move(result, &filled);
+        return OK;
+    }
+    Value loaded;
+    TRY(shape_check(shape));
+    TRY(view_broadcast(&filled, shape));
+    TRY(program_load(&fusion->program, &filled, &loaded));
+    return fusion_defer(fusion, &loaded, shape, result);
+}
+
+const View *original_of(const View *view) {
+    const Fusion *fusion = current_fusion();
+    if (!fusion || !belongs_to(fusion, view)) return view;
+    const Node *node = &fusion->program.nodes[view->offset];
+    if (node->kind != NODE_LOAD) return view;
+    const View *loaded = &fusion->program.views[node->view];
+    return shapes_equal(&loaded->shape, &view->shape) ? loaded : view;
+}
+
 bool can_stay_deferred(const View *index, const View *source) {
     const Fusion *fusion = current_fusion();
     if (!fusion || !fusion->is_inside_call || !belongs_to(fusion, index)) return false;
@@ -65,13 +90,18 @@ bool can_stay_deferred(const View *index, const View *source) {
            view_count(index) > 0 && view_count(source) > 0;
 }
 
-// Computes views[0], and with it the others of its shape.
+static Status note_fault(Fusion *fusion, Status status) {
+    fusion->has_fault |= is_fault(status);
+    return status;
+}
+
+// Computes views[0], and with it as many others of its shape as one program can store.
 static Status compute_shape(Fusion *fusion, View *const views[], int64_t count) {
     Shape shape = views[0]->shape;
     View *members[MAX_VIEWS];
     Value values[MAX_VIEWS];
-    int found = 0;
-    for (int64_t i = 0; i < count && found < MAX_VIEWS; i++) {
+    int found = 0, room = (int)larger(MAX_VIEWS - fusion->program.view_count, 1);
+    for (int64_t i = 0; i < count && found < room; i++) {
         if (!belongs_to(fusion, views[i]) || !shapes_equal(&views[i]->shape, &shape)) continue;
         members[found] = views[i];
         TRY(fusion_operand(fusion, views[i], &values[found++]));
@@ -81,7 +111,7 @@ static Status compute_shape(Fusion *fusion, View *const views[], int64_t count) 
     View results[MAX_VIEWS];
     program_extract(&part, &fusion->program, values, found,
                     shape_count(&shape) ? fusion->is_covered : NULL);
-    TRY(program_evaluate(&part, &shape, values, found, results));
+    TRY(note_fault(fusion, program_evaluate(&part, &shape, values, found, results)));
     for (int i = 0; i < found; i++) view_replace(members[i], &results[i]);
     return OK;
 }
@@ -103,9 +133,9 @@ static Status run_check(const Program *whole, int node) {
     return program_evaluate(&part, &shape, &value, 1, &discarded);
 }
 
-Status fusion_run_unused_checks(const Fusion *fusion) {
+Status fusion_run_unused_checks(Fusion *fusion) {
     for (int node = 0; node < fusion->program.node_count; node++)
         if (!fusion->is_covered[node] && node_can_fail(&fusion->program.nodes[node]))
-            TRY(run_check(&fusion->program, node));
+            TRY(note_fault(fusion, run_check(&fusion->program, node)));
     return OK;
 }

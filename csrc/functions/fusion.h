@@ -4,16 +4,11 @@
 
 #include "core/program.h"
 
-// What a traced function has asked of its tensors, and may therefore depend on.
-typedef enum { TYPES = 1, SIZES = 2 } Facts; // TYPES: dtype, rank and place
-
 typedef struct {
     Program program;
-    Storage *storage; // of this fusion's deferred views; their offset is a node's number
-    void *tracer;     // whom the binding tells of each call; null when a trace is replayed
-    Facts facts_read;
-    bool reads_values;          // a call took a number, such as a size or an axis, from a tensor
-    bool is_inside_call;        // of a FUSABLE function, which the replay will repeat
+    Storage *storage;           // of this fusion's deferred views; their offset is a node's number
+    bool is_inside_call;        // of a FUSABLE function
+    bool has_fault;             // a pass met a bad index or divisor
     bool is_covered[MAX_NODES]; // the node has run, or a copy of it stands in for it
 } Fusion;
 
@@ -24,9 +19,9 @@ static inline Fusion *current_fusion(void) {
     return UNLIKELY(fusing_threads) ? thread_fusion : NULL;
 }
 
-// The calling thread fuses from the first of these to the second. If the first succeeds, the last
-// must follow.
-Status fusion_begin(Fusion *fusion, void *tracer);
+// The calling thread, which must not be fusing yet, does from the first of these to the second. If
+// the first succeeds, the last must follow.
+Status fusion_begin(Fusion *fusion);
 void fusion_stop(void);
 void fusion_release(Fusion *fusion);
 
@@ -37,9 +32,14 @@ static inline bool is_deferred(const View *view) {
     return view->storage->release_owner == release_nothing;
 }
 
+// Whether a failure may be one that only the elements show.
+static inline bool is_fault(Status status) {
+    return status == INDEX_ERROR || status == ZERO_DIVISION_ERROR;
+}
+
 #define refuse_to_fuse(reason) fail(FUSE_ERROR, "this cannot be fused, because " reason)
 
-// Fails unless the view's elements exist, and reading them now cannot leave a trace stale.
+// Fails unless the view's elements exist, and fuse allows them to be read.
 static inline Status check_readable(const View *view) {
     Fusion *fusion = current_fusion();
     if (fusion && fusion->is_inside_call && is_deferred(view))
@@ -52,20 +52,17 @@ static inline Status check_readable(const View *view) {
     return OK;
 }
 
-static inline void note_facts_read(Facts facts) {
-    Fusion *fusion = current_fusion();
-    if (fusion) fusion->facts_read |= facts;
-}
-
-static inline void note_value_read(void) {
-    Fusion *fusion = current_fusion();
-    if (fusion) fusion->reads_values = true;
-}
-
 // The node for a deferred view, or a load of any other.
 Status fusion_operand(Fusion *fusion, const View *view, Value *value);
 
 Status fusion_defer(Fusion *fusion, const Value *value, const Shape *shape, View *result);
+
+// A view with one value throughout. It takes no memory if this thread's fusion can defer it.
+Status fill_or_defer(Device *device, DType dtype, const Shape *shape, Scalar value, View *result);
+
+// The view of which a deferred one is a mere copy, such as a filled one's single element. Any other
+// view is returned as it is.
+const View *original_of(const View *view);
 
 // Whether the one index of a gather from `source` is deferred, and can be part of the same pass.
 bool can_stay_deferred(const View *index, const View *source);
@@ -75,4 +72,4 @@ bool can_stay_deferred(const View *index, const View *source);
 Status fusion_compute(Fusion *fusion, View *const views[], int64_t count);
 
 // A bad index or divisor is an error even if no result depends on it, as it is without fuse.
-Status fusion_run_unused_checks(const Fusion *fusion);
+Status fusion_run_unused_checks(Fusion *fusion);

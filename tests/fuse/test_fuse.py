@@ -1,32 +1,21 @@
-"""What fuse takes, when it traces again, and what it refuses."""
+"""What fuse takes, and what it refuses."""
 
 import collections
 import copy
-import math
 import pickle
 import threading
+import types
 
 import numpy as np
 import pytest
 from arrays import assert_identical, sample, tensor
 
 import paddle_lite_mini as paddle
-from paddle_lite_mini import _core, memory
+from paddle_lite_mini import memory
 
 
 def floats(*shape, seed=0, dtype="float32"):
     return tensor(sample(dtype, shape, seed))
-
-
-def counted(function):
-    """The fused function, and a list that gains an item each time it is traced."""
-    traces = []
-
-    def traced(*args, **kwargs):
-        traces.append(None)
-        return function(*args, **kwargs)
-
-    return paddle.fuse(traced), traces
 
 
 @paddle.fuse
@@ -80,103 +69,10 @@ def test_views_of_arguments():
     def outer(column, row):
         return column[:, None] * row.reshape([1, -1])
 
-    fused, traces = counted(outer)
+    fused = paddle.fuse(outer)
     for size in (3, 8):
         column, row = floats(size), floats(size + 1)
         assert_identical(fused(column, row), outer(column, row))
-    assert len(traces) == 1
-
-
-def test_new_shapes_and_floats_do_not_trace_again():
-    def blend(x, y, weight):
-        return x * (1 - weight) + weight / 2 * y
-
-    fused, traces = counted(blend)
-    for shape, weight in [((2, 3), 0.25), ((5, 1), -3.0), ((0, 4), 1e30)]:
-        x, y = floats(*shape), floats(*shape, seed=1)
-        assert_identical(fused(x, y, weight), blend(x, y, weight))
-    assert len(traces) == 1
-    fused(x.cast("float64"), y, 0.5)
-    fused(x, y, 0.5)
-    assert len(traces) == 2
-
-
-@pytest.mark.parametrize(
-    "use",
-    [math.sqrt, np.sqrt, round, lambda s: 1 if s > 2 else -1, lambda s: max(s, 3.0)],
-)
-def test_a_float_that_python_reads_is_never_stale(use):
-    def function(x, s):
-        assert isinstance(s, float)
-        return x * use(s)
-
-    fused, x = paddle.fuse(function), floats(4)
-    for s in (1.0, 4.0, 9.0, 1.0):
-        assert_identical(fused(x, s), function(x, s))
-
-
-def test_a_shape_that_python_reads_is_never_stale():
-    fused, traces = counted(lambda x: x / x.shape[0])
-    for size in (2, 5, 2):
-        assert_identical(fused(floats(size)), floats(size) / size)
-    assert len(traces) == 2
-
-
-def test_the_cache_is_bounded():
-    fused, traces = counted(lambda x, n: x + n)
-    x = floats(2)
-    for n in [*range(100), 99, 0]:
-        assert_identical(fused(x, n), x + n)
-    assert len(traces) == 101 and len(fused._traces) == 32
-
-
-def test_captured_tensors_are_read_at_call_time():
-    weight, x = floats(3), floats(3, seed=1)
-    fused, traces = counted(lambda x: x * weight)
-    fused(x)
-    weight.add_(1)
-    assert_identical(fused(x), x * weight)
-    weight.to("float64")
-    assert_identical(fused(x), x * weight)
-    assert_identical(fused(weight), weight * weight)
-    assert len(traces) == 2
-
-
-def test_a_captured_tensor_passed_as_the_argument_stays_captured():
-    weight, x = floats(3), floats(3, seed=1)
-    fused = paddle.fuse(lambda x: x - weight * 2)
-    fused(weight)
-    assert_identical(fused(x), x - weight * 2)
-
-
-def test_a_captured_dtype_is_never_stale():
-    weight, x = floats(3), floats(3, seed=1)
-
-    def function(x):
-        return x.cast(weight.dtype), weight.astype("float32"), weight + 0
-
-    fused = paddle.fuse(function)
-    for dtype in ("float32", "float16"):
-        weight.to(dtype)
-        for actual, expected in zip(fused(x), function(x), strict=True):
-            assert_identical(actual, expected)
-
-
-def test_rebound_variables_and_replaced_weights_are_noticed():
-    class Block:
-        def __init__(self):
-            self.parts = {"weights": [floats(3)]}
-
-        @paddle.fuse
-        def apply(self, x):
-            return x * self.parts["weights"][0] + offset
-
-    block, x, offset = Block(), floats(3, seed=1), 1.0
-    block.apply(x)
-    offset = 2.0
-    assert_identical(block.apply(x), x * floats(3) + 2.0)
-    block.parts["weights"][0] = floats(3, seed=2)
-    assert_identical(block.apply(x), x * floats(3, seed=2) + 2.0)
 
 
 def test_in_place_ops_on_intermediates():
@@ -210,7 +106,6 @@ CAPTURED = paddle.to_tensor([1.0, 2.0, 3.0])
         ("reshape", lambda x: (x + 1).reshape([3, 1])),
         ("gather", lambda x: paddle.gather(x + 1, paddle.to_tensor([0]))),
         ("__getitem__", lambda x: x[x > 0]),
-        ("fuse", lambda x: x[: paddle.to_tensor(2)].shape[0] * x),
         ("add_", lambda x: x.add_(1)),
         ("to", lambda x: x.to("float16")),
         ("rand", lambda x: x + paddle.rand([3])),
@@ -239,17 +134,102 @@ def test_a_limit_that_the_result_crosses_names_fuse():
         paddle.fuse(lambda xs: sum(xs[1:], xs[0]))([floats(3) for _ in range(40)])
 
 
-def test_mutable_arguments_are_refused():
-    with pytest.raises(TypeError, match="ndarray"):
-        gelu(np.zeros(3))
+def test_arrays_and_other_objects_go_in_and_out():
+    def function(x, array, self):
+        return types.SimpleNamespace(total=x + array, scaled=x * self.scale)
+
+    x, array, settings = floats(3), sample("float32", (3,), 1), types.SimpleNamespace(scale=3)
+    result = paddle.fuse(function)(x, array, self=settings)
+    assert_identical(result.total, x + array)
+    assert_identical(result.scaled, x * 3)
 
 
-def test_an_escaped_intermediate_has_no_elements():
-    escaped = []
-    paddle.fuse(lambda x: escaped.append(x * 2) or x + 1)(floats(3))
+def test_values_that_the_function_keeps_are_computed_too():
+    kept = []
+
+    def function(x):
+        kept.extend(x + step for step in range(90))
+        return x * 2
+
+    x = floats(3)
+    assert_identical(paddle.fuse(function)(x), x * 2)
+    for step, value in enumerate(kept):
+        assert_identical(value, x + step)
+
+
+def test_an_error_of_the_functions_own_comes_once_and_spoils_nothing():
+    kept = []
+
+    def function(x):
+        kept.append(x * 2)
+        return {}["absent"]
+
+    with pytest.raises(KeyError, match="absent"):
+        paddle.fuse(function)(floats(3))
+    (value,) = kept
+    assert_identical(value, floats(3) * 2)
+
+
+def test_a_value_from_a_pass_that_failed_has_no_elements():
+    kept, x = [], paddle.to_tensor([1, 0])
+    with pytest.raises(ZeroDivisionError):
+        paddle.fuse(lambda x: kept.append(1 // x))(x)
     for use in (lambda t: t.numpy(), lambda t: t + 1, lambda t: t.cast("int8"), gelu, repr):
         with pytest.raises(paddle.FuseError):
-            use(escaped[0])
+            use(kept[0])
+
+
+def test_the_function_may_handle_a_bad_index():
+    def look_up(table, ids):
+        try:
+            return table[ids + 1] * 2
+        except IndexError:
+            return -table
+
+    table = paddle.to_tensor([1.0, 2.0])
+    assert paddle.fuse(look_up)(table, paddle.to_tensor([0])).tolist() == [4]
+    assert paddle.fuse(look_up)(table, paddle.to_tensor([1])).tolist() == [-1, -2]
+
+
+def test_a_bad_index_is_raised_even_if_a_second_run_would_miss_it():
+    batches = iter(paddle.to_tensor([[5], [0]]).unbind())
+    with pytest.raises(IndexError):
+        paddle.fuse(lambda table: table[next(batches)])(floats(2))
+
+
+def test_a_bad_divisor_comes_before_a_later_error():
+    with pytest.raises(ZeroDivisionError, match="floor_divide"):
+        paddle.fuse(lambda x: (1 // x) + floats(3))(paddle.to_tensor([1, 0]))
+
+
+def test_a_tensor_of_one_value_takes_no_memory_until_it_must():
+    def floor_at_zero(x):
+        return paddle.where(x > 0, x, paddle.zeros_like(x))
+
+    x = floats(1 << 16)
+    memory.empty_cache()
+    result = paddle.fuse(floor_at_zero)(x)
+    assert memory.cache_stats()["cached_bytes"] < x.size
+    assert_identical(result, floor_at_zero(x))
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda x, ones: ones,
+        lambda x, ones: ones.T[1:] * 2,
+        lambda x, ones: ones.reshape([-1])[x.cast("int32") % 6],
+        lambda x, ones: x[paddle.ones_like(x, "int64")],
+        lambda x, ones: x.clip(max=paddle.full_like(x[0, 0], 0.5)),
+        lambda x, ones: paddle.nn.functional.prelu(x, paddle.full_like(x[0], 0.5)),
+        lambda x, ones: paddle.to_tensor([ones, x]),
+        lambda x, ones: x // paddle.full_like(x, 3, "int8") + paddle.full([3], 0.1, "bfloat16"),
+    ],
+)
+def test_uses_of_a_tensor_of_one_value(use):
+    x = floats(2, 3)
+    result = paddle.fuse(lambda x: use(x, paddle.ones_like(x)))(x)
+    assert_identical(result.add_(1), use(x, paddle.ones_like(x)) + 1)
 
 
 def test_errors_in_unused_values_are_still_raised():
@@ -278,18 +258,17 @@ def test_only_the_results_are_allocated():
     assert after["used_bytes"] - before["used_bytes"] == result.size * 4
 
 
-def test_other_threads_stay_eager_during_a_trace():
+def test_other_threads_stay_eager_during_a_call():
     x, seen = floats(3), []
 
     def function(y):
-        thread = threading.Thread(target=lambda: seen.append(((x + 1).numpy(), _core._is_fusing())))
+        thread = threading.Thread(target=lambda: seen.append((x + 1).numpy()))
         thread.start()
         thread.join()
         return y + 1
 
     paddle.fuse(function)(x)
-    assert_identical(seen[0][0], x + 1)
-    assert not seen[0][1]
+    assert_identical(seen[0], x + 1)
 
 
 def test_pickle_and_copy():

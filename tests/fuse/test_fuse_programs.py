@@ -3,6 +3,7 @@
 import itertools
 import operator
 import random
+import types
 
 import numpy as np
 import pytest
@@ -116,6 +117,81 @@ def test_random_programs(shape, three_threads):
         for actual, expected in zip(fused, eager, strict=True):
             assert_identical(actual, expected, f"seed {seed}")
     assert computed >= 30
+
+
+def random_state_step(chance, state, count):
+    """A function of the values so far that reads, or changes, what it has captured."""
+    at, name = chance.randrange(count), chance.choice("ab")
+
+    def accumulate(values):
+        state.tensors[name] = state.tensors[name] * 0.5 + values[at]
+        return state.tensors[name]
+
+    def count_calls(values):
+        state.calls += 1
+        return values[at] + state.calls
+
+    return chance.choice(
+        [
+            accumulate,
+            count_calls,
+            lambda values: values[at] * state.tensors[name],
+            lambda values: values[at] - state.number,
+            lambda values: values[at] + state.array,
+            lambda values: values[at] + paddle.full([3], state.number),
+            lambda values: values[at] + paddle.linspace(0, state.number, 3),
+            lambda values: values[at].cast(state.tensors[name].dtype),
+            lambda values: -values[at] if state.number > 0 else values[at].abs(),
+            lambda values: paddle.arange(3) * 1 if state.calls % 2 else paddle.arange(3),
+        ]
+    )
+
+
+def change_state(chance, state):
+    name, dtype = chance.choice("ab"), chance.choice(["float16", "float32", "float64"])
+    fresh = tensor(sample(dtype, chance.choice([(), (3,), (2, 3)]), chance.randrange(100)))
+    chance.choice(
+        [
+            lambda: state.tensors.update({name: fresh}),
+            lambda: state.tensors.update(a=state.tensors["b"]),
+            lambda: state.tensors[name].add_(1),
+            lambda: state.tensors[name].to(dtype),
+            lambda: state.array.fill(chance.random()),
+            lambda: setattr(state, "number", chance.choice(NUMBERS)),
+            lambda: paddle.set_default_dtype(dtype),
+        ]
+    )()
+
+
+def history(seed, prepare):
+    """All that a caller sees of a random program whose surroundings change between its calls."""
+    chance, seen = random.Random(seed), []
+    tensors = {"a": paddle.ones([3]), "b": paddle.zeros([3])}
+    state = types.SimpleNamespace(tensors=tensors, number=2.0, calls=0, array=np.ones(3))
+    steps = [random_state_step(chance, state, count) for count in range(1, chance.randint(2, 7))]
+
+    @prepare
+    def program(*values):
+        for step in steps:
+            values = (*values, step(values))
+        return values[-2:]
+
+    try:
+        for _ in range(8):
+            results = program(tensor(sample("float32", (2, 3), chance.randrange(100))))
+            seen += [x.clone() for x in (*results, *tensors.values())]
+            results[-1].add_(1)
+            change_state(chance, state)
+    finally:
+        paddle.set_default_dtype("float32")
+    return seen
+
+
+def test_random_programs_whose_captured_state_changes():
+    for seed in range(150):
+        fused, eager = history(seed, paddle.fuse), history(seed, lambda plain: plain)
+        for actual, expected in zip(fused, eager, strict=True):
+            assert_identical(actual, expected, f"seed {seed}")
 
 
 ARITHMETIC = (operator.add, operator.sub, operator.mul, operator.truediv)

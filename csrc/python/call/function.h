@@ -19,12 +19,13 @@ typedef struct {
 
 // METHOD and IN_PLACE are those of the op table.
 typedef enum {
-    ONLY_METHOD = 1 << 4, // a Tensor method, and no function of the module
-    REBINDS = 1 << 5,     // with IN_PLACE: the tensor takes the result's view, as in reshape_
-    SPREADS = 1 << 6,     // f(2, 3) means f((2, 3)), for the last required parameter
-    FUSABLE = 1 << 7,     // fuse may record the call and repeat it: elementwise ops and pure views
+    ONLY_METHOD = 1 << 4,    // a Tensor method, and no function of the module
+    REBINDS = 1 << 5,        // with IN_PLACE: the tensor takes the result's view, as in reshape_
+    SPREADS = 1 << 6,        // f(2, 3) means f((2, 3)), for the last required parameter
+    FUSABLE = 1 << 7,        // allowed inside fuse: elementwise ops and pure views
     TARGETS_SECOND = 1 << 8, // with IN_PLACE: the second argument is the one that changes
     SEVERAL_OUTS = 1 << 9,   // `out` may be a list or tuple, which `run` then fills itself
+    RUNS_ONCE = 1 << 10,     // it calls the user's function, so is never tried again
 } FunctionFlag;
 
 // The flags of a function whose result shares the storage of x, and of one that also has a form

@@ -1,10 +1,13 @@
 // Runs a function's implementation, and sees that the result ends up where the caller wants it.
 #include "python/call/function.h"
 
+#include "base/allocator.h"
 #include "core/copy.h"
-#include "python/call/recording.h"
+#include "python/call/fused_call.h"
 #include "python/cpython/errors.h"
 #include "python/objects/tensor.h"
+
+_Thread_local unsigned faults_raised;
 
 Status deliver(PyObject *result, PyObject *target, Mismatch mismatch) {
     bool is_shared = Py_REFCNT(result) > 1 || tensor_view(result)->storage->references > 1;
@@ -53,23 +56,39 @@ static Status run_in_fusion(Fusion *fusion, Call *call, Mismatch mismatch) {
         return refuse_to_fuse("it changes an argument or a captured tensor in place");
     if (call->target && !(call->spec->flags & FUSABLE))
         return refuse_to_fuse("it writes to a tensor outside the fused pass");
-    // A call made within another, as by an argument's __index__, is repeated along with that one.
-    if (fusion->is_inside_call || !(call->spec->flags & FUSABLE))
-        return run_and_deliver(call, mismatch);
-    fusion->is_inside_call = true;
+    bool was_inside_call = fusion->is_inside_call; // as in an argument's __index__
+    fusion->is_inside_call = was_inside_call || call->spec->flags & FUSABLE;
     Status status = run_and_deliver(call, mismatch);
-    fusion->is_inside_call = false;
-    return status == OK ? record_call(fusion, call, mismatch) : status;
+    fusion->is_inside_call = was_inside_call;
+    return status == OK ? note_result(fusion, call->result) : status;
+}
+
+static inline Status run(Call *call, Mismatch mismatch) {
+    Fusion *fusion = current_fusion();
+    return UNLIKELY(fusion) ? run_in_fusion(fusion, call, mismatch)
+                            : run_and_deliver(call, mismatch);
+}
+
+// NumPy and Python do not know that our cache holds memory that they could have. A call that failed
+// has changed nothing, so it can be made again.
+__attribute__((cold, noinline)) static Status retry_with_room(Call *call, Mismatch mismatch) {
+    if (!PyErr_ExceptionMatches(PyExc_MemoryError) || call->spec->flags & RUNS_ONCE ||
+        memory_cache_stats().cached_bytes == 0)
+        return ALREADY_RAISED;
+    PyErr_Clear();
+    Py_CLEAR(call->result);
+    memory_empty_cache();
+    return run(call, mismatch);
 }
 
 PyObject *invoke(const char *name, const FunctionSpec *spec, PyObject *const args[],
                  PyObject *target, Mismatch mismatch) {
     if (require_stack(name) != OK) return NULL;
     Call call = {spec, args, target, NULL};
-    Fusion *fusion = current_fusion();
-    Status status = UNLIKELY(fusion) ? run_in_fusion(fusion, &call, mismatch)
-                                     : run_and_deliver(&call, mismatch);
+    Status status = run(&call, mismatch);
+    if (UNLIKELY(status == ALREADY_RAISED)) status = retry_with_room(&call, mismatch);
     if (status == OK) return call.result;
+    faults_raised += is_fault(status);
     Py_XDECREF(call.result);
     return raise_status(name, status);
 }

@@ -1,7 +1,7 @@
 // New tensors that hold one value.
 #include "python/functions/lists.h"
 
-#include "core/copy.h"
+#include "functions/fusion.h"
 #include "python/objects/dtype.h"
 #include "python/objects/place.h"
 #include "python/objects/tensor.h"
@@ -31,8 +31,8 @@ static Status create(Call *call, const Shape *shape, DType dtype, Device *device
     TRY(parse_flag(options[3], &requires_grad));
 
     SCOPED_VIEW(result);
-    TRY(view_allocate(&result, device, dtype, shape));
-    if (content != UNSET) TRY(view_fill(&result, value));
+    TRY(content == UNSET ? view_allocate(&result, device, dtype, shape)
+                         : fill_or_defer(device, dtype, shape, value, &result));
     TRY(tensor_wrap(&result, &call->result));
     ((Tensor *)call->result)->stop_gradient = !requires_grad;
     return OK;
@@ -54,8 +54,8 @@ static Status create_shaped(Call *call) {
 // It reads no element, so a fused function may call it.
 static Status create_like(Call *call) {
     TRY(require_tensor(call->args[0], "x"));
-    Shape shape = describe_tensor(call->args[0], SIZES)->shape;
-    const View *x = describe_tensor(call->args[0], TYPES);
+    const View *x = tensor_view(call->args[0]);
+    Shape shape = x->shape;
     return create(call, &shape, x->dtype, view_device(x));
 }
 

@@ -20,14 +20,11 @@ extern PyTypeObject *tensor_type;
 static inline bool is_tensor(PyObject *object) { return PyObject_TypeCheck(object, tensor_type); }
 static inline View *tensor_view(PyObject *tensor) { return &((Tensor *)tensor)->view; }
 
-// A tensor's view, for its dtype or shape alone. Inside fuse, the trace then depends on those.
-static inline const View *describe_tensor(PyObject *tensor, Facts facts) {
-    note_facts_read(facts);
-    return tensor_view(tensor);
-}
-
 // Gives the caller its own reference to the tensor's present view, to read the elements of.
 static inline Status tensor_read(PyObject *tensor, View *view) {
+    Fusion *fusion = current_fusion();
+    if (fusion && original_of(tensor_view(tensor)) != tensor_view(tensor))
+        TRY(fusion_compute(fusion, (View *[]){tensor_view(tensor)}, 1));
     TRY(check_readable(tensor_view(tensor)));
     view_share(view, tensor_view(tensor));
     return OK;

@@ -44,7 +44,6 @@ Status read_element(const View *view, const char *name, Scalar *value) {
     if (view_count(view) != 1)
         return fail(VALUE_ERROR, "%s must have one element, but has shape %s", name,
                     shape_text(&view->shape).text);
-    note_value_read();
     SCOPED_VIEW(on_host);
     TRY(view_contiguous(&on_host, view, &host_device, view->dtype));
     *value = scalar_load(view_data(&on_host), view->dtype);
@@ -111,7 +110,6 @@ static Status read_integers(const View *view, const char *name, Shape *integers)
     if (dtype_kind(view->dtype) != KIND_INT && view_count(view) > 0)
         return fail(TYPE_ERROR, "%s must hold integers, not %s", name, dtype_name(view->dtype));
     TRY(check_list_length(view_count(view), name));
-    note_value_read();
     SCOPED_VIEW(dense);
     TRY(view_contiguous(&dense, view, &host_device, DTYPE_INT64));
     integers->rank = (int)view_count(&dense);

@@ -1,13 +1,8 @@
 #include "python/parse/numbers.h"
 
-#include "functions/fusion.h"
 #include "python/cpython/errors.h"
 
 #include <numpy/arrayscalars.h>
-
-bool is_traced_float(PyObject *object) {
-    return current_fusion() && strcmp(type_name(object), "TracedFloat") == 0;
-}
 
 static bool is_python_number(PyObject *object) {
     return PyLong_Check(object) || PyFloat_Check(object) || PyComplex_Check(object);
@@ -33,8 +28,6 @@ Status read_number(PyObject *object, Scalar *value, bool *is_number) {
         TRY(own(PyNumber_Float(object), &plain));
     else if (PyArray_IsScalar(object, Generic) && !PyArray_IsScalar(object, Datetime))
         TRY(own(PyObject_CallMethod(object, "item", NULL), &plain));
-    else if (is_traced_float(object))
-        TRY(own(PyObject_GetAttrString(object, "value"), &plain));
     *is_number = plain && is_python_number(plain);
     return *is_number ? read_python_number(plain, value) : OK;
 }

@@ -15,9 +15,6 @@ static inline Status read_python_int(PyObject *object, Scalar *value) {
     return PyErr_Occurred() ? ALREADY_RAISED : OK;
 }
 
-// What fuse passes a traced function in place of a float.
-bool is_traced_float(PyObject *object);
-
 // Sets *is_number to whether the object is a Python or NumPy number, and reads it if so.
 Status read_number(PyObject *object, Scalar *value, bool *is_number);
 

@@ -6,7 +6,7 @@
 
 bool is_operand(PyObject *object) {
     return is_tensor(object) || PyFloat_Check(object) || PyLong_Check(object) ||
-           PyComplex_Check(object) || PyArray_Check(object) || is_traced_float(object) ||
+           PyComplex_Check(object) || PyArray_Check(object) ||
            (PyArray_IsScalar(object, Generic) && !PyArray_IsScalar(object, Flexible));
 }
 

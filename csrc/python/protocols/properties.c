@@ -19,7 +19,7 @@ static PyObject *list_of(const int64_t integers[MAX_RANK], int count) {
 }
 
 static PyObject *get_shape(PyObject *self, void *closure) {
-    const Shape *shape = &describe_tensor(self, SIZES)->shape;
+    const Shape *shape = &tensor_view(self)->shape;
     return list_of(shape->sizes, shape->rank);
 }
 
@@ -30,20 +30,20 @@ static PyObject *get_strides(PyObject *self, void *closure) {
 }
 
 static PyObject *get_size(PyObject *self, void *closure) {
-    return PyLong_FromLongLong(view_count(describe_tensor(self, SIZES)));
+    return PyLong_FromLongLong(view_count(tensor_view(self)));
 }
 
 static PyObject *get_ndim(PyObject *self, void *closure) {
-    return PyLong_FromLong(describe_tensor(self, TYPES)->shape.rank);
+    return PyLong_FromLong(tensor_view(self)->shape.rank);
 }
 
 static PyObject *get_dtype(PyObject *self, void *closure) {
-    return Py_NewRef(dtype_object(describe_tensor(self, TYPES)->dtype));
+    return Py_NewRef(dtype_object(tensor_view(self)->dtype));
 }
 
 static PyObject *get_place(PyObject *self, void *closure) {
     PyObject *place;
-    Status status = place_object(view_device(describe_tensor(self, TYPES)), &place);
+    Status status = place_object(view_device(tensor_view(self)), &place);
     return status == OK ? place : raise_status("place", status);
 }
 
@@ -100,33 +100,33 @@ const PyGetSetDef tensor_properties[] = {
     {0},
 };
 
-static Status describe_argument(Call *call, Facts facts, const View **view) {
+static Status describe_argument(Call *call, const View **view) {
     TRY(require_tensor(call->args[0], "x"));
-    *view = describe_tensor(call->args[0], facts);
+    *view = tensor_view(call->args[0]);
     return OK;
 }
 
 static Status dim(Call *call) {
     const View *x;
-    TRY(describe_argument(call, TYPES, &x));
+    TRY(describe_argument(call, &x));
     return own(PyLong_FromLong(x->shape.rank), &call->result);
 }
 
 static Status element_size(Call *call) {
     const View *x;
-    TRY(describe_argument(call, TYPES, &x));
+    TRY(describe_argument(call, &x));
     return own(PyLong_FromLongLong(dtype_size(x->dtype)), &call->result);
 }
 
 static Status is_of_kind(Call *call) {
     const View *x;
-    TRY(describe_argument(call, TYPES, &x));
+    TRY(describe_argument(call, &x));
     return own(PyBool_FromLong((int)dtype_kind(x->dtype) == call->spec->variant), &call->result);
 }
 
 static Status numel(Call *call) {
     const View *x;
-    TRY(describe_argument(call, SIZES, &x));
+    TRY(describe_argument(call, &x));
     SCOPED_VIEW(count);
     TRY(view_allocate(&count, &host_device, DTYPE_INT64, &(Shape){0}));
     *(int64_t *)view_data(&count) = view_count(x);

@@ -86,14 +86,14 @@ static PyObject *item_at(PyObject *self, Py_ssize_t position) {
 }
 
 static Py_ssize_t length(PyObject *self) {
-    const Shape *shape = &describe_tensor(self, SIZES)->shape;
+    const Shape *shape = &tensor_view(self)->shape;
     if (shape->rank > 0) return shape->sizes[0];
     raise_status("len", fail(TYPE_ERROR, "a 0-d tensor has no length"));
     return -1;
 }
 
 static PyObject *iterate(PyObject *self) {
-    if (describe_tensor(self, SIZES)->shape.rank > 0) return PySeqIter_New(self);
+    if (tensor_view(self)->shape.rank > 0) return PySeqIter_New(self);
     return raise_status("__iter__", fail(TYPE_ERROR, "a 0-d tensor has nothing to iterate over"));
 }
 

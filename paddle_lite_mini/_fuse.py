@@ -1,61 +1,35 @@
 """`fuse`: a function's casts, gathers and elementwise ops as one pass over memory.
 
-The function is run once, to record its calls. Later calls repeat the recording while the C half
-defers every op into one program. Since the very same calls are made, shapes, promotion and
-errors need no second implementation.
+The function itself runs on every call, while the C half defers each op into one program. Nothing
+is kept between calls, so nothing can go stale; and since the very same calls are made, shapes,
+promotion and errors need no second implementation.
 """
 
 from __future__ import annotations
 
 import functools
 import sys
+import traceback
 from collections.abc import Callable
 from types import FunctionType, MethodType
 from typing import Any, SupportsIndex, TypeVar, cast
 
-from .._core import FuseError, _is_fusing
-from .arguments import flatten
-from .trace import Trace
+from ._core import FuseError, _call_fused
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-
-MOST_TRACES = 32
 
 
 class FusedFunction:
     def __init__(self, function: Callable[..., Any]) -> None:
         functools.update_wrapper(self, function, updated=())
         self._function = function
-        self._traces: tuple[Trace, ...] = ()  # the last used comes first
 
-    def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if _is_fusing():
-            return self._function(*args, **kwargs)
-        inputs: list[Any] = []
-        signature = flatten((args, kwargs) if kwargs else args, inputs), bool(kwargs)
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         try:
-            return self._find_trace(signature, inputs, args, kwargs).run(inputs)
-        except FuseError:
+            return _call_fused(self._function, args, kwargs)
+        except FuseError as error:
+            _use_public_name(error)
             raise
-        except Exception as error:
-            failure = error
-        # One pass meets faults in another order, and does not know their place. Let the function
-        # itself say what is wrong.
-        self._function(*args, **kwargs)
-        raise failure
-
-    def _find_trace(
-        self, signature: object, inputs: list[Any], args: tuple[Any, ...], kwargs: dict[str, Any]
-    ) -> Trace:
-        traces = self._traces
-        for trace in traces:
-            if trace.signature == signature and trace.still_holds(inputs):
-                break
-        else:
-            trace = Trace(self._function, signature, inputs, args, kwargs)
-        if not traces or trace is not traces[0]:
-            self._traces = (trace, *(other for other in traces if other is not trace))[:MOST_TRACES]
-        return trace
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
         return self if instance is None else MethodType(self, instance)
@@ -71,6 +45,15 @@ class FusedFunction:
         if isinstance(function, FunctionType) and _look_up(function) is self:
             function.__qualname__ += ".__wrapped__"
         return fuse, (function,)
+
+
+def _use_public_name(error: FuseError) -> None:
+    """Make the error name the library function that was called, rather than one that it uses."""
+    for frame, _ in traceback.walk_tb(error.__traceback__):
+        module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_name
+        if module.startswith("paddle_lite_mini.") and name in frame.f_globals and name[0] != "_":
+            error.args = (f"{name}:{str(error).partition(':')[2]}",)
+            return
 
 
 def _look_up(function: Any) -> object:
