@@ -6,7 +6,7 @@ import numpy as np
 
 from ._core import Tensor, _borrow_array, _refuse_in_fuse
 from ._support.dtypes import BIT_CONTAINERS, dtype_name
-from ._support.host import host_bits
+from ._support.host import host_bits, with_room
 from ._support.operation import method
 
 #: `array + tensor` reaches the tensor as a call of `numpy.add`, and so on.
@@ -67,6 +67,7 @@ def __array_function__(self: Tensor, function: Any, types: Any, args: Any, kwarg
 
 
 @method
+@with_room
 def tobytes(self: Tensor) -> bytes:
     """The bytes of the elements, in row-major order."""
     _refuse_in_fuse("tobytes")

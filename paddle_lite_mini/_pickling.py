@@ -17,7 +17,7 @@ import numpy as np
 from . import _core
 from ._core import Tensor
 from ._support.dtypes import dtype_name, stored_dtype
-from ._support.host import host_bits, little_endian_bytes
+from ._support.host import host_bits, little_endian_bytes, with_room
 from ._support.operation import method
 
 # Where a function may be public, as prefixes of its name in the package.
@@ -67,6 +67,7 @@ def _place_name(place: _core.Place) -> str:
 
 
 @method
+@with_room
 def __reduce_ex__(self: Tensor, protocol: int) -> tuple[Any, ...]:
     snapshot = self.detach()  # Another thread may convert `self` in place.
     bits = host_bits(snapshot)

@@ -9,7 +9,7 @@ import numpy as np
 from ._core import Tensor
 from ._support import not_offered as _not_offered
 from ._support.dtypes import BIT_CONTAINERS, dtype_name
-from ._support.host import Array, host_values
+from ._support.host import Array, host_values, with_room
 
 __all__ = ["assert_close"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
@@ -28,6 +28,7 @@ _TOLERANCES = {
 _MAX_REPORTS = 10
 
 
+@with_room
 def assert_close(
     actual: Any,
     expected: Any,

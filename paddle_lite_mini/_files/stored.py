@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import _core
 from .._support.dtypes import BIT_CONTAINERS
-from .._support.host import Array, flat_bytes
+from .._support.host import Array, flat_bytes, with_room
 from .source import Extent, ExtentReader, Source
 
 _BLOCK_BYTES = 16 << 20
@@ -24,6 +24,7 @@ _TENSOR_DTYPES = {
 _MAPPED_BYTES = 1 << 19
 
 
+@with_room
 def _uncached_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """Memory that goes back to the system when it is dropped, as a state dict soon is.
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, TypeAlias
+import functools
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -15,6 +17,22 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Array: TypeAlias = "NDArray[Any]"
+_Params = ParamSpec("_Params")
+_Result = TypeVar("_Result")
+
+
+def with_room(function: Callable[_Params, _Result]) -> Callable[_Params, _Result]:
+    """Empty our cache and try again if memory runs out, as every operation does by itself."""
+
+    @functools.wraps(function)
+    def run(*args: _Params.args, **kwargs: _Params.kwargs) -> _Result:
+        try:
+            return function(*args, **kwargs)
+        except MemoryError:
+            _core.empty_cache()
+        return function(*args, **kwargs)
+
+    return run
 
 
 def as_array(x: Tensor, name: str = "x") -> Array:
@@ -55,6 +73,7 @@ def host_values(tensor: Tensor) -> Array:
     return host_bits(tensor)
 
 
+@with_room
 def flat_bytes(array: Array) -> Array:
     """The elements' bytes in row-major order; a view if `array` is contiguous."""
     return np.ascontiguousarray(array).reshape(-1).view(np.uint8)

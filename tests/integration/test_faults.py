@@ -173,3 +173,32 @@ def test_under_a_memory_cap():
             assert paddle.ones([size * MIB], "int8")[-1] == 1
         layer.to("float16")
     """)
+
+
+def test_the_cache_makes_room_for_what_numpy_and_python_allocate(tmp_path):
+    run_code(f"""
+        import mmap, pickle, resource
+        import paddle_lite_mini as paddle
+
+        COUNT, path = 10 << 20, {str(tmp_path / "x.pdparams")!r}
+        paddle.set_num_threads(1)
+        paddle.memory.set_cache_limit(1 << 30)
+        x = paddle.zeros([2, COUNT // 2])
+        paddle.save(x, path), paddle.load(path), paddle.rand([1])
+        with open("/proc/self/statm") as sizes:
+            cap = int(sizes.read().split()[0]) * mmap.PAGESIZE + 4 * 4 * COUNT + (20 << 20)
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+
+        for call in (
+            lambda: paddle.rand([COUNT]),
+            lambda: paddle.arange(COUNT),
+            x.sort,
+            x.tobytes,
+            x.view("bool")[0, :COUNT].tolist,
+            lambda: pickle.dumps(x.T, 5, buffer_callback=lambda data: None),
+            lambda: paddle.load(path),
+        ):
+            blocks = [paddle.empty([COUNT]) for _ in range(4)]
+            del blocks
+            call()
+    """)
