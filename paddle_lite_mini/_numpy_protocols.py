@@ -44,15 +44,31 @@ def _as_arrays(value: Any) -> Any:
     return value
 
 
+def _holds(value: Any, tensor: Tensor) -> bool:
+    """Whether `tensor` is among those that `_as_arrays` replaces."""
+    if type(value) in (list, tuple, dict):
+        items = value.values() if type(value) is dict else value
+        return any(_holds(item, tensor) for item in items)
+    return value is tensor
+
+
+def _is_plain_array(value: Any) -> bool:
+    """Whether a tensor can stand for `value`, as it cannot for an array with a mask or a unit."""
+    if type(value) is np.ndarray or isinstance(value, np.generic):
+        return True
+    handler = getattr(type(value), "__array_ufunc__", None)
+    return handler is np.ndarray.__array_ufunc__ and not isinstance(value, np.ma.MaskedArray)
+
+
 @method
 def __array_ufunc__(self: Tensor, ufunc: np.ufunc, how: str, *inputs: Any, **options: Any) -> Any:
     """An operator with an array on its left gives a tensor; any other ufunc call is NumPy's.
 
     `__array_priority__` would do the first, but would also turn `array += tensor` into a tensor
-    and leave the array unchanged.
+    and leave the array unchanged. NumPy then offers the call to the other operands' types.
     """
     is_operator = how == "__call__" and not options and ufunc in _REFLECTED_OPERATORS
-    if is_operator and isinstance(inputs[0], np.ndarray | np.generic):
+    if is_operator and _is_plain_array(inputs[0]):
         return getattr(self, _REFLECTED_OPERATORS[ufunc])(inputs[0])
     _refuse_in_fuse(f"numpy.{ufunc.__name__}")
     return getattr(ufunc, how)(*_as_arrays(inputs), **_as_arrays(options))
@@ -60,10 +76,23 @@ def __array_ufunc__(self: Tensor, ufunc: np.ufunc, how: str, *inputs: Any, **opt
 
 @method
 def __array_function__(self: Tensor, function: Any, types: Any, args: Any, kwargs: Any) -> Any:
-    """NumPy's functions see an array, and so never call the tensor's method of the same name."""
+    """NumPy's functions see an array, and so never call the tensor's method of the same name.
+
+    Another library's array gets its turn with an array in place of the tensor, since Dask's and
+    their like decline what they do not know. A type that is no array at all is left to decide.
+    """
+    if not all(hasattr(kind, "__array__") for kind in types):
+        return NotImplemented
     _refuse_in_fuse(f"numpy.{function.__name__}")
-    undispatched = getattr(function, "_implementation", function)
-    return undispatched(*_as_arrays(args), **_as_arrays(kwargs))
+    if not _holds((args, kwargs), self):  # Dispatching again would lead back here.
+        function = getattr(function, "_implementation", function)
+    return function(*_as_arrays(args), **_as_arrays(kwargs))
+
+
+@method
+def __bytes__(self: Tensor) -> bytes:
+    """Python would take one integer for a length. NumPy and Paddle do so only if it is 0-d."""
+    return bytes(int(self) if self.ndim == 0 and self.is_integer() else memoryview(self))
 
 
 @method

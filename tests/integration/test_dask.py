@@ -17,6 +17,13 @@ from paddle_lite_mini.testing import assert_close
 EXAMPLE = Path(__file__).parents[2] / "examples" / "dask_inference.py"
 
 
+def test_numpy_gives_a_tensor_and_a_dask_array_to_dask():
+    t, lazy = paddle.zeros([1]), da.ones(2)
+    for parts in ([t, lazy], [lazy, t]):
+        assert np.concatenate(parts).compute().tolist() == [*parts[0], *parts[1]]
+    assert np.add(t, lazy).compute().tolist() == [1, 1]
+
+
 @pytest.fixture(scope="module")
 def client():
     options = {"n_workers": 2, "threads_per_worker": 2, "dashboard_address": None}

@@ -126,6 +126,11 @@ def test_dlpack_to_paddle_and_back(dtype, layout, legacy):
 def test_negative_strides_both_ways():
     assert mini.from_dlpack(real.to_tensor([1, 2, 3])[::-1]).tolist() == [3, 2, 1]
     assert (real.from_dlpack(mini.to_tensor([1, 2, 3])[::-1]) + 1).tolist() == [4, 3, 2]
+    rows = mini.arange(60).reshape([5, 3, 4])
+    for view in (rows[2:4, :, ::-1], rows[::-2], rows[1, ::-1].T):
+        assert real.from_dlpack(view).numpy().tolist() == view.tolist()
+    with pytest.raises(BufferError, match="copy=False"):
+        real.from_dlpack(view, copy=False)
 
 
 def test_memory_passed_through_paddle_is_released_by_its_last_user():

@@ -86,6 +86,13 @@ def test_the_standard_library_takes_a_tensor():
         hashlib.sha256(t[::-1])
 
 
+@pytest.mark.parametrize("shape", [(), (1,), (1, 1), (2,)])
+@pytest.mark.parametrize("dtype", ["bool", "uint8", "int64", "float32"])
+def test_bytes_are_what_numpy_gives(dtype, shape):
+    array = np.full(shape, 3, dtype)
+    assert bytes(tensor(array)) == bytes(array)
+
+
 @pytest.mark.parametrize("dtype", sorted(set(DTYPES) - set(NUMPY_DTYPES)))
 def test_narrow_floats_are_never_seen_as_integers(dtype):
     array = sample(dtype, (3,))
@@ -132,6 +139,32 @@ def test_numpy_functions_stay_numpy():
     assert (np.sum(t), np.mean(t), np.max(t), np.argmax(t)) == (5, 2.5, 4, 1)
     np.negative(same, out=t)
     assert t.tolist() == [-2.0, -5.0]
+
+
+class Opaque:
+    """Takes every NumPy call that it is offered, and gives back the operands."""
+
+    def __array_function__(self, function, types, args, kwargs):
+        return args[0]
+
+    def __array_ufunc__(self, ufunc, how, *inputs, **options):
+        return inputs
+
+
+class OpaqueArray(Opaque, np.ndarray):
+    pass
+
+
+def test_numpy_calls_reach_the_other_operands_type():
+    t, other, other_array = paddle.ones([2]), Opaque(), np.ones(2).view(OpaqueArray)
+    assert np.concatenate([t, other])[0] is t
+    assert np.concatenate([t, other_array])[1] is other_array
+    assert np.add(t, other)[1] is other and np.add(t, other_array)[1] is other_array
+    assert t.__array_ufunc__(np.add, "__call__", other_array, t)[0] is other_array
+
+
+def test_a_ufunc_keeps_a_mask():
+    assert np.add(np.ma.array([1, 2], mask=[0, 1]), paddle.ones([2])).tolist() == [2, None]
 
 
 @pytest.mark.parametrize("wrap", [lambda x: x, Legacy, lambda x: x.__dlpack__()])

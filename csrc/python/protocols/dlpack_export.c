@@ -87,13 +87,14 @@ static bool has_negative_stride(const View *view) {
     return false;
 }
 
-// PyTorch aborts the process on a negative stride, and the protocol gives a consumer no way to say
-// so. Its from_dlpack is written in Python, so the calling module tells.
-static bool consumer_is_pytorch(void) {
+// On a negative stride PyTorch aborts the process and Paddle reads other memory, and the protocol
+// gives a consumer no way to say so. Their from_dlpack is Python, so the calling module tells.
+static bool consumer_needs_positive_strides(void) {
     PyObject *globals = PyEval_GetGlobals();
     PyObject *module = globals ? PyDict_GetItemString(globals, "__name__") : NULL;
     return module && PyUnicode_Check(module) &&
-           PyUnicode_CompareWithASCIIString(module, "torch.utils.dlpack") == 0;
+           (PyUnicode_CompareWithASCIIString(module, "torch.utils.dlpack") == 0 ||
+            PyUnicode_CompareWithASCIIString(module, "paddle.utils.dlpack") == 0);
 }
 
 static Status lend_copy(const View *view, bool versioned, PyObject **capsule) {
@@ -118,11 +119,12 @@ static Status dlpack(Call *call) {
     if (call->args[1] != Py_None) return fail(VALUE_ERROR, "stream must be None on the CPU");
 
     bool versioned = major >= DLPACK_MAJOR;
-    bool can_share = view_is_on_host(&x) && !(has_negative_stride(&x) && consumer_is_pytorch());
+    bool can_share =
+        view_is_on_host(&x) && !(has_negative_stride(&x) && consumer_needs_positive_strides());
     if (can_share && rule != COPY_ALWAYS) return lend(&x, versioned, false, &call->result);
     if (rule == COPY_NEVER)
         return fail(BUFFER_ERROR,
-                    "PyTorch needs a copy of a reversed view, but copy=False was given");
+                    "this consumer needs a copy of a reversed view, but copy=False was given");
     return lend_copy(&x, versioned, &call->result);
 }
 
@@ -136,7 +138,7 @@ static Status to_dlpack(Call *call) {
     SCOPED_VIEW(x);
     TRY(parse_tensor(call->args[0], "x", &x));
     if (!view_is_on_host(&x)) return refuse_device(&x);
-    // Nothing says who will open this capsule, and it may be PyTorch.
+    // Nothing says who will open this capsule, and it may be PyTorch or Paddle.
     if (has_negative_stride(&x)) return lend_copy(&x, false, &call->result);
     return lend(&x, false, false, &call->result);
 }
