@@ -1,6 +1,7 @@
 """`python -m paddle_lite_mini`: describe the installation, or run a script written for Paddle."""
 
 import argparse
+import importlib.util
 import os
 import runpy
 import sys
@@ -17,12 +18,26 @@ def describe() -> None:
     print(f"devices: {', '.join(['cpu', *others])}")
 
 
-def run(script: str, arguments: list[str]) -> None:
-    """Run `script` as `python script` would, with `paddle` standing for this package."""
-    install_as_paddle()
+def run_script(script: str, arguments: list[str]) -> None:
+    """Run `script` as `python script` would."""
     sys.argv = [script, *arguments]
     sys.path.insert(0, os.path.dirname(os.path.realpath(script)))
     runpy.run_path(script, run_name="__main__")
+
+
+def run_module(module: str, arguments: list[str]) -> None:
+    """Run `module` as `python -m module` would."""
+    sys.argv = ["-m", *arguments]
+    runpy.run_module(module, run_name="__main__", alter_sys=True)
+
+
+def module_exists(name: str) -> bool:
+    try:
+        return importlib.util.find_spec(name) is not None
+    except ModuleNotFoundError as error:
+        if f"{name}.".startswith(f"{error.name}."):
+            return False
+        raise
 
 
 def main() -> None:
@@ -32,15 +47,25 @@ def main() -> None:
     )
     runner = parser.add_subparsers(dest="command").add_parser(
         "run",
-        help="run a script with `import paddle` resolving to this package",
-        usage="%(prog)s script [argument ...]",
+        help="run a script or module with `import paddle` resolving to this package",
+        usage="%(prog)s (script | -m module) [argument ...]",
+        description="All that follows the script or module is passed to it.",
     )
-    runner.add_argument("script", help="a Python file; all that follows it is passed to it")
-    options = parser.parse_args(sys.argv[1:3])
+    target = runner.add_mutually_exclusive_group(required=True)
+    target.add_argument("script", nargs="?", help="a Python file")
+    target.add_argument("-m", dest="module", help="a module, found as `python -m` finds it")
+    end = 4 if sys.argv[2:3] == ["-m"] else 3
+    options, arguments = parser.parse_args(sys.argv[1:end]), sys.argv[end:]
     if options.command is None:
         describe()
+        return
+    install_as_paddle()
+    if options.module is not None:
+        if options.module[:1] in ("", ".") or not module_exists(options.module):
+            runner.error(f"there is no module {options.module!r}")
+        run_module(options.module, arguments)
     elif os.path.exists(options.script):
-        run(options.script, sys.argv[3:])
+        run_script(options.script, arguments)
     else:
         runner.error(f"there is no file {options.script!r}")
 

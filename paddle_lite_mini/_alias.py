@@ -1,9 +1,11 @@
 """Makes `import paddle` and its submodules resolve to this package."""
 
 import importlib
+import multiprocessing.util
 import sys
 from importlib.machinery import ModuleSpec
 from types import ModuleType
+from typing import Any
 
 from ._core import Tensor
 from ._support.not_offered import explain
@@ -64,11 +66,37 @@ def _make_augmented_assignment_rebind() -> None:
             delattr(Tensor, f"__i{operator}__")
 
 
+def _extend_to_children() -> None:
+    """Make multiprocessing's spawned children, and its fork server, begin with the alias.
+
+    It has no hook that runs before a child imports the main module, or the server its preloads.
+    Both start as `python -c CODE` through one function.
+    """
+    util: Any = multiprocessing.util
+    start = util.spawnv_passfds
+    entries = ("from multiprocessing.spawn import", "from multiprocessing.forkserver import")
+
+    def start_with_alias(path: Any, arguments: list[Any], descriptors: Any) -> Any:
+        folders = [folder for folder in sys.path if isinstance(folder, str)]
+        prelude = (
+            f"import sys; sys.path[:] = {folders!a}; "
+            f"import {_PACKAGE}; {_PACKAGE}.install_as_paddle(); "
+        )
+        arguments = [
+            prelude + part if isinstance(part, str) and any(e in part for e in entries) else part
+            for part in arguments
+        ]
+        return start(path, arguments, descriptors)
+
+    util.spawnv_passfds = start_with_alias
+
+
 def install_as_paddle() -> None:
     """Make `import paddle`, and imports of its submodules, give this package's own modules.
 
     From then on `x += y` and its like make a new tensor, as they do in Paddle. All this lasts until
-    the process ends. It raises RuntimeError if the real Paddle has been imported already.
+    the process ends, and holds in the children that multiprocessing starts. It raises RuntimeError
+    if the real Paddle has been imported already.
     """
     if _ALIAS in sys.modules and not _is_ours(sys.modules[_ALIAS]):
         raise RuntimeError(
@@ -77,5 +105,6 @@ def install_as_paddle() -> None:
     if _AliasImporter not in sys.meta_path:
         sys.meta_path.insert(0, _AliasImporter)
         sys.meta_path.append(_MissingNameExplainer)
+        _extend_to_children()
     _make_augmented_assignment_rebind()
     importlib.import_module(_ALIAS)

@@ -85,6 +85,55 @@ def test_run_behaves_like_python(tmp_path):
     assert result.returncode == 3
 
 
+@pytest.mark.parametrize("spelling", [["-m", "tools.predict"], ["-mtools"]])
+def test_run_takes_a_module(spelling, tmp_path):
+    (package := tmp_path / "tools").mkdir()
+    (package / "__init__.py").write_text("import paddle")
+    for name in ("predict.py", "__main__.py"):
+        (package / name).write_text(
+            "import sys\nfrom . import paddle\n"
+            "print(__name__, paddle.__name__, sys.argv[0] == __file__, *sys.argv[1:])"
+        )
+    output = run_python("-m", "paddle_lite_mini", "run", *spelling, "-m", "--help", cwd=tmp_path)
+    assert output == "__main__ paddle_lite_mini True -m --help\n"
+
+
+FAMILY = """
+import multiprocessing, sys
+import paddle
+
+def report(generation):
+    x = y = paddle.ones([1])
+    y += 1
+    print(paddle.__name__, x.item(), flush=True)
+    if generation < 2:
+        context = multiprocessing.get_context(sys.argv[1])
+        context.set_forkserver_preload(["paddle"])
+        child = context.Process(target=report, args=[generation + 1])
+        child.start()
+        child.join()
+
+if __name__ == "__main__":
+    report(0)
+"""
+
+
+@pytest.mark.parametrize(
+    ("method", "target"), [("spawn", ["family.py"]), ("forkserver", ["-m", "family"])]
+)
+def test_children_and_grandchildren_keep_the_alias(method, target, tmp_path):
+    (folder := tmp_path / "it's é").mkdir()
+    (folder / "family.py").write_text(FAMILY)
+    output = run_python("-m", "paddle_lite_mini", "run", *target, method, cwd=folder)
+    assert output.splitlines() == ["paddle_lite_mini 1.0"] * 3
+
+
+def test_run_names_a_missing_module():
+    result = start_python("-m", "paddle_lite_mini", "run", "-m", "absent.part")
+    assert result.returncode == 2
+    assert "there is no module 'absent.part'" in result.stderr
+
+
 def test_run_names_a_missing_script():
     result = start_python("-m", "paddle_lite_mini", "run", "absent.py")
     assert result.returncode == 2
