@@ -190,12 +190,11 @@ def triu_(x: Tensor, diagonal: Integer = 0, name: str | None = None) -> Tensor:
     return _core.masked_fill_(x, _outside_triangle(x, diagonal, is_lower=False), 0)
 
 
-def _diagonal_of(matrix: Tensor, offset: int) -> Tensor:
-    """A view, if the matrix is contiguous."""
-    rows, columns = matrix.shape
-    row, column = max(-offset, 0), max(offset, 0)
-    length = max(min(rows - row, columns - column), 0)
-    return matrix.flatten()[row * columns + column :: columns + 1][:length]
+def _read_diagonal(matrix: Tensor, offset: int) -> Tensor:
+    """Gathered, since flattening would copy a matrix that is not contiguous."""
+    corner = matrix[max(-offset, 0) :, max(offset, 0) :]
+    positions = np.arange(min(corner.shape))
+    return corner[positions, positions]
 
 
 @method
@@ -208,9 +207,10 @@ def diag(
     if checked(x).ndim > 2:
         raise ValueError(f"x must have at most 2 dimensions, not shape {x.shape}")
     if x.ndim == 2:
-        return _diagonal_of(x, offset).clone()
-    result = _core.full([x.size + abs(offset)] * 2, padding_value, x.dtype, device=x.place)
-    _diagonal_of(result, offset)[...] = x
+        return _read_diagonal(x, offset)
+    side = x.size + abs(offset)
+    result = _core.full([side, side], padding_value, x.dtype, device=x.place)
+    result.flatten()[max(offset, -offset * side) :: side + 1][: x.size] = x
     return result
 
 

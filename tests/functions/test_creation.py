@@ -198,3 +198,12 @@ def test_normal_numbers_follow_the_distribution_and_are_independent(count):
     for gap in (1, 1 << 16):  # the second is that between two numbers of one pair
         for powers in (values, values**2):
             assert abs(np.corrcoef(powers[gap:], powers[:-gap])[0, 1]) < 0.01
+
+
+def test_the_diagonal_of_a_transposed_matrix_takes_no_copy_of_it():
+    array = sample("float32", (300, 400))
+    x = share(array).T
+    paddle.memory.empty_cache()
+    for offset in (0, 7, -7, 300, -400):
+        assert_identical(paddle.diag(x, offset), array.T.diagonal(offset))
+    assert paddle.memory.cache_stats()["cached_bytes"] < x.size

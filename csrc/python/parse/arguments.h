@@ -8,7 +8,7 @@
 
 Status require_tensor(PyObject *object, const char *name);
 
-// Gives the caller its own reference to the tensor's present view. While fuse is tracing, this
+// Gives the caller its own reference to the tensor's present view. Inside fuse, this
 // refuses on behalf of every function that is not FUSABLE.
 Status parse_tensor(PyObject *object, const char *name, View *view);
 
