@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 
 PRELUDE = f"""
 import ctypes, gc, itertools, os, sys
-sys.path.insert(0, {str(HERE.parent)!r})
+sys.path.insert(0, {str(HERE.parent / "support")!r})
 import numpy as np
 import paddle_lite_mini as paddle
 from api_calls import FUNCTIONS, calls
