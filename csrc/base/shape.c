@@ -51,6 +51,19 @@ Status normalize_axis(int64_t axis, int rank, int *normalized) {
     return OK;
 }
 
+Status normalize_axes(const Shape *given, int rank, AxisSet *axes) {
+    *axes = 0;
+    for (int i = 0; i < given->rank; i++) {
+        int axis;
+        if (rank == 0 && (given->sizes[i] == 0 || given->sizes[i] == -1)) continue;
+        TRY(normalize_axis(given->sizes[i], rank, &axis));
+        if (has_axis(*axes, axis))
+            return fail(VALUE_ERROR, "axes %s name axis %d twice", shape_text(given).text, axis);
+        *axes |= 1U << axis;
+    }
+    return OK;
+}
+
 ShapeText shape_text(const Shape *shape) {
     ShapeText result = {"["};
     size_t length = 1;

@@ -48,6 +48,10 @@ static inline bool has_axis(AxisSet axes, int axis) { return axes >> axis & 1; }
 // Maps an axis in [-rank, rank) to [0, rank).
 Status normalize_axis(int64_t axis, int rank, int *normalized);
 
+// The same for a list of distinct axes. As in Paddle, a 0-d tensor has an axis 0 or -1 to name, and
+// nothing happens along it.
+Status normalize_axes(const Shape *given, int rank, AxisSet *axes);
+
 // "[2, 3]", for messages: fail(VALUE_ERROR, "shape %s ...", shape_text(&shape).text).
 typedef struct {
     char text[MAX_RANK * 22 + 3];

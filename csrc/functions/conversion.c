@@ -21,3 +21,30 @@ Status copy_as(const Work *work, const View *x, Device *device, DType dtype, Vie
     view_share(&held, x);
     return view_copy(result, &held, device, dtype);
 }
+
+Status read_element(const View *view, const char *name, Scalar *value) {
+    if (view_count(view) != 1)
+        return fail(VALUE_ERROR, "%s must have one element, but has shape %s", name,
+                    shape_text(&view->shape).text);
+    SCOPED_VIEW(on_host);
+    TRY(view_contiguous(&on_host, view, &host_device, view->dtype));
+    *value = scalar_load(view_data(&on_host), view->dtype);
+    return OK;
+}
+
+Status check_list_length(int64_t length, const char *name) {
+    if (length <= MAX_RANK) return OK;
+    return fail(VALUE_ERROR, "%s has %lld entries, and a tensor has at most %d dimensions", name,
+                (long long)length, MAX_RANK);
+}
+
+Status read_integers(const View *view, const char *name, Shape *integers) {
+    if (dtype_kind(view->dtype) != KIND_INT && view_count(view) > 0)
+        return fail(TYPE_ERROR, "%s must hold integers, not %s", name, dtype_name(view->dtype));
+    TRY(check_list_length(view_count(view), name));
+    SCOPED_VIEW(dense);
+    TRY(view_contiguous(&dense, view, &host_device, DTYPE_INT64));
+    integers->rank = (int)view_count(&dense);
+    for (int i = 0; i < integers->rank; i++) integers->sizes[i] = ((int64_t *)view_data(&dense))[i];
+    return OK;
+}

@@ -1,4 +1,4 @@
-// Casting, copying and moving a whole tensor.
+// Casting, copying and moving a whole tensor, and reading a small one as C values.
 #pragma once
 
 #include "functions/work.h"
@@ -8,3 +8,10 @@ Status cast(const Work *work, const View *x, DType dtype, View *result);
 
 // The same on `device`. It is contiguous unless it stays where it is.
 Status copy_as(const Work *work, const View *x, Device *device, DType dtype, View *result);
+
+// These read a view on any device. `name` is the parameter's, for the error message.
+Status read_element(const View *view, const char *name, Scalar *value);
+Status read_integers(const View *view, const char *name, Shape *integers);
+
+// Refuses more integers than a Shape holds.
+Status check_list_length(int64_t length, const char *name);

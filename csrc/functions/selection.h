@@ -42,6 +42,9 @@ Status selection_add_index(Selection *selection, View *index);
 // A view of x if the key has no index tensor, and otherwise a copy.
 Status get_selection(const Work *work, Selection *selection, View *result);
 
+// The elements of x where the mask holds, in one dimension. The two broadcast together.
+Status masked_select(const Work *work, const View *x, const View *mask, View *result);
+
 // What is left of an assignment through index tensors, which no program can do: the value goes to
 // the positions of the selection's view that `gather` would read. Its indices pick along adjacent
 // axes, from `first_axis` on. With no indices, nothing is left.

@@ -2,8 +2,8 @@
 #include "python/functions/lists.h"
 
 #include "core/rearrange.h"
-#include "functions/masks.h"
 #include "functions/nonzero.h"
+#include "functions/selection.h"
 #include "python/call/result.h"
 #include "python/parse/arguments.h"
 

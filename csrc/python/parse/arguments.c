@@ -1,6 +1,6 @@
 #include "python/parse/arguments.h"
 
-#include "core/copy.h"
+#include "functions/conversion.h"
 #include "gpu/registry.h"
 #include "python/cpython/errors.h"
 #include "python/objects/dtype.h"
@@ -38,16 +38,6 @@ Status parse_tensor_like(PyObject *object, Device *device, View *view) {
 Status parse_value_for(PyObject *object, const View *target, View *value) {
     if (is_tensor(object)) return parse_tensor(object, "value", value);
     return view_from_object(object, &target->dtype, view_device(target), value);
-}
-
-Status read_element(const View *view, const char *name, Scalar *value) {
-    if (view_count(view) != 1)
-        return fail(VALUE_ERROR, "%s must have one element, but has shape %s", name,
-                    shape_text(&view->shape).text);
-    SCOPED_VIEW(on_host);
-    TRY(view_contiguous(&on_host, view, &host_device, view->dtype));
-    *value = scalar_load(view_data(&on_host), view->dtype);
-    return OK;
 }
 
 static Status parse_number_of_kind(PyObject *object, const char *name, Kind highest,
@@ -98,23 +88,6 @@ Status parse_axis(PyObject *object, int rank, int *axis) {
     int64_t given;
     TRY(parse_integer(object, "axis", &given));
     return normalize_axis(given, rank, axis);
-}
-
-static Status check_list_length(int64_t length, const char *name) {
-    if (length <= MAX_RANK) return OK;
-    return fail(VALUE_ERROR, "%s has %lld entries, and a tensor has at most %d dimensions", name,
-                (long long)length, MAX_RANK);
-}
-
-static Status read_integers(const View *view, const char *name, Shape *integers) {
-    if (dtype_kind(view->dtype) != KIND_INT && view_count(view) > 0)
-        return fail(TYPE_ERROR, "%s must hold integers, not %s", name, dtype_name(view->dtype));
-    TRY(check_list_length(view_count(view), name));
-    SCOPED_VIEW(dense);
-    TRY(view_contiguous(&dense, view, &host_device, DTYPE_INT64));
-    integers->rank = (int)view_count(&dense);
-    for (int i = 0; i < integers->rank; i++) integers->sizes[i] = ((int64_t *)view_data(&dense))[i];
-    return OK;
 }
 
 Status parse_integers(PyObject *object, const char *name, Shape *integers) {

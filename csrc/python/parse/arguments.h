@@ -51,6 +51,3 @@ Status parse_copy_rule(PyObject *object, CopyRule *rule);
 
 // The position of a string in a null-terminated list.
 Status parse_choice(PyObject *object, const char *name, const char *const choices[], int *choice);
-
-// The element of a view that has just one, on any device.
-Status read_element(const View *view, const char *name, Scalar *value);

@@ -6,16 +6,7 @@
 Status parse_axes(PyObject *object, int rank, AxisSet *axes) {
     Shape given;
     TRY(parse_integers(object, "axis", &given));
-    *axes = 0;
-    for (int i = 0; i < given.rank; i++) {
-        int axis;
-        if (rank == 0 && (given.sizes[i] == 0 || given.sizes[i] == -1)) continue;
-        TRY(normalize_axis(given.sizes[i], rank, &axis));
-        if (has_axis(*axes, axis))
-            return fail(VALUE_ERROR, "axes %s name axis %d twice", shape_text(&given).text, axis);
-        *axes |= 1U << axis;
-    }
-    return OK;
+    return normalize_axes(&given, rank, axes);
 }
 
 Status parse_axes_or_all(PyObject *object, int rank, AxisSet *axes) {

@@ -5,7 +5,7 @@
 
 #include "core/view.h"
 
-// As in Paddle, a 0-d tensor has an axis 0 or -1 to name, and nothing happens along it.
+// One axis or several: see normalize_axes.
 Status parse_axes(PyObject *object, int rank, AxisSet *axes);
 
 // The same, with None or an empty list for all of them.

@@ -2,6 +2,7 @@
 #include "python/functions/lists.h"
 
 #include "core/copy.h"
+#include "functions/conversion.h"
 #include "functions/slice.h"
 #include "python/cpython/errors.h"
 #include "python/cpython/package.h"
