@@ -154,8 +154,10 @@ void memory_set_cache_limit(size_t bytes) {
     unlock_cache();
 }
 
-void memory_empty_cache(void) {
+bool memory_empty_cache(void) {
     lock_cache();
+    bool held_any = cache.stats.cached_bytes > 0;
     evict_down_to(0);
     unlock_cache();
+    return held_any;
 }

@@ -16,4 +16,6 @@ typedef struct {
 
 CacheStats memory_cache_stats(void);
 void memory_set_cache_limit(size_t bytes);
-void memory_empty_cache(void);
+
+// Whether it held anything, so that an allocation elsewhere that failed is worth another try.
+bool memory_empty_cache(void);

@@ -1,5 +1,7 @@
 #include "core/storage.h"
 
+#include "base/allocator.h"
+
 #include <stdlib.h>
 
 // A few spare headers, chained through `owner`, save small tensors the trip to malloc.
@@ -12,8 +14,10 @@ static Status create_header(Device *device, size_t bytes, Storage **result) {
     if (storage) {
         spares = storage->owner;
         spare_count--;
-    } else if (!(storage = malloc(sizeof *storage))) {
-        return fail(MEMORY_ERROR, "cannot allocate a tensor");
+    } else {
+        storage = malloc(sizeof *storage);
+        if (!storage && memory_empty_cache()) storage = malloc(sizeof *storage);
+        if (!storage) return fail(MEMORY_ERROR, "cannot allocate a tensor");
     }
     storage->references = 1;
     storage->device = device;

@@ -114,18 +114,59 @@ static Status bring_in_range(const View *index, int64_t count, bool wraps, View 
     return program_evaluate(&program, &index->shape, operands, 1, result);
 }
 
+// Looks up positions in x as if it were flat, by turning each into coordinates. These round down,
+// so the first is negative, or out of range, exactly when the position is.
+static Status look_up_flat(Expression *expression, const Gather *gather, const View *x,
+                           Value *value) {
+    Program *program = expression->program;
+    expression->shape = gather->shape;
+    expression->has_tensor = true;
+    Value rest, coordinate, offset;
+    TRY(load_index(expression, gather->indices, &rest));
+    TRY(program_cast(program, &rest, DTYPE_INT64, &rest));
+    for (int last = x->shape.rank - 1, axis = last; axis >= 0; axis--) {
+        int64_t size = x->shape.sizes[axis];
+        Value operands[2] = {rest, number_value(integer_scalar(size))};
+        coordinate = rest;
+        if (axis > 0) {
+            TRY(program_apply(program, OP_remainder, operands, &coordinate));
+            TRY(program_apply(program, OP_floor_divide, operands, &rest));
+        }
+        TRY(program_index(program, &coordinate, size, x->strides[axis],
+                          axis == last ? NULL : &offset, &offset));
+    }
+    return program_lookup(program, &gather->source, &offset, value);
+}
+
+// Whether a flat copy of x costs no more than working out the coordinates of each index.
+static bool is_worth_flattening(const View *x, const View *index) {
+    enum { FEW = 1024, COPIES_PER_LOOKUP = 8 };
+    return (view_count(x) - FEW) / COPIES_PER_LOOKUP <= view_count(index);
+}
+
 Status take(const Work *work, const View *x, const View *index, TakeMode mode, View *result) {
     SCOPED_VIEW(flat);
     SCOPED_VIEW(in_range);
     Gather gather;
+    Shape line = {1, {view_count(x)}};
     view_share(&flat, x);
-    if (flat.shape.rank != 1) TRY(view_flatten(&flat));
+    bool is_flat = x->shape.rank == 1 || view_try_reshape(&flat, &line);
+    if (!is_flat && is_worth_flattening(x, index)) {
+        TRY(view_flatten(&flat));
+        is_flat = true;
+    }
+    flat.shape = line; // if it is not flat, its stride goes unused
+
     TRY(describe_select(&gather, &flat, index, 0));
     if (mode != TAKE_RAISE && view_count(x) > 0) {
         TRY(bring_in_range(index, view_count(x), mode == TAKE_WRAP, &in_range));
         TRY(describe_select(&gather, &flat, &in_range, 0));
     }
-    return run_gather(work, &gather, result);
+    if (is_flat) return run_gather(work, &gather, result);
+    SCOPED_EXPRESSION(expression, work);
+    Value value;
+    TRY(look_up_flat(&expression, &gather, x, &value));
+    return finish(&expression, &gather, &value, result);
 }
 
 static Status blank_padding(Expression *expression, const GatherIndex *ids, int64_t padding,

@@ -148,16 +148,19 @@ static Status describe_selection(Selection *selection, Gather *gather, int *firs
     return OK;
 }
 
-Status get_selection(const Work *work, Selection *selection, View *result) {
-    TRY(narrow(selection));
-    if (selection->index_count == 0) {
-        view_move(result, &selection->view);
-        return OK;
-    }
+static Status pick(const Work *work, Selection *selection) {
+    SCOPED_VIEW(picked);
     Gather gather;
     int first_axis;
     TRY(describe_selection(selection, &gather, &first_axis));
-    return run_gather(work, &gather, result);
+    TRY(run_gather(work, &gather, &picked));
+    view_replace(&selection->view, &picked);
+    return OK;
+}
+
+Status get_selection(const Work *work, Selection *selection) {
+    TRY(narrow(selection));
+    return selection->index_count ? pick(work, selection) : OK;
 }
 
 static void drop_extra_axes(View *value, int rank) {
@@ -223,5 +226,7 @@ Status masked_select(const Work *work, const View *x, const View *mask, View *re
     view_share(&selection.indices[selection.index_count++], mask);
     TRY(view_broadcast(&selection.view, &shape));
     TRY(view_broadcast(&selection.indices[0], &shape));
-    return get_selection(work, &selection, result);
+    TRY(get_selection(work, &selection));
+    view_move(result, &selection.view);
+    return OK;
 }

@@ -39,8 +39,9 @@ static inline void selection_release(Selection *selection) {
 // dtype is taken as integers.
 Status selection_add_index(Selection *selection, View *index);
 
-// A view of x if the key has no index tensor, and otherwise a copy.
-Status get_selection(const Work *work, Selection *selection, View *result);
+// Leaves x[key] in the selection's view: a view of x if the key has no index tensor, and otherwise
+// a copy.
+Status get_selection(const Work *work, Selection *selection);
 
 // The elements of x where the mask holds, in one dimension. The two broadcast together.
 Status masked_select(const Work *work, const View *x, const View *mask, View *result);

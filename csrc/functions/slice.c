@@ -52,9 +52,10 @@ Status select_element(View *x, const Shape *positions) {
     if (at.rank != x->shape.rank)
         return fail(VALUE_ERROR, "%d positions do not fit shape %s", at.rank,
                     shape_text(&x->shape).text);
-    for (int i = 0; i < at.rank; i++) {
-        TRY(normalize_position(&at.sizes[i], x->shape.sizes[0]));
-        view_select(x, 0, at.sizes[i]);
+    for (int axis = 0; axis < at.rank; axis++) {
+        TRY(normalize_position(&at.sizes[axis], x->shape.sizes[axis]));
+        x->offset += at.sizes[axis] * x->strides[axis] * dtype_size(x->dtype);
     }
+    x->shape.rank = 0;
     return OK;
 }

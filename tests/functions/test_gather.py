@@ -129,6 +129,48 @@ def test_take_wraps_or_clips_when_asked(x):
     assert paddle.take(x, index, mode="clip").tolist() == [6, 1, 1, 6, 1]
 
 
+@pytest.mark.parametrize("index_dtype", INDEX_DTYPES)
+@pytest.mark.parametrize("mode", ["raise", "wrap", "clip"])
+@pytest.mark.parametrize("index_shape", [(), (0,), (7,), (3, 200), (9000,)], ids=str)
+def test_take_from_a_tensor_that_is_not_flat(index_shape, mode, index_dtype):
+    x = np.arange(60_000, dtype="float32").reshape(30, 1, 40, 50).transpose(3, 1, 0, 2)[::-1, :, 1:]
+    reach = x.size * (1 if mode == "raise" else 3)
+    index = np.random.default_rng(0).integers(-reach, reach, index_shape).astype(index_dtype)
+    index.flat[:2] = [-x.size, x.size - 1]
+    tensors = share(x), paddle.to_tensor(index)
+    expected = np.asarray(np.take(x, index, mode=mode))
+    assert_identical(paddle.take(*tensors, mode=mode), expected)
+    fused = paddle.fuse(lambda x, index: paddle.take(x, index + 0, mode=mode) * 2)
+    assert_identical(fused(*tensors), np.asarray(expected * 2))
+
+
+@pytest.mark.parametrize("bad", [6000, -6001, 2**63 - 1, -(2**63)])
+def test_take_from_a_transposed_tensor_names_a_bad_index(bad):
+    with pytest.raises(IndexError, match=rf"index {bad} at position \[1\] .* of size 6000"):
+        paddle.take(paddle.zeros([60, 100]).T, paddle.to_tensor([0, bad]))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "x.take(i)",
+        "x.take(i, mode='wrap')",
+        "x.take(i, mode='clip')",
+        "paddle.fuse(lambda x, i: x.take(i + 0))(x, i)",
+        "x.gather_nd(i.reshape([1, 2]))",
+        "x.take_along_axis(i.reshape([1, 2]), 0, broadcast=False)",
+        "x[i, i]",
+        "x[[1, 2], 3]",
+        "paddle.to_tensor(x.item(2**30 + 5))",
+    ],
+)
+def test_a_few_elements_are_picked_without_a_copy_of_the_source(call):
+    """The windows overlap, so they are not flat, and a copy of them would take 16 terabytes."""
+    windows = np.lib.stride_tricks.sliding_window_view(np.full(2**23, 7, "int8"), 2**22)
+    picked = eval(call, {"paddle": paddle, "x": share(windows), "i": paddle.to_tensor([1, 2])})
+    assert (picked == 7).all()
+
+
 @pytest.mark.parametrize("mode", ["wrap", "clip"])
 def test_no_mode_takes_from_an_empty_tensor(mode):
     with pytest.raises(IndexError, match="take"):

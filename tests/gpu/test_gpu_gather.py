@@ -92,3 +92,13 @@ def test_an_index_computed_in_a_fused_function(device, case):
     fused = paddle.fuse(lambda x, index: case.call(paddle, x, index - 5))
     result = fused(tensor(x, place=device), tensor(index + 5, place=device))
     assert_identical(result, case.expected(x, index))
+
+
+def test_take_from_a_large_transposed_tensor(device):
+    x = np.arange(60_000, dtype="float32").reshape(200, 300)
+    index = np.random.default_rng(0).integers(-x.size, x.size, 64)
+    source = paddle.to_tensor(x, place=device).T
+    picked = source.take(paddle.to_tensor(index, place=device))
+    assert_identical(picked, x.T.take(index))
+    with pytest.raises(IndexError, match="60000"):
+        source.take(paddle.to_tensor([0, x.size], place=device))

@@ -202,3 +202,46 @@ def test_the_cache_makes_room_for_what_numpy_and_python_allocate(tmp_path):
             del blocks
             call()
     """)
+
+
+def test_a_cache_that_fills_memory_gives_way_to_conversions_and_long_lists():
+    output = run_code("""
+        import mmap, resource
+        import numpy as np
+        import paddle_lite_mini as paddle
+        from paddle_lite_mini import memory
+
+        MIB = 1 << 20
+        paddle.set_num_threads(1)
+        memory.set_cache_limit(1024 * MIB)
+        swapped, unsigned = np.zeros(5 * MIB, ">f8"), np.zeros(5 * MIB, "uint32")
+        x, pieces = paddle.ones([2 * MIB]), [paddle.ones([1])] * 250_000
+
+        class Maker:
+            def __array__(self, dtype=None, copy=None):
+                return np.zeros(5 * MIB)
+
+        with open("/proc/self/statm") as sizes:
+            cap = int(sizes.read().split()[0]) * mmap.PAGESIZE + 200 * MIB
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+
+        for call in (
+            lambda: paddle.to_tensor(swapped),
+            lambda: paddle.to_tensor(unsigned, "int64"),
+            lambda: paddle.to_tensor(unsigned, "float32"),
+            lambda: paddle.Tensor(Maker()),
+            lambda: paddle.concat(pieces),
+            lambda: x.tolist(),
+            lambda: x[:150_000].unbind(),
+            lambda: x[:100_000].unstack(),
+        ):
+            blocks = []
+            try:
+                while True:
+                    blocks.append(paddle.empty([3 * MIB], "int8"))
+            except MemoryError:
+                del blocks
+            assert memory.cache_stats()["cached_bytes"] > 100 * MIB
+            print(len(call()))
+    """)
+    assert list(map(int, output.split())) == [5 << 20] * 4 + [250_000, 2 << 20, 150_000, 100_000]

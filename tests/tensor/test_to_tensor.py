@@ -197,3 +197,17 @@ def test_only_numpy_output_of_bfloat16_and_float8_needs_the_extra():
     lines = output.splitlines()
     assert len(lines) == 3
     assert all("ml-dtypes" in line.replace("_", "-") and "cast" in line for line in lines)
+
+
+@pytest.mark.parametrize("code", "?BbhilqpefdFD")
+def test_each_c_type_becomes_the_dtype_of_its_kind_and_size(code):
+    array = np.array([0, 1, 1], code)
+    tensor = paddle.to_tensor(array)
+    assert tensor.dtype == getattr(paddle, array.dtype.name) == tensor.astype(array.dtype).dtype
+    assert tensor.tolist() == array.tolist()
+
+
+@pytest.mark.parametrize("code", ["m8[s]", "M8[s]", "S4", "V8", "O"])
+def test_an_item_size_alone_makes_no_dtype(code):
+    with pytest.raises(TypeError, match="not a supported dtype"):
+        paddle.zeros([1], np.dtype(code))

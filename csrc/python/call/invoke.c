@@ -1,7 +1,6 @@
 // Runs a function's implementation, and sees that the result ends up where the caller wants it.
 #include "python/call/function.h"
 
-#include "base/allocator.h"
 #include "core/copy.h"
 #include "python/call/fused_call.h"
 #include "python/cpython/errors.h"
@@ -69,15 +68,10 @@ static inline Status run(Call *call, Mismatch mismatch) {
                             : run_and_deliver(call, mismatch);
 }
 
-// NumPy and Python do not know that our cache holds memory that they could have. A call that failed
-// has changed nothing, so it can be made again.
+// A call that failed has changed nothing, so it can be made again.
 __attribute__((cold, noinline)) static Status retry_with_room(Call *call, Mismatch mismatch) {
-    if (!PyErr_ExceptionMatches(PyExc_MemoryError) || call->spec->flags & RUNS_ONCE ||
-        memory_cache_stats().cached_bytes == 0)
-        return ALREADY_RAISED;
-    PyErr_Clear();
+    if (call->spec->flags & RUNS_ONCE || !recover_memory()) return ALREADY_RAISED;
     Py_CLEAR(call->result);
-    memory_empty_cache();
     return run(call, mismatch);
 }
 

@@ -1,5 +1,6 @@
 #include "python/cpython/errors.h"
 
+#include "base/allocator.h"
 #include "base/stack.h"
 
 static PyObject *axis_error, *fuse_error;
@@ -35,6 +36,12 @@ static PyObject *exception_for(Status status) {
 PyObject *raise_status(const char *operation, Status status) {
     if (status == ALREADY_RAISED) return NULL;
     return PyErr_Format(exception_for(status), "%s: %s", operation, failure_message());
+}
+
+bool recover_memory(void) {
+    if (!PyErr_ExceptionMatches(PyExc_MemoryError) || !memory_empty_cache()) return false;
+    PyErr_Clear();
+    return true;
 }
 
 Status require_stack(const char *operation) {

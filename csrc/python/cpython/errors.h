@@ -17,6 +17,16 @@ Status add_exceptions(PyObject *module);
 // Returns null, for slots and getters to return in turn.
 PyObject *raise_status(const char *operation, Status status);
 
+// NumPy and Python do not know that our cache holds memory that they could have. If they raised
+// MemoryError while it did, this drops the exception and the cache, and gives true.
+bool recover_memory(void);
+
+// For a failed PyMem_Malloc, so that recover_memory sees it.
+static inline Status raise_no_memory(void) {
+    PyErr_NoMemory();
+    return ALREADY_RAISED;
+}
+
 // Programs, schedules and tiles live on the stack. This raises RecursionError unless they fit,
 // which they may not on a thread with a small stack, or deep in a recursion through callbacks.
 Status require_stack(const char *operation);

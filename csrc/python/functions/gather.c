@@ -13,7 +13,7 @@ static bool try_shortcut(Call *call, View *result) {
         (given_axis != Py_None && !PyLong_CheckExact(given_axis)))
         return false;
     int overflow = 0;
-    long axis = given_axis == Py_None ? 0 : PyLong_AsLongAndOverflow(given_axis, &overflow);
+    int64_t axis = given_axis == Py_None ? 0 : PyLong_AsLongLongAndOverflow(given_axis, &overflow);
     return !overflow &&
            try_select_shortcut(WORK_OF(call), tensor_view(x), tensor_view(index), axis, result);
 }

@@ -22,7 +22,7 @@ static Status parse_list(PyObject *object, ViewList *list) {
     Py_ssize_t count = PySequence_Fast_GET_SIZE(object);
     if (count == 0) return fail(VALUE_ERROR, "x must hold at least one tensor");
     list->views = PyMem_New(View, (size_t)count);
-    if (!list->views) return fail(MEMORY_ERROR, "no memory for a list of %zd tensors", count);
+    if (!list->views) return raise_no_memory();
     for (View *view = list->views; list->count < count; view++, list->count++)
         TRY(parse_tensor(PySequence_Fast_GET_ITEM(object, list->count), "each item of x", view));
     return OK;

@@ -21,10 +21,14 @@ bool dtype_from_descr(PyArray_Descr *descr, DType *dtype) {
         return dtype_from_name(dot ? dot + 1 : descr->typeobj->tp_name, dtype) &&
                needs_ml_dtypes(*dtype) && PyDataType_ELSIZE(descr) == dtype_size(*dtype);
     }
-    int number = descr->type_num == NPY_LONGLONG || descr->type_num == NPY_LONG ? NPY_INT64
-                                                                                : descr->type_num;
+    // By kind and size, since which of int, long and long long have 64 bits varies with the system.
+    static const char letters[KIND_COUNT] = {'b', 'i', 'f', 'c'};
+    if (!PyTypeNum_ISNUMBER(descr->type_num)) return false;
     for (DType candidate = 0; candidate < DTYPE_COUNT; candidate++) {
-        if (type_numbers[candidate] != number || needs_ml_dtypes(candidate)) continue;
+        int letter = candidate == DTYPE_UINT8 ? 'u' : letters[dtype_kind(candidate)];
+        if (descr->kind != letter || PyDataType_ELSIZE(descr) != dtype_size(candidate) ||
+            needs_ml_dtypes(candidate))
+            continue;
         *dtype = candidate;
         return true;
     }

@@ -35,6 +35,8 @@ static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, 
 static PyObject *new_tensor(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     PyObject *tensor;
     Status status = construct(type, args, keywords, &tensor);
+    if (status == ALREADY_RAISED && recover_memory())
+        status = construct(type, args, keywords, &tensor);
     return status == OK ? tensor : raise_status("Tensor", status);
 }
 

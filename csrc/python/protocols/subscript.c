@@ -11,17 +11,17 @@
 
 static Status get_item(Call *call) {
     SCOPED_SELECTION(selection);
-    SCOPED_VIEW(result);
     PyObject *x = call->args[0], *key = call->args[1];
     if (current_fusion() && tensor_view(x)->shape.rank > 0 && is_tensor(key) &&
         can_stay_deferred(tensor_view(key), tensor_view(x))) {
-        TRY(parse_tensor(x, "x", &selection.view));
-        TRY(select_slices(WORK_OF(call), &selection.view, tensor_view(key), 0, &result));
+        SCOPED_VIEW(source);
+        TRY(parse_tensor(x, "x", &source));
+        TRY(select_slices(WORK_OF(call), &source, tensor_view(key), 0, &selection.view));
     } else {
         TRY(parse_selection(x, key, &selection));
-        TRY(get_selection(WORK_OF(call), &selection, &result));
+        TRY(get_selection(WORK_OF(call), &selection));
     }
-    return tensor_wrap(&result, &call->result);
+    return tensor_wrap(&selection.view, &call->result);
 }
 
 static Status array_over_copy(const View *view, PyObject **array) {
