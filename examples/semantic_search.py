@@ -7,8 +7,8 @@ python examples/semantic_search.py [query] [--sentences FILE] [--dtype bfloat16]
 import argparse
 from pathlib import Path
 
+import tokenizers
 from huggingface_hub import hf_hub_download
-from tokenizers import Padding, Tokenizer
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
@@ -72,8 +72,12 @@ def load_model() -> MiniLM:
 
 
 def tokenize(sentences: list[str]) -> tuple[Tensor, Tensor]:
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json")).compile()
-    encodings = tokenizer.encode_batch(sentences, padding=Padding())
+    tokenizer = tokenizers.Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    if hasattr(tokenizer, "compile"):
+        encodings = tokenizer.compile().encode_batch(sentences, padding=tokenizers.Padding())
+    else:  # Before version 1.0, which needs Python 3.11.
+        tokenizer.enable_padding()
+        encodings = tokenizer.encode_batch(sentences)
     ids, mask = [each.ids for each in encodings], [each.attention_mask for each in encodings]
     return paddle.to_tensor(ids), paddle.to_tensor(mask)
 
