@@ -148,6 +148,13 @@ def test_bad_input_is_named(call, error, message):
         eval(call)
 
 
+@pytest.mark.parametrize(
+    ("mode", "expected"), [("circular", [3, 0, 1]), ("reflect", [3, 2, 1]), ("constant", [3, 0, 0])]
+)
+def test_one_end_is_padded_before_the_other_is_cropped(mode, expected):
+    assert F.pad(paddle.arange(4).reshape([1, 1, 4]), [-3, 2], mode).tolist() == [[expected]]
+
+
 def test_suppression_as_paddledetection_calls_it():
     boxes = paddle.to_tensor([[[0, 0, 2, 2], [0, 0, 2, 2.1], [5, 5, 6, 6]]])
     settings = "background_label", -1, "score_threshold", 0.2, "nms_top_k", 9, "keep_top_k", 9

@@ -124,6 +124,11 @@ CALLS = {
             ("x(2, 3, 4, 5), [1, 2, 3, 0]", "x(2, 3, 5), [2, 1]", "x(1, 2, 3, 4, 5), [1, 2] * 3"),
             ("constant", "reflect", "replicate", "circular"),
         ),
+        *spellings(
+            "F.pad(x(1, 2, 4, 6), {}, '{}', 1.5)",
+            ([-1, 2, 3, -2], [-5, 3, 0, -1], [-7, 3, 2, -5], [-1, -2, 0, 0]),
+            ("constant", "reflect", "replicate", "circular"),
+        ),
         *spellings("F.pad(x(2, 3), [1, 0, 0, 2], pad_from_left_axis={})", BOOLS),
         *spellings("F.pad(x(1, 2, 3, 4), {})", ([1, 2], [-1, 0, 1, -2], [0, 1, 2] * 2, [0, 1] * 4)),
         "F.pad(x(1, 2, 3, 4), t([1, 2, 0, 1], 'int32'))",

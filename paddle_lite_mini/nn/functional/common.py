@@ -126,6 +126,17 @@ def _most_padding(mode: str, size: int) -> float:
     return np.inf if size or mode == "constant" else 0
 
 
+def _padded_from_itself(x: Tensor, pairs: list[Any], mode: str) -> Tensor:
+    """As in Paddle, one end is extended from the whole axis, before the other is cropped."""
+    for axis, (size, (before, after)) in enumerate(zip(x.shape, pairs, strict=True)):
+        if before or after:
+            added = max(before, 0), max(after, 0)
+            sources = np.pad(np.arange(size), added, _PAD_MODES[mode])  # type: ignore[call-overload]
+            sources = sources[max(-before, 0) :][: size + before + after]
+            x = index_select(x, to_tensor(sources, place=x.place), axis)
+    return x
+
+
 @operation
 def pad(
     x: Tensor,
@@ -148,21 +159,17 @@ def pad(
     axes = list(zip(x.shape, pairs, strict=True))
     for size, (before, after) in axes:
         limit = _most_padding(mode, size)
-        if size + min(before, 0) + min(after, 0) < 0 or max(before, after) > limit:
+        if size + before + after < 0 or max(before, after) > limit:
             raise ValueError(f"cannot pad a size of {size} by {before, after} in {mode} mode")
-    x = x[tuple(slice(max(-before, 0), size + min(after, 0)) for size, (before, after) in axes)]
-    pairs = [(max(before, 0), max(after, 0)) for before, after in pairs]
-    axes = list(zip(x.shape, pairs, strict=True))
+    if mode != "constant" and any(amount > 0 for pair in pairs for amount in pair):
+        return _padded_from_itself(x, pairs, mode)
 
-    if mode == "constant" or not any(map(any, pairs)):
-        result = full([size + sum(pair) for size, pair in axes], value, x.dtype, device=x.place)
-        _assign(result[tuple(slice(before, before + size) for size, (before, _) in axes)], x)
-        return result
-    for axis, (size, pair) in enumerate(axes):
-        if any(pair):
-            sources = np.pad(np.arange(size), pair, _PAD_MODES[mode])  # type: ignore[call-overload]
-            x = index_select(x, to_tensor(sources, place=x.place), axis)
-    return x
+    result = full([size + sum(pair) for size, pair in axes], value, x.dtype, device=x.place)
+    x = x[tuple(slice(max(-before, 0), max(size + after, 0)) for size, (before, after) in axes)]
+    starts = [max(before, 0) for before, _ in pairs]
+    target = tuple(slice(start, start + size) for start, size in zip(starts, x.shape, strict=True))
+    _assign(result[target], x)
+    return result
 
 
 @operation
