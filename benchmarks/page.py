@@ -43,9 +43,11 @@ def _summary(main: Results, variants: dict[str, Results]) -> str:
 
 def _summary_note(variants: dict[str, Results]) -> str:
     note = (
-        f"Columns {SMALL_SIZE} to {LARGEST_SIZE} are by number of elements. The others leave out"
-        f" the {SMALL_SIZE}-element cases\nof a group that has larger ones. Those of cast, gather"
-        " and elementwise make up the row `small`."
+        "A figure is our speed over the fastest peer's, so 2.00x means half its time. For example,"
+        f" the\nrow `cast` under `{TYPICAL_SIZE}` is the mean over the casts of {TYPICAL_SIZE}"
+        f" elements.\nOn {SMALL_SIZE} elements only a call's overhead shows, so `Mean`, `Lowest"
+        f" case` and the columns after\n`{LARGEST_SIZE}` leave that size out. The row `small` holds"
+        " it, for cast, gather and elementwise."
     )
     if "AVX2 only" not in variants:
         note += "\nThis CPU has nothing wider than AVX2, so there is no separate AVX2 run."
