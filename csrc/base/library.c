@@ -12,10 +12,11 @@ static void note_fork(void) { inherited = true; }
 
 bool library_is_inherited(void) { return inherited; }
 
-static Status load_file(const char *file, const Symbol symbols[], int count) {
+Status library_load_file(const char *file, const Symbol symbols[], int count) {
     void *library;
     TRY(os_open_library(file, &library));
-    for (const Symbol *symbol = symbols; symbol < symbols + count; symbol++) {
+    for (int i = 0; i < count; i++) {
+        const Symbol *symbol = &symbols[i];
         void *address = os_find_symbol(library, symbol->name);
         if (!address) {
             os_close_library(library);
@@ -32,13 +33,13 @@ Status library_load(const char *override, const char *const files[], const Symbo
                     int count) {
     const char *chosen = getenv(override);
     if (chosen && *chosen) {
-        if (load_file(chosen, symbols, count) == OK) return OK;
+        if (library_load_file(chosen, symbols, count) == OK) return OK;
         return fail(RUNTIME_ERROR, "%s names a library that does not load (%s)", override,
                     failure_message());
     }
     char tried[256] = "";
     for (const char *const *file = files; *file; file++) {
-        if (load_file(*file, symbols, count) == OK) return OK;
+        if (library_load_file(*file, symbols, count) == OK) return OK;
         size_t length = strlen(tried);
         (void)snprintf(tried + length, sizeof tried - length, "%s%s", length ? " or " : "", *file);
     }

@@ -8,6 +8,9 @@ typedef struct {
     void *pointer; // to the function pointer that receives it
 } Symbol;
 
+// Loads a file, for good, if it has every symbol.
+Status library_load_file(const char *file, const Symbol symbols[], int count);
+
 // Loads the first of `files` that has every symbol, for good. `files` ends with null. If the
 // environment has the variable `override`, its value is the only file that is tried.
 Status library_load(const char *override, const char *const files[], const Symbol symbols[],

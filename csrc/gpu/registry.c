@@ -4,42 +4,55 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-
-enum { MAX_DEVICES = 32 }; // of each runtime
+#include <string.h>
 
 typedef struct {
     Gpu *first;
-    int count;
+    int count, found_count;
+    Hardware found[MAX_DEVICES];
     char problem[400]; // why there are none
 } Group;
 
 static struct {
     bool searched;
+    PackageFolder package_folder;
     int count, gpu_count;
     Group cuda, opencl;
     Gpu devices[2 * MAX_DEVICES];
 } registry;
+
+void set_package_folders(PackageFolder package_folder) { registry.package_folder = package_folder; }
 
 void finish_gpu_work(void) {
     for (Gpu *gpu = registry.devices; gpu < registry.devices + registry.count; gpu++)
         if (gpu->session && !library_is_inherited()) (void)gpu->runtime->synchronize(gpu->session);
 }
 
+// The two runtimes list NVIDIA's GPUs in different orders, but all of one model fare alike.
+static bool cuda_serves(const Hardware *hardware) {
+    const Group *cuda = &registry.cuda;
+    for (const Hardware *other = cuda->found; other < cuda->found + cuda->found_count; other++)
+        if (other->lacks_compiler && strcmp(other->model, hardware->model) == 0) return false;
+    return hardware->is_nvidia && cuda->count > 0;
+}
+
 static void add_group(Group *group, const Runtime *runtime) {
-    Hardware found[MAX_DEVICES];
     int count;
-    if (runtime->discover(found, MAX_DEVICES, &count) != OK) {
+    if (runtime->discover(registry.package_folder, group->found, &count) != OK) {
         (void)snprintf(group->problem, sizeof group->problem, "%s", failure_message());
         return;
     }
+    group->found_count = count;
     group->first = &registry.devices[registry.count];
-    for (int i = 0; i < count; i++) {
-        if (found[i].is_nvidia && registry.cuda.count) found[i].is_gpu = false; // counted already
-        gpu_initialize(&group->first[i], runtime, &found[i], found[i].is_gpu ? "gpu" : "opencl",
-                       found[i].is_gpu ? registry.gpu_count++ : i);
+    for (Hardware *found = group->found; found < group->found + count; found++) {
+        if (found->lacks_compiler) continue;
+        if (group != &registry.cuda && cuda_serves(found)) found->is_gpu = false; // counted already
+        gpu_initialize(&group->first[group->count], runtime, found,
+                       found->is_gpu ? "gpu" : "opencl",
+                       found->is_gpu ? registry.gpu_count++ : group->count);
+        group->count++;
     }
-    group->count = count;
-    registry.count += count;
+    registry.count += group->count;
 }
 
 static Status search(void) {

@@ -1,11 +1,14 @@
 // The devices other than the CPU, and their names. Drivers are loaded on the first call.
 //
-// "gpu:N" counts real GPUs, each once: those that CUDA reaches, then the rest of OpenCL's.
+// "gpu:N" counts real GPUs, each once: those that CUDA can compile for, then the rest of OpenCL's.
 // "opencl:N" counts every OpenCL device, CPU drivers included; where that device is also a "gpu:N",
 // the two names mean one device, which goes by the latter.
 #pragma once
 
 #include "gpu/gpu.h"
+
+// Where a runtime's libraries may have been installed as packages. To be called before the rest.
+void set_package_folders(PackageFolder package_folder);
 
 // Each fails, saying what was looked for and what to install, if there is no such device.
 Status find_gpu(int64_t index, Device **device);

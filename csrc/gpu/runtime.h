@@ -16,6 +16,8 @@ typedef const char *Dialect;
 
 #define KERNEL_NAME "run"
 
+enum { MAX_DEVICES = 32 }; // of each runtime
+
 enum { MAX_ARGUMENTS = 512, GROUP_SIZE = 256, GPU_VECTOR_BYTES = 16 };
 
 // Up to this size, an upload does not wait for the work that is queued before it.
@@ -34,13 +36,11 @@ typedef struct {
 } Arguments;
 
 typedef struct {
-    union {
-        void *handle;
-        int number;
-    } id; // the runtime's own
+    void *handle; // the runtime's own
     char model[128];
     bool is_gpu, is_nvidia, has_float64;
-    int vector_bytes; // the most that one thread should move at once
+    bool lacks_compiler; // so this runtime cannot use it
+    int vector_bytes;    // the most that one thread should move at once
     size_t memory_bytes, largest_buffer, argument_bytes;
 } Hardware;
 
@@ -49,14 +49,17 @@ typedef struct {
     int32_t bad_index, zero_divisor;
 } Faults;
 
+// One of the folders in which Python looks for packages, or null past the last. It may be empty.
+typedef const char *(*PackageFolder)(int index);
+
 // A session is one in-order queue on one device. Calls marked "waits" are made without the
 // interpreter's lock, so they may overlap any other call; the rest never overlap each other.
 typedef struct {
     const char *name;
     Dialect dialect;
 
-    // Fails, saying what it looked for, if it finds nothing.
-    Status (*discover)(Hardware found[], int capacity, int *count);
+    // Fails, saying what it looked for, if it finds nothing that it can use.
+    Status (*discover)(PackageFolder package_folder, Hardware found[], int *count);
     Status (*open)(const Hardware *hardware, void **session);
 
     // Any call fails with MEMORY_ERROR if the device is full, since drivers may allocate late.

@@ -4,6 +4,7 @@
 #include "gpu/registry.h"
 #include "python/call/operation.h"
 #include "python/cpython/errors.h"
+#include "python/cpython/package.h"
 #include "python/functions/elementwise.h"
 #include "python/objects/dtype.h"
 #include "python/objects/place.h"
@@ -46,6 +47,7 @@ static Status populate(PyObject *module) {
     TRY(add_dtypes(module));
     TRY(add_places(module));
     TRY(add_operations(module));
+    set_package_folders(package_folder);
     (void)Py_AtExit(finish_gpu_work);
     TRY(add_elementwise_functions(module));
     for (int list = 0; list < COUNT_OF(function_lists); list++)

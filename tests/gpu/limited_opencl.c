@@ -27,6 +27,10 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info question, size_t size
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: *(cl_ulong *)answer = LARGEST_BUFFER; break;
     case CL_DEVICE_GLOBAL_MEM_SIZE: *(cl_ulong *)answer = CLAIMED_MEMORY; break;
     case CL_DEVICE_MAX_PARAMETER_SIZE: *(size_t *)answer = 1024; break;
+#ifdef NVIDIA_MODEL
+    case CL_DEVICE_VENDOR_ID: *(cl_uint *)answer = 0x10DE; break;
+    case CL_DEVICE_NAME: strncpy(answer, NVIDIA_MODEL, size); break;
+#endif
     default: break;
     }
     return CL_SUCCESS;

@@ -1,9 +1,9 @@
 // The CUDA runtime: NVIDIA's driver API, with NVRTC as its compiler.
 #include "base/library.h"
 #include "gpu/drivers/cuda_api.h"
-#include "gpu/runtime.h"
+#include "gpu/drivers/nvrtc.h"
 
-#include <stdio.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,27 +28,37 @@ static const char dialect[] = "#define BODY static __device__ __forceinline__\n"
                               "}\n";
 
 static const char *const driver_files[] = {"libcuda.so.1", NULL};
-static const char *const compiler_files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so",
-                                             NULL};
 
 #define POINTER(name, suffix, ...) int (*(name))(__VA_ARGS__);
-#define DRIVER_SYMBOL(name, suffix, ...) {"cu" #name suffix, (void *)&cu.name},
-#define COMPILER_SYMBOL(name, suffix, ...) {"nvrtc" #name suffix, (void *)&nvrtc.name},
+#define SYMBOL(name, suffix, ...) {"cu" #name suffix, (void *)&cu.name},
 
 static struct {
     CUDA_FUNCTIONS(POINTER)
 } cu;
 
-static struct {
-    NVRTC_FUNCTIONS(POINTER)
-} nvrtc;
+enum { ARGUMENT_BYTES = 4096, STAGING_BYTES = 1 << 20, STAGING_ALIGNMENT = 64 };
 
-enum { ARGUMENT_BYTES = 4096 };
+// What a Hardware's handle points to.
+typedef struct {
+    CUdevice device;
+    int architecture;
+    const Compiler *compiler;
+} Target;
+
+static Target targets[MAX_DEVICES];
+
+// Pinned memory that small uploads are sent from, filled from its start.
+typedef struct {
+    char *memory;
+    size_t used;
+    atomic_bool taken; // by the one thread that may use it
+} Staging;
 
 typedef struct {
+    const Target *target;
     CUcontext context;
     CUstream stream;
-    char architecture[32]; // the compiler's option
+    Staging staging;
 } Session;
 
 typedef struct {
@@ -78,49 +88,66 @@ static void leave_context(const Session *const *session) {
 
 static Status describe(int number, Hardware *hardware) {
     CUdevice device;
+    int major = 0, minor = 0;
     *hardware = (Hardware){.is_gpu = true, .has_float64 = true, .is_nvidia = true};
     TRY(check(cu.DeviceGet(&device, number), "find a device"));
     TRY(check(cu.DeviceGetName(hardware->model, sizeof hardware->model, device), "name a device"));
     TRY(check(cu.DeviceTotalMem(&hardware->memory_bytes, device), "measure a device"));
-    hardware->id.number = device;
+    cu.DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
+    cu.DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
+    targets[number] = (Target){device, 10 * major + minor};
+    hardware->handle = &targets[number];
     hardware->largest_buffer = hardware->memory_bytes;
     hardware->vector_bytes = GPU_VECTOR_BYTES;
     hardware->argument_bytes = ARGUMENT_BYTES;
     return OK;
 }
 
-static Status discover(Hardware found[], int capacity, int *count) {
-    static const Symbol driver[] = {CUDA_FUNCTIONS(DRIVER_SYMBOL)};
-    static const Symbol compiler[] = {NVRTC_FUNCTIONS(COMPILER_SYMBOL)};
-    int listed;
-    TRY(library_load("PADDLE_LITE_MINI_CUDA", driver_files, driver, COUNT_OF(driver)));
-    TRY(library_load("PADDLE_LITE_MINI_NVRTC", compiler_files, compiler, COUNT_OF(compiler)));
+static Status find_compiler(Target *target, int driver_major, PackageFolder package_folder) {
+    for (const Target *earlier = targets; earlier < target; earlier++)
+        if (earlier->architecture == target->architecture) target->compiler = earlier->compiler;
+    if (target->compiler) return OK;
+    return nvrtc_find(driver_major, target->architecture, package_folder, &target->compiler);
+}
+
+static Status discover(PackageFolder package_folder, Hardware found[], int *count) {
+    static const Symbol symbols[] = {CUDA_FUNCTIONS(SYMBOL)};
+    int listed, version;
+    TRY(library_load("PADDLE_LITE_MINI_CUDA", driver_files, symbols, COUNT_OF(symbols)));
     TRY(check(cu.Init(0), "start"));
+    TRY(check(cu.DriverGetVersion(&version), "tell its version"));
     TRY(check(cu.DeviceGetCount(&listed), "list its devices"));
-    for (*count = 0; *count < smaller(listed, capacity); ++*count)
+    if (listed == 0) return fail(RUNTIME_ERROR, "the CUDA driver lists no device");
+    bool any_usable = false;
+    for (*count = 0; *count < smaller(listed, MAX_DEVICES); ++*count) {
         TRY(describe(*count, &found[*count]));
-    return *count ? OK : fail(RUNTIME_ERROR, "the CUDA driver lists no device");
+        bool usable = find_compiler(&targets[*count], version / 1000, package_folder) == OK;
+        found[*count].lacks_compiler = !usable;
+        any_usable |= usable;
+    }
+    return any_usable ? OK : RUNTIME_ERROR; // with the reason that the last one has no compiler
 }
 
 static Status create_stream(Session *opened) {
     ENTER_SESSION(opened);
-    return check(cu.StreamCreate(&opened->stream, CU_STREAM_NON_BLOCKING), "create a stream");
+    TRY(check(cu.StreamCreate(&opened->stream, CU_STREAM_NON_BLOCKING), "create a stream"));
+    void *pinned;
+    if (!cu.MemAllocHost(&pinned, STAGING_BYTES)) opened->staging.memory = pinned;
+    return OK;
 }
 
 static Status open_session(const Hardware *hardware, void **result) {
-    Session session;
-    CUdevice device = hardware->id.number;
-    int major = 0, minor = 0;
-    cu.DeviceGetAttribute(&major, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device);
-    cu.DeviceGetAttribute(&minor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device);
-    (void)snprintf(session.architecture, sizeof session.architecture, "-arch=sm_%d%d", major,
-                   minor);
-    TRY(check(cu.DevicePrimaryCtxRetain(&session.context, device), "create a context"));
-    TRY(create_stream(&session));
-    *result = malloc(sizeof session);
-    if (!*result) return fail(MEMORY_ERROR, "cannot allocate a session");
-    memcpy(*result, &session, sizeof session);
-    return OK;
+    Session *session = calloc(1, sizeof *session);
+    if (!session) return fail(MEMORY_ERROR, "cannot allocate a session");
+    session->target = hardware->handle;
+    Status status = check(cu.DevicePrimaryCtxRetain(&session->context, session->target->device),
+                          "create a context");
+    if (status == OK) status = create_stream(session);
+    if (status == OK)
+        *result = session;
+    else
+        free(session);
+    return status;
 }
 
 static Status synchronize(void *opened) {
@@ -140,15 +167,34 @@ static void release(void *opened, void *buffer) {
     cu.MemFree(buffer);
 }
 
-// The driver is done with ordinary memory when the call returns, but not with pinned memory, which
-// a tensor from another library may be. So small data is sent from a copy, and the rest is awaited.
+// A part of the staging memory is used again only after a wait for the copies that read it.
+static int send_staged(const Session *session, Staging *staging, void *to, const void *from,
+                       size_t bytes) {
+    if (staging->used + bytes > STAGING_BYTES) {
+        int error = cu.StreamSynchronize(session->stream);
+        if (error) return error;
+        staging->used = 0;
+    }
+    const void *copy = memcpy(staging->memory + staging->used, from, bytes);
+    staging->used += (size_t)round_up((int64_t)bytes, STAGING_ALIGNMENT);
+    return cu.MemcpyHtoDAsync(to, copy, bytes, session->stream);
+}
+
+// The driver may read the source of an asynchronous copy at any time until the stream has passed
+// it. So small data is sent from the staging memory, and the rest is awaited.
 static Status upload(void *opened, void *buffer, size_t offset, const void *from, size_t bytes) {
     ENTER_SESSION(opened);
-    void *staging = bytes <= LARGEST_STAGED_UPLOAD ? malloc(bytes) : NULL;
-    if (staging) from = memcpy(staging, from, bytes);
-    int error = cu.MemcpyHtoDAsync((char *)buffer + offset, from, bytes, session->stream);
-    if (!error && !staging) error = cu.StreamSynchronize(session->stream);
-    free(staging);
+    Staging *staging = &((Session *)opened)->staging;
+    char *to = (char *)buffer + offset;
+    int error;
+    if (bytes <= LARGEST_STAGED_UPLOAD && staging->memory &&
+        !atomic_exchange(&staging->taken, true)) {
+        error = send_staged(session, staging, to, from, bytes);
+        atomic_store(&staging->taken, false);
+    } else {
+        error = cu.MemcpyHtoDAsync(to, from, bytes, session->stream);
+        if (!error) error = cu.StreamSynchronize(session->stream);
+    }
     return check(error, "copy to the device");
 }
 
@@ -173,18 +219,6 @@ static Status take_faults(void *opened, void *buffer, Faults *faults) {
     return OK;
 }
 
-// The caller frees `*binary`.
-static Status build(const Session *session, nvrtcProgram program, char **binary) {
-    const char *const options[] = {session->architecture, "--fmad=false", "-w"};
-    bool built = nvrtc.CompileProgram(program, COUNT_OF(options), options) == 0;
-    size_t bytes = 0;
-    (built ? nvrtc.GetCUBINSize : nvrtc.GetProgramLogSize)(program, &bytes);
-    *binary = calloc(bytes + 1, 1);
-    if (!*binary) return fail(MEMORY_ERROR, "cannot allocate a kernel");
-    (built ? nvrtc.GetCUBIN : nvrtc.GetProgramLog)(program, *binary);
-    return built ? OK : fail(RUNTIME_ERROR, "NVRTC cannot compile a kernel: %s", *binary);
-}
-
 static Status load(void *opened, const char *binary, void **result) {
     ENTER_SESSION(opened);
     Kernel kernel;
@@ -200,12 +234,9 @@ static Status load(void *opened, const char *binary, void **result) {
 }
 
 static Status compile(void *opened, const char *source, void **kernel) {
-    nvrtcProgram program;
-    char *binary = NULL;
-    if (nvrtc.CreateProgram(&program, source, "kernel.cu", 0, NULL, NULL))
-        return fail(RUNTIME_ERROR, "NVRTC cannot create a program");
-    Status status = build(opened, program, &binary);
-    nvrtc.DestroyProgram(&program);
+    const Target *target = ((const Session *)opened)->target;
+    char *binary;
+    Status status = nvrtc_compile(target->compiler, target->architecture, source, &binary);
     if (status == OK) status = load(opened, binary, kernel);
     free(binary);
     return status;

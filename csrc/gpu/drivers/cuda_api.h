@@ -22,6 +22,7 @@ enum {
 // X(name without cu, the symbol's suffix, parameters...)
 #define CUDA_FUNCTIONS(X)                                                                          \
     X(Init, "", unsigned)                                                                          \
+    X(DriverGetVersion, "", int *)                                                                 \
     X(GetErrorString, "", int, const char **)                                                      \
     X(DeviceGetCount, "", int *)                                                                   \
     X(DeviceGet, "", CUdevice *, int)                                                              \
@@ -46,6 +47,7 @@ enum {
 
 // X(name without nvrtc, the symbol's suffix, parameters...)
 #define NVRTC_FUNCTIONS(X)                                                                         \
+    X(Version, "", int *, int *)                                                                   \
     X(CreateProgram, "", nvrtcProgram *, const char *, const char *, int, const char *const *,     \
       const char *const *)                                                                         \
     X(CompileProgram, "", nvrtcProgram, int, const char *const *)                                  \

@@ -83,7 +83,7 @@ static cl_ulong ask_number(cl_device_id device, cl_uint question) {
 static Hardware describe(cl_device_id device) {
     cl_ulong type = ask_number(device, CL_DEVICE_TYPE);
     Hardware hardware = {
-        .id.handle = device,
+        .handle = device,
         .is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU),
         .is_nvidia = ask_number(device, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR_ID,
         .has_float64 = ask_number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
@@ -98,7 +98,7 @@ static Hardware describe(cl_device_id device) {
     return hardware;
 }
 
-static Status discover(Hardware found[], int capacity, int *count) {
+static Status discover(PackageFolder package_folder, Hardware found[], int *count) {
     static const Symbol symbols[] = {OPENCL_FUNCTIONS(SYMBOL)};
     TRY(library_load("PADDLE_LITE_MINI_OPENCL", library_files, symbols, COUNT_OF(symbols)));
 
@@ -112,7 +112,7 @@ static Status discover(Hardware found[], int capacity, int *count) {
         cl_ulong types = CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
         if (cl.GetDeviceIDs(platforms[platform], types, COUNT_OF(devices), devices, &listed))
             continue;
-        for (int i = 0; i < smaller(listed, COUNT_OF(devices)) && *count < capacity; i++)
+        for (int i = 0; i < smaller(listed, COUNT_OF(devices)) && *count < MAX_DEVICES; i++)
             found[(*count)++] = describe(devices[i]);
     }
     return *count ? OK : fail(RUNTIME_ERROR, "the OpenCL library lists no device");
@@ -120,7 +120,7 @@ static Status discover(Hardware found[], int capacity, int *count) {
 
 static Status open_session(const Hardware *hardware, void **result) {
     cl_int error;
-    Session session = {.device = hardware->id.handle};
+    Session session = {.device = hardware->handle};
     session.context = cl.CreateContext(NULL, 1, &session.device, NULL, NULL, &error);
     TRY(check(error, "create a context"));
     session.queue = cl.CreateCommandQueue(session.context, session.device, 0, &error);

@@ -10,3 +10,11 @@ Status call_package(const char *module, const char *function, PyObject *const ar
     TRY(own(PyObject_GetAttrString(imported, function), &callable));
     return own(PyObject_Vectorcall(callable, arguments, count, NULL), result);
 }
+
+const char *package_folder(int index) {
+    PyObject *path = PySys_GetObject("path");
+    if (!path || !PyList_Check(path) || index >= PyList_GET_SIZE(path)) return NULL;
+    const char *folder = PyUnicode_AsUTF8(PyList_GET_ITEM(path, index));
+    if (!folder) PyErr_Clear();
+    return folder ? folder : "";
+}

@@ -3,6 +3,9 @@
 
 #include "python/cpython/api.h"
 
+// An entry of sys.path, or null past the last. It is empty if the entry is not text.
+const char *package_folder(int index);
+
 // Imports the function's module on first use:
 // call_package("_display.printing", "format_tensor", &tensor, 1, &text).
 Status call_package(const char *module, const char *function, PyObject *const arguments[],

@@ -1,0 +1,150 @@
+"""The CUDA runtime against a mock driver: which compiler it picks, and how it copies."""
+
+import subprocess
+import textwrap
+from pathlib import Path
+
+import pytest
+from processes import run_code
+
+SYSTEM_FILES = ["libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"]
+PACKAGES = {13: "nvidia/cu13/lib", 12: "nvidia/cuda_nvrtc/lib"}
+OLDEST_ARCHITECTURE = {13: 75, 12: 50}
+
+PRELUDE = """
+import ctypes, os, sys
+import numpy as np
+import paddle_lite_mini as paddle
+
+driver = ctypes.CDLL(os.environ["PADDLE_LITE_MINI_CUDA"])
+count = lambda name: ctypes.c_long.in_dll(driver, name).value
+last_image = lambda: (ctypes.c_char * 32).in_dll(driver, "last_image").value
+"""
+
+REPORT = """
+for device in paddle.device.list_devices():
+    if device.runtime == "CUDA":
+        paddle.to_tensor([1.0], place=device.name) + 1
+    print(device.name, last_image().decode() if device.runtime == "CUDA" else device.runtime)
+if not paddle.device.device_count():
+    try:
+        paddle.set_device("gpu")
+    except ValueError as error:
+        print(error)
+"""
+
+
+def build(source, library, *flags):
+    library.parent.mkdir(parents=True, exist_ok=True)
+    command = ["cc", "-shared", "-fPIC", Path(__file__).with_name(source), "-o", library]
+    subprocess.run([*command, f"-Wl,-soname,{library.name}", *flags], check=True)
+    return str(library)
+
+
+def build_nvrtc(library, major, name, *flags):
+    oldest = OLDEST_ARCHITECTURE[major]
+    settings = f"-DMAJOR={major}", f"-DOLDEST={oldest}", f'-DNAME="{name}{major}"'
+    return build("mock_nvrtc.c", library, *settings, *flags)
+
+
+@pytest.fixture(scope="module")
+def driver(tmp_path_factory):
+    """Not under the driver's own name, or the real NVRTC would call it too."""
+    return build("mock_cuda.c", tmp_path_factory.mktemp("driver") / "mock_cuda.so")
+
+
+@pytest.fixture
+def run(driver, tmp_path):
+    """Runs code on a machine with these GPUs, and only these versions of NVRTC."""
+
+    def on_machine(gpus, code, system=(), pip=(), hide_packages=True, **environment):
+        for name, major in zip(SYSTEM_FILES, (13, 12, None), strict=True):
+            if major in system:
+                build_nvrtc(tmp_path / name, major, "system")
+            else:  # A library that is no NVRTC hides any that the machine has.
+                (tmp_path / name).symlink_to(driver)
+        for major in pip:
+            folder = tmp_path / "packages" / PACKAGES[major]
+            build_nvrtc(folder / f"libnvrtc.so.{major}", major, "pip", "-DNEEDS_BUILTINS")
+            build_nvrtc(folder / f"libnvrtc-builtins.so.{major}.4", major, "builtins")
+        if hide_packages:
+            packages = [None, "", str(tmp_path / "packages")]
+            code = f"paddle.device\nsys.path[:] = {packages!r}\n{textwrap.dedent(code)}"
+        settings = {"PADDLE_LITE_MINI_CUDA": driver, "PADDLE_LITE_MINI_OPENCL": "none"}
+        settings |= {"MOCK_CUDA": gpus, "LD_LIBRARY_PATH": str(tmp_path), **environment}
+        return run_code(PRELUDE + textwrap.dedent(code), **settings).splitlines()
+
+    return on_machine
+
+
+@pytest.mark.parametrize(
+    ("gpus", "system", "pip", "expected"),
+    [
+        ("13 90", [12, 13], [], ["system13 sm_90"]),
+        ("12 90", [12, 13], [], ["system12 sm_90"]),
+        (
+            "13 61 86 70 86",
+            [12, 13],
+            [],
+            ["system12 sm_61", "system13 sm_86", "system12 sm_70", "system13 sm_86"],
+        ),
+        ("13 120", [], [12, 13], ["pip13 sm_120"]),
+        ("13 70", [13], [12], ["pip12 sm_70"]),
+        ("13 61 75", [13], [], ["system13 sm_75"]),
+    ],
+)
+def test_each_gpu_gets_a_compiler_that_suits_it_and_the_driver(run, gpus, system, pip, expected):
+    assert run(gpus, REPORT, system, pip) == [f"gpu:{n} {text}" for n, text in enumerate(expected)]
+
+
+@pytest.mark.parametrize(
+    ("gpus", "system", "reason"),
+    [
+        ("13 70", [13], "NVRTC 13 cannot compile for sm_70 (unknown architecture)"),
+        ("12 90", [13], "NVRTC 13 is too new for a driver of CUDA 12"),
+        ("13 90", [], "cannot load libnvrtc.so"),
+    ],
+)
+def test_the_reason_that_there_is_no_gpu(run, gpus, system, reason):
+    (message,) = run(gpus, REPORT, system)
+    assert f"no GPU was found (CUDA: {reason}; pip install" in message
+
+
+def test_the_environment_names_the_only_compiler(run, tmp_path):
+    chosen = build_nvrtc(tmp_path / "chosen.so", 12, "chosen")
+    assert run("13 90", REPORT, [13], PADDLE_LITE_MINI_NVRTC=chosen) == ["gpu:0 chosen12 sm_90"]
+
+
+@pytest.mark.parametrize(
+    ("gpus", "system", "expected"),
+    [
+        ("13 61", [13], ["gpu:0 OpenCL"]),
+        ("13 61 90", [13], ["gpu:0 system13 sm_90", "gpu:1 OpenCL"]),
+        ("13 61", [12], ["gpu:0 system12 sm_61", "opencl:0 OpenCL"]),
+    ],
+)
+def test_opencl_takes_a_gpu_that_cuda_cannot_compile_for(run, tmp_path, gpus, system, expected):
+    flags = '-DNVIDIA_MODEL="sm_61"', "-l:libOpenCL.so.1"
+    opencl = build("limited_opencl.c", tmp_path / "opencl.so", *flags)
+    assert run(gpus, REPORT, system, PADDLE_LITE_MINI_OPENCL=opencl)[: len(expected)] == expected
+
+
+def test_what_is_sent_stays_whole_until_the_driver_reads_it(run):
+    code = """
+        sizes = [1, 1000, 16_384] * 50 + [16_385]
+        sent = [paddle.to_tensor(np.full(size, n, "int32"), place="gpu") for n, size in enumerate(sizes)]
+        print(count("waits"), all((x.numpy() == n).all() for n, x in enumerate(sent)))
+    """
+    assert run("13 90", code, [13]) == ["4 True"]  # Three mebibytes of staging, and the large one.
+
+
+def test_the_real_compiler_takes_our_kernels(run):
+    """With pip's NVRTC, for the oldest GPUs that matter."""
+    pytest.importorskip("nvidia.cuda_nvrtc")
+    code = """
+        x = paddle.to_tensor(np.ones((40, 300), "float16"), place="gpu")
+        paddle.fuse(lambda x: (x.T.exp() * 2).cast("int64") // 3)(x)
+        paddle.gather(x, paddle.to_tensor([1], place="gpu"))
+        print(count("launches") > 0, last_image()[:4])
+    """
+    assert run("12 61", code, hide_packages=False) == [r"True b'\x7fELF'"]
