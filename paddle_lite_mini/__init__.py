@@ -170,6 +170,7 @@ from ._core import (
     masked_fill as masked_fill,
     masked_fill_ as masked_fill_,
     masked_select as masked_select,
+    matmul as matmul,
     max as max,
     maximum as maximum,
     mean as mean,
@@ -287,7 +288,6 @@ from ._functions.products import (
     dot as dot,
     einsum as einsum,
     inverse as inverse,
-    matmul as matmul,
     mm as mm,
     outer as outer,
 )

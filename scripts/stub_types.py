@@ -13,8 +13,10 @@ PARAMETERS = _by_name(
     {
         "Tensor": """
             x y input arr other out real condition mask weight bias mat2 t target _deliver.result
-            running_mean running_var query key attn_mask""",
-        "Tensor | None": "_depthwise.bias",
+            running_mean running_var query key attn_mask residual _attend.value hidden weight_ih
+            weight_hh bias_ih bias_hh""",
+        "Tensor | None": """
+            _fused_linear.bias _attend.attn_mask _run_cell.cell _run_cell.lengths""",
         "Sequence[Tensor]": "concat.x stack.x",
         "_Operand": """
             value imag clip.min clip.max scale.scale scale.bias lerp.weight _apply.operands
@@ -36,9 +38,9 @@ PARAMETERS = _by_name(
         "_DTypeLike | None": "argmax.dtype argmin.dtype",
         "_PlaceLike": "device place",
         "_PlaceLike | _DTypeLike | Tensor | builtins.bool | None": "to.args",
-        "builtins.bool": "blocking non_blocking copy",
+        "builtins.bool": "blocking non_blocking copy is_causal is_reverse is_batch_major",
         "int": "count limit_bytes device_id padding_idx groups num_groups item.position",
-        "float": "alpha beta threshold max_norm posinf neginf",
+        "float": "_attend.scale alpha beta threshold max_norm posinf neginf",
         "str": "name act rounding_mode data_format op_name",
         "str | None": "_elementwise.act",
         "str | int": "transpose.name",
@@ -46,7 +48,7 @@ PARAMETERS = _by_name(
         "object": "data dlpack grad_tensor is_tensor.x _as_dtype.x _as_place.x",
         "NDArray[Any]": "array",
         "Callable[..., Any]": "function",
-        "Any": "stream __array__.dtype",
+        "Any": "steps stream __array__.dtype",
     }
 )
 
@@ -58,9 +60,9 @@ RESULTS = _by_name(
             _rebind _assign _combine_rows _refuse_in_fuse""",
         "NoReturn": "backward",
         "Self": "to",
-        "Any": "item tolist nonzero to_dlpack __dlpack__ _call_fused",
+        "Any": "item tolist _run_cell nonzero to_dlpack __dlpack__ _call_fused",
         "builtins.bool": """
-            is_integer is_floating_point is_complex is_contiguous _pooled_product""",
+            is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",
         "int": "dim ndimension element_size get_num_threads _kernel_count",
         "builtins.complex": "__complex__",

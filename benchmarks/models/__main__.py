@@ -30,8 +30,6 @@ PAGE = ROOT / "docs" / "models.md"
 START = "<!-- start of the part that `python -m benchmarks.models --publish` writes -->\n"
 TOLERANCE = 1e-3  # of the largest output
 
-BLAS_THREADS = "ours, BLAS threads"
-
 Figures = dict[str, float]  # by library
 
 
@@ -64,7 +62,7 @@ def time_start(name: str, threads: int, title: str, folder: Path) -> tuple[float
 
 def comparison(heading: str, rows: dict[str, Figures], digits: int) -> str:
     names = list(next(iter(rows.values())))
-    peers = [name for name in names if not name.startswith("ours")]
+    peers = [name for name in names if name != "ours"]
     lines = [[heading, *names, *(f"{peer} / ours" for peer in peers)]]
     lines += [
         [title]
@@ -85,9 +83,6 @@ def measure(options: argparse.Namespace, folder: Path) -> str:
             workers[name] = Worker(name, options.threads, "cpu", ModelBench)
             stack.callback(workers[name].close)
             versions.append(f"{name} {workers[name].ask('describe')}")
-        workers[BLAS_THREADS] = Worker("ours", options.threads, "cpu", ModelBench)
-        stack.callback(workers[BLAS_THREADS].close)
-        workers[BLAS_THREADS].ask("use_blas_threads")
         for model in {WORKLOADS[title].model for title in titles}:
             workers["paddle"].ask("save_random_weights", model, folder)
         for title in titles:

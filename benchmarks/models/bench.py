@@ -51,10 +51,6 @@ class ModelBench:
     def describe(self) -> str:
         return self.library.describe()
 
-    def use_blas_threads(self) -> None:
-        """Leave products to the BLAS's own threads, as happens where they cannot be held."""
-        self.library.module._core._pooled_product = lambda *arrays: False
-
     def save_random_weights(self, model: str, folder: Path) -> None:
         self.models.save_random_weights(model, folder)
 

@@ -18,11 +18,23 @@ static Status run(Device *device, const Program *program, const Plan *plan) {
 
 static Status synchronize(Device *device) { return OK; }
 
+// clang-format off
 static const Routine *const routines[] = {
-    &reduce_routine,  &search_routine,  &scan_routine,
-    &combine_routine, &softmax_routine, &layer_norm_routine,
-    &concat_routine,  &nonzero_routine, NULL,
+    &reduce_routine,
+    &product_routine,
+    &convolution_routine,
+    &softmax_routine,
+    &layer_norm_routine,
+    &concat_routine,
+    &search_routine,
+    &scan_routine,
+    &attention_routine,
+    &recurrence_routine,
+    &combine_routine,
+    &nonzero_routine,
+    NULL,
 };
+// clang-format on
 
 Device host_device = {
     .kind = "cpu",

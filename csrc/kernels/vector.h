@@ -31,6 +31,9 @@ typedef int32_t Ints __attribute__((vector_size(VECTOR_BYTES)));
 // An array of vectors stays in registers only if every loop over it is unrolled.
 #define UNROLLED _Pragma("GCC unroll 32")
 
+// Keeps a compiler from turning a loop over a few vectors into a slower call to memcpy or memset.
+#define KEEP_APART() __asm__ volatile("")
+
 ALWAYS_INLINE Floats splat(float value) { return value - (Floats){0}; }
 
 ALWAYS_INLINE Floats load_floats(const float *from) {
@@ -41,9 +44,28 @@ ALWAYS_INLINE Floats load_floats(const float *from) {
 
 ALWAYS_INLINE void store_floats(float *to, Floats values) { memcpy(to, &values, sizeof values); }
 
+// Keeps a compiler from loading a value again for each use, which x86 makes look free.
+ALWAYS_INLINE Floats in_register(Floats values) {
+#if defined(__x86_64__)
+    __asm__("" : "+v"(values));
+#endif
+    return values;
+}
+
 // Where `mask` has all its bits set, `a`; where it has none, `b`.
 ALWAYS_INLINE Floats choose(Ints mask, Floats a, Floats b) {
     return (Floats)((mask & (Ints)a) | (~mask & (Ints)b));
+}
+
+// b where either is NaN.
+ALWAYS_INLINE Floats larger_floats(Floats a, Floats b) {
+#if defined(__AVX512F__)
+    return _mm512_max_ps(a, b);
+#elif defined(__AVX2__)
+    return _mm256_max_ps(a, b);
+#else
+    return choose(a > b, a, b);
+#endif
 }
 
 ALWAYS_INLINE Ints lane_numbers(void) {

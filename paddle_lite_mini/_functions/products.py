@@ -1,4 +1,4 @@
-"""Matrix products, done by NumPy's BLAS on views of the tensors."""
+"""The products that are made of matmul, and those that NumPy does on views of the tensors."""
 
 from __future__ import annotations
 
@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from .. import _core
-from .._core import Tensor
+from .._core import Tensor, matmul
 from .._support.host import Array, as_array, as_tensor
-from .._support.operation import deliver, method, operation
+from .._support.operation import deliver, errors_named, method, operation
 from .._support.parsing import checked
 
 
@@ -46,44 +46,29 @@ def _for_blas(a: Array) -> Array:
     return a if near == a.itemsize and far >= run * near else np.ascontiguousarray(a)
 
 
-def multiply_into(out: Array, a: Array, b: Array) -> None:
-    """On our threads where NumPy's BLAS allows that, and on its own otherwise."""
-    if not _core._pooled_product(a, b, out):
-        with np.errstate(all="ignore"):
-            np.matmul(a, b, out)
-
-
 def _multiply(a: Array, b: Array) -> Tensor:
     result = _core._empty(_product_shape(a, b), a.dtype, "cpu")
     out = _core._borrow_array(result)
     if a.ndim > 2 and b.ndim == 2 and a.size:  # one large product instead of many small ones
         a = a.reshape(-1, a.shape[-1])
         out = out.reshape(len(a), b.shape[1])
-    multiply_into(out, _for_blas(a), _for_blas(b))
+    with np.errstate(all="ignore"):
+        np.matmul(_for_blas(a), _for_blas(b), out)
     return result
 
 
-@method
-@operation
-def matmul(
-    x: Tensor,
-    y: Tensor,
-    transpose_x: bool = False,
-    transpose_y: bool = False,
-    name: str | None = None,
-    *,
-    out: Tensor | None = None,
-) -> Tensor:
-    """The product of matrices in the last two axes, or of vectors. Other axes broadcast."""
-    if isinstance(x, Tensor) and isinstance(y, Tensor) and (dtype := x.dtype) is y.dtype:
-        a, b = as_array(x), as_array(y)
-    else:
+def matmul_in_numpy(x: Tensor, y: Tensor) -> Tensor:
+    """What matmul calls for the dtypes that have no kernels of ours."""
+    with errors_named("matmul"):
         (a, b), dtype = _promoted((x, y))
-    result = _multiply(
-        a.swapaxes(-1, -2) if transpose_x and a.ndim > 1 else a,
-        b.swapaxes(-1, -2) if transpose_y and b.ndim > 1 else b,
-    )
-    return deliver(result.astype(dtype), out)
+        return _multiply(a, b).astype(dtype)
+
+
+def linear_in_numpy(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """What linear calls for float64."""
+    with errors_named("linear"):
+        result = matmul_in_numpy(x, weight)
+        return result if bias is None else result.add_(bias.astype(result.dtype))
 
 
 @method

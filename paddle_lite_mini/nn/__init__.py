@@ -43,7 +43,7 @@ from .layer.common import (
     ZeroPad2D,
 )
 from .layer.container import LayerDict, LayerList, ParameterList, Sequential
-from .layer.conv import Conv1D, Conv1DTranspose, Conv2D, Conv2DTranspose
+from .layer.conv import Conv1D, Conv1DTranspose, Conv2D, Conv2DTranspose, Conv3D, Conv3DTranspose
 from .layer.layers import Layer
 from .layer.norm import (
     BatchNorm,
@@ -100,6 +100,8 @@ __all__ = [
     "Conv1DTranspose",
     "Conv2D",
     "Conv2DTranspose",
+    "Conv3D",
+    "Conv3DTranspose",
     "CosineSimilarity",
     "Dropout",
     "Dropout2D",

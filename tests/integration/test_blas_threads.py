@@ -1,15 +1,28 @@
-"""With NumPy's own wheel, products use our threads and leave OpenBLAS's setting as it was."""
+"""Our products neither use nor change the threads of NumPy's BLAS."""
+
+import threading
 
 import numpy as np
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from paddle_lite_mini import _core
+import paddle_lite_mini as paddle
 
 
-def test_products_take_the_pool_and_restore_the_blas():
-    a, result = np.ones((300, 300), "float32"), np.empty((300, 300), "float32")
+def test_the_blas_keeps_its_threads_during_a_product():
+    x = paddle.ones([1500, 1500])
     with threadpool_limits(3, "blas"):
         before = threadpool_info()
-        assert _core._pooled_product(a, a, result)
-        assert threadpool_info() == before
-    assert (result == 300).all()
+        worker = threading.Thread(target=paddle.matmul, args=(x, x))
+        worker.start()
+        during = threadpool_info()
+        worker.join()
+        assert before == during == threadpool_info()
+
+
+def test_a_product_does_not_depend_on_the_blas():
+    x = paddle.to_tensor(np.random.default_rng(0).standard_normal((300, 700), "float32"))
+    results = []
+    for threads in (1, 3):
+        with threadpool_limits(threads, "blas"):
+            results += [(x @ x.T).numpy(), paddle.einsum("ik,jk->ij", x, x).numpy()]
+    assert all(np.array_equal(result, results[0]) for result in results)

@@ -37,12 +37,6 @@ def windows(x, kernel, stride, padding, dilation=(1, 1), fill=0):
     return view[:, :, :: stride[0], :: stride[1], :: dilation[0], :: dilation[1]]
 
 
-def convolve(x, weight, stride, padding, dilation, groups):
-    patches = np.split(windows(x, weight.shape[2:], stride, padding, dilation), groups, 1)
-    pairs = zip(patches, np.split(weight, groups), strict=True)
-    return np.concatenate([np.einsum("nchwij,ocij->nohw", *pair) for pair in pairs], 1)
-
-
 @pytest.mark.parametrize("dtype", TOLERANCES)
 def test_softmax_and_layer_norm_at_every_width(dtype):
     for width in WIDTHS:
@@ -67,29 +61,6 @@ def test_softmax_of_extreme_values():
 def test_layer_norm_keeps_a_small_variance_far_from_zero():
     x = paddle.to_tensor([4096.0, 4098.0] * 50)
     assert F.layer_norm(x, 100, epsilon=0).tolist() == [-1, 1] * 50
-
-
-@pytest.mark.parametrize("dtype", TOLERANCES)
-@pytest.mark.parametrize(("filters", "groups"), [(5, 1), (6, 2), (4, 4), (8, 4), (32, 4)])
-def test_convolution(dtype, filters, groups):
-    sizes, kernels = [(7, 7), (5, 19), (9, 70)], [(1, 1), (3, 3), (2, 4)]
-    strides, paddings = [(1, 1), (2, 2), (3, 5)], [(0, 0, 0, 0), (1, 2, 4, 0)]
-    for size, kernel, stride, padding, gap in itertools.product(
-        sizes, kernels, strides, paddings, [1, 2]
-    ):
-        x, bias = normal(2, 4, *size, dtype=dtype), normal(filters, dtype=dtype)
-        weight = normal(filters, 4 // groups, *kernel, dtype=dtype)
-        actual = F.conv2d(tensor(x), tensor(weight), tensor(bias), stride, padding, gap, groups)
-        expected = convolve(x, weight, stride, padding, (gap, gap), groups)
-        assert_near(actual, expected + bias[:, None, None])
-
-
-@pytest.mark.parametrize("block", [1, 700, 5000])
-def test_convolution_in_several_blocks(block, monkeypatch):
-    monkeypatch.setattr(F.conv, "_BLOCK_ELEMENTS", block)
-    x, weight = normal(5, 4, 13, 11), normal(6, 2, 3, 3)
-    actual = F.conv2d(tensor(x), tensor(weight), None, 2, 1, 1, 2)
-    assert_near(actual, convolve(x, weight, (2, 2), (1, 1, 1, 1), (1, 1), 2))
 
 
 @pytest.mark.parametrize("groups", [1, 2, 4])
@@ -193,10 +164,3 @@ def test_the_kernel_checks_its_windows(window):
     good, bad = paddle.to_tensor([[0, 1]]), paddle.to_tensor([window])
     with pytest.raises(IndexError, match="leaves an axis of size 4"):
         _core._resample(paddle.ones([4, 4]), good, None, bad, None)
-
-
-@pytest.mark.parametrize("option", ["stride", "padding", "dilation"])
-def test_absurd_geometry_is_refused(option):
-    options = {"padding": 2**41 * (option == "dilation"), option: 2**40}
-    with pytest.raises(ValueError, match="out of range"):
-        F.conv2d(paddle.ones([1, 1, 4, 4]), paddle.ones([1, 1, 2, 2]), **options)

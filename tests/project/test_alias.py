@@ -35,7 +35,7 @@ def test_every_form_of_import_gives_the_same_modules():
     ("statement", "error", "name"),
     [
         ("import paddle.optimizer", "ModuleNotFoundError", "paddle.optimizer"),
-        ("from paddle.nn import Conv3D", "ModuleNotFoundError", "paddle.nn.Conv3D"),
+        ("from paddle.nn import AlphaDropout", "ModuleNotFoundError", "paddle.nn.AlphaDropout"),
         ("from paddle.static import Program", "ModuleNotFoundError", "paddle.static.Program"),
         ("import paddle; paddle.inference", "AttributeError", "paddle.inference"),
         ("import paddle; paddle.jit.save", "AttributeError", "paddle.jit.save"),

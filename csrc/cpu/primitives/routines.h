@@ -3,10 +3,14 @@
 
 #include "core/primitive.h"
 
+extern const Routine attention_routine;
 extern const Routine combine_routine;
 extern const Routine concat_routine;
+extern const Routine convolution_routine;
 extern const Routine layer_norm_routine;
 extern const Routine nonzero_routine;
+extern const Routine product_routine;
+extern const Routine recurrence_routine;
 extern const Routine reduce_routine;
 extern const Routine scan_routine;
 extern const Routine search_routine;

@@ -5,6 +5,7 @@
 
 extern const FunctionSpec buffer_functions[];
 extern const FunctionSpec conversion_functions[];
+extern const FunctionSpec convolution_functions[];
 extern const FunctionSpec creation_functions[];
 extern const FunctionSpec device_functions[];
 extern const FunctionSpec dlpack_export_functions[];
@@ -19,11 +20,12 @@ extern const FunctionSpec named_op_functions[];
 extern const FunctionSpec network_functions[];
 extern const FunctionSpec normalize_functions[];
 extern const FunctionSpec overwrite_functions[];
-extern const FunctionSpec pooled_product_functions[];
+extern const FunctionSpec product_functions[];
 extern const FunctionSpec property_functions[];
 extern const FunctionSpec reduce_functions[];
 extern const FunctionSpec repeat_functions[];
 extern const FunctionSpec reshape_functions[];
+extern const FunctionSpec sequence_functions[];
 extern const FunctionSpec slice_functions[];
 extern const FunctionSpec split_functions[];
 extern const FunctionSpec to_tensor_functions[];

@@ -3,7 +3,6 @@
 
 #include "core/copy.h"
 #include "core/rearrange.h"
-#include "cpu/primitives/convolve.h"
 #include "cpu/primitives/resample.h"
 #include "python/objects/dtype.h"
 #include "python/objects/tensor.h"
@@ -67,51 +66,8 @@ static Status resample(Call *call) {
     return finish(call, &result, dtype);
 }
 
-static Status parse_slide(PyObject *object, Slide *slide) {
-    Shape fields;
-    TRY(parse_integers(object, "a slide", &fields));
-    if (fields.rank != 5)
-        return fail(VALUE_ERROR, "a slide is 5 integers, not %s", shape_text(&fields).text);
-    const int64_t *field = fields.sizes;
-    *slide = (Slide){field[0], field[1], field[2], field[3], field[4]};
-    return OK;
-}
-
-static Status patches(Call *call) {
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(result);
-    DType dtype;
-    Slide rows, columns;
-    TRY(parse_input(call->args[0], &x, &dtype));
-    TRY(parse_slide(call->args[1], &rows));
-    TRY(parse_slide(call->args[2], &columns));
-    TRY(pack_patches(&result, &x, &rows, &columns));
-    return finish(call, &result, dtype);
-}
-
-static Status depthwise(Call *call) {
-    SCOPED_VIEW(x);
-    SCOPED_VIEW(weight);
-    SCOPED_VIEW(bias);
-    SCOPED_VIEW(result);
-    DType dtype;
-    Slide rows, columns;
-    TRY(parse_input(call->args[0], &x, &dtype));
-    if (call->args[1] == Py_None) return fail(TYPE_ERROR, "weight must be a Tensor, not None");
-    TRY(parse_optional(call->args[1], "weight", x.dtype, &weight));
-    TRY(parse_optional(call->args[2], "bias", x.dtype, &bias));
-    TRY(parse_slide(call->args[3], &rows));
-    TRY(parse_slide(call->args[4], &columns));
-    TRY(convolve_depthwise(&result, &x, &weight, &bias, &rows, &columns));
-    return finish(call, &result, dtype);
-}
-
 const FunctionSpec network_functions[] = {
     {"_resample", "x, row_windows, row_weights, column_windows, column_weights", resample, 0,
      "Pool or interpolate the last two axes. An axis without weights takes the maximum."},
-    {"_pack_patches", "x, rows, columns", patches, 0,
-     "The matrix that turns a convolution into a product. Both axes are given as slides."},
-    {"_depthwise", "x, weight, bias, rows, columns", depthwise, 0,
-     "Convolve each channel on its own. Both axes are given as slides."},
     {0},
 };

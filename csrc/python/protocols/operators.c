@@ -2,8 +2,8 @@
 #include "python/protocols/slots.h"
 
 #include "python/cpython/errors.h"
-#include "python/cpython/package.h"
 #include "python/functions/elementwise.h"
+#include "python/functions/product.h"
 #include "python/objects/tensor.h"
 #include "python/parse/operands.h"
 
@@ -41,13 +41,10 @@ static PyObject *augmented_power(PyObject *a, PyObject *b, PyObject *modulus) {
     return binary(OP_pow, a, b, a);
 }
 
-// The product itself is NumPy's, called from the package's Python half.
 static PyObject *matrix_multiply(PyObject *x, PyObject *y) {
     if (!(is_tensor(x) || PyArray_Check(x)) || !(is_tensor(y) || PyArray_Check(y)))
         Py_RETURN_NOTIMPLEMENTED;
-    PyObject *result;
-    Status status = call_package("_functions.products", "matmul", (PyObject *[]){x, y}, 2, &result);
-    return status == OK ? result : raise_status("matmul", status);
+    return call_spec(matmul_spec, (PyObject *[]){x, y, Py_False, Py_False}, NULL);
 }
 
 static PyObject *compare(PyObject *a, PyObject *b, int comparison) {

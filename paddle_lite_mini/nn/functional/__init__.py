@@ -40,7 +40,16 @@ from .common import (
     pad,
     sequence_mask,
 )
-from .conv import conv1d, conv1d_transpose, conv2d, conv2d_transpose, fold, unfold
+from .conv import (
+    conv1d,
+    conv1d_transpose,
+    conv2d,
+    conv2d_transpose,
+    conv3d,
+    conv3d_transpose,
+    fold,
+    unfold,
+)
 from .interpolation import interpolate, upsample
 from .norm import batch_norm, group_norm, instance_norm, layer_norm, normalize
 from .pooling import (
@@ -71,6 +80,8 @@ __all__ = [
     "conv1d_transpose",
     "conv2d",
     "conv2d_transpose",
+    "conv3d",
+    "conv3d_transpose",
     "cosine_similarity",
     "dropout",
     "dropout2d",

@@ -3,12 +3,29 @@
 import math
 
 from ... import _core, arange, matmul
-from ..._core import Tensor, softmax, where
+from ..._core import Tensor, _attend, softmax, where
 from ..._support.operation import operation
 from ._arguments import check_float, check_tensor, product_dtypes
 from .common import dropout
 
 __all__ = ["scaled_dot_product_attention"]
+
+
+def _attend_in_steps(
+    q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None, is_causal: bool, scale: float, drop: float
+) -> Tensor:
+    """`_attend` with all the scores in memory, for float64 and for dropout."""
+    if (sharing := q.shape[1] // max(k.shape[1], 1)) > 1:
+        k, v = (t.repeat_interleave(sharing, 1) for t in (k, v))
+    scores = matmul(q * scale, k, transpose_y=True)
+    if mask is not None:
+        is_bool = mask.dtype == _core.bool
+        scores = where(mask, scores, -math.inf) if is_bool else scores + mask.astype(q.dtype)
+    if is_causal:
+        rows, columns = (arange(size, device=scores.place) for size in scores.shape[-2:])
+        scores = where(columns <= rows.unsqueeze(1), scores, -math.inf)
+    weights = where((scores == -math.inf).all(-1, keepdim=True), 0.0, softmax(scores))
+    return matmul(dropout(weights, drop), v)
 
 
 @operation
@@ -28,7 +45,8 @@ def scaled_dot_product_attention(
     """softmax(query @ key.T * scale + mask) @ value, over [batch, length, heads, head size].
 
     A bool mask is True where attention is allowed. `scale` is 1 / sqrt(head size) by default. With
-    `enable_gqa`, several heads of the query may share one of the key and value.
+    `enable_gqa`, several heads of the query may share one of the key and value. A query that may
+    attend to nothing gives zeros.
     """
     wide, dtype = product_dtypes(query, key)
     check_float("value", value)
@@ -37,22 +55,21 @@ def scaled_dot_product_attention(
     if backend not in (None, "math"):
         raise NotImplementedError(f"the backend {backend!r} is not offered")
     heads, shared_heads = query.shape[-2], key.shape[-2]
-    if heads != shared_heads:
-        if not enable_gqa or not shared_heads or heads % shared_heads:
-            raise ValueError(f"{heads} heads cannot share {shared_heads} keys")
-        key, value = (t.repeat_interleave(heads // shared_heads, -2) for t in (key, value))
-
-    heads_first = [0, 2, 1, 3] if query.ndim == 4 else [1, 0, 2]
-    q, k, v = (t.astype(wide).transpose(heads_first) for t in (query, key, value))
-    scores = matmul(q * (q.shape[-1] ** -0.5 if scale is None else scale), k, transpose_y=True)
-    if is_causal:
-        rows, columns = (arange(size, device=scores.place) for size in scores.shape[-2:])
-        scores = where(columns <= rows.unsqueeze(1), scores, -math.inf)
+    if heads != shared_heads and (not enable_gqa or not shared_heads or heads % shared_heads):
+        raise ValueError(f"{heads} heads cannot share {shared_heads} keys")
     if attn_mask is not None:
         check_tensor("attn_mask", attn_mask)
-        if attn_mask.dtype == _core.bool:
-            scores = where(attn_mask, scores, -math.inf)
-        else:
-            scores = scores + attn_mask.astype(wide)
-    weights = dropout(softmax(scores), dropout_p, training=training)
-    return matmul(weights, v).transpose(heads_first).astype(dtype)
+    if not 0 <= dropout_p <= 1:
+        raise ValueError(f"dropout_p must be between 0 and 1, not {dropout_p}")
+    scale = max(query.shape[-1], 1) ** -0.5 if scale is None else scale
+
+    q, k, v = (
+        t.transpose(-3, -2) if t.ndim == 4 else t.transpose(0, 1)[None] for t in (query, key, value)
+    )
+    if _core.float64 in (wide, v.dtype) or (training and dropout_p) or v.shape[1] != shared_heads:
+        q, k, v = (t.astype(wide) for t in (q, k, v))
+        result = _attend_in_steps(q, k, v, attn_mask, is_causal, scale, training * dropout_p)
+    else:
+        result = _attend(q, k, v, attn_mask, is_causal, scale)
+    result = result.transpose(1, 2).astype(dtype)
+    return result if query.ndim == 4 else result.squeeze(0)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ... import arange, full, matmul, rand
-from ..._core import Tensor, _assign, embedding, index_select, to_tensor, where
+from ... import arange, full, rand
+from ..._core import Tensor, _assign, embedding, index_select, linear, to_tensor, where
 from ..._support.operation import operation
 from ._arguments import (
     LAYOUTS,
@@ -30,21 +30,6 @@ __all__ = [
 
 # Paddle's names for the ways to pad, and NumPy's.
 _PAD_MODES = {"constant": None, "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
-
-
-@operation
-def linear(
-    x: Tensor, weight: Tensor, bias: Tensor | None = None, name: str | None = None
-) -> Tensor:
-    """x @ weight + bias, with a weight of shape [in, out]."""
-    wide, dtype = product_dtypes(x, weight)
-    if weight.ndim == 2 and x.shape[-1:] != weight.shape[:1]:
-        raise ValueError(f"x of shape {x.shape} does not suit a weight of shape {weight.shape}")
-    result = matmul(x.astype(wide), weight.astype(wide))
-    if bias is not None:
-        check_float("bias", bias)
-        result.add_(bias.astype(wide))
-    return result.astype(dtype)
 
 
 @operation

@@ -119,6 +119,15 @@ class Conv2D(_ConvNd):
         return F.conv2d(*self._operands(x), self._dilation, self._groups, self._data_format)
 
 
+class Conv3D(_ConvNd):
+    """Applies `functional.conv3d`. The layout is "NCDHW" by default."""
+
+    _default_format = "NCDHW"
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.conv3d(*self._operands(x), self._dilation, self._groups, self._data_format)
+
+
 class _ConvTransposeNd(_ConvNd):
     _is_transposed = True
 
@@ -186,3 +195,32 @@ class Conv2DTranspose(_ConvTransposeNd):
 
     def forward(self, x: Tensor, output_size: Any = None) -> Tensor:
         return F.conv2d_transpose(*self._operands(x), **self._options(output_size))
+
+
+class Conv3DTranspose(_ConvTransposeNd):
+    """Applies `functional.conv3d_transpose`."""
+
+    _default_format = "NCDHW"
+
+    def __init__(
+        self,
+        in_channels: int,
+        out_channels: int,
+        kernel_size: Sizes,
+        stride: Sizes = 1,
+        padding: Padding = 0,
+        output_padding: Sizes = 0,
+        dilation: Sizes = 1,
+        groups: int = 1,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        data_format: str = "NCDHW",
+    ) -> None:
+        sizes = in_channels, out_channels, kernel_size, stride, padding, dilation, groups
+        super().__init__(
+            *sizes, weight_attr=weight_attr, bias_attr=bias_attr, data_format=data_format
+        )
+        self.output_padding = output_padding
+
+    def forward(self, x: Tensor, output_size: Any = None) -> Tensor:
+        return F.conv3d_transpose(*self._operands(x), **self._options(output_size))

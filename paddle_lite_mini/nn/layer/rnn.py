@@ -1,14 +1,17 @@
 """Recurrent layers, as text recognisers use them."""
 
+import re
 from typing import Any
 
 from ... import concat, full, matmul, stack
-from ..._core import Tensor, sigmoid, tanh, where
+from ..._core import Tensor, _run_cell, bfloat16, float16, float32, sigmoid, tanh, where
 from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..initializer import Constant, Uniform
 from .container import LayerList
 from .layers import Layer
+
+_FLAT_NAME = re.compile(r"((?:weight|bias)_(?:ih|hh))_l([0-9]+)(_reverse)?")
 
 
 def _map_states(function: Any, *states: Any) -> Any:
@@ -125,6 +128,28 @@ class GRUCell(_GatedCell):
         return hidden, hidden
 
 
+def _arguments_for_c(cell: Any, inputs: Tensor, states: Any, lengths: Any, batch: int) -> Any:
+    """The tensors for `_run_cell`, or None unless that would do just what calling the cell does."""
+    if type(cell) not in (LSTMCell, GRUCell) or "forward" in vars(cell):
+        return None
+    if cell._forward_pre_hooks or cell._forward_post_hooks:
+        return None
+    parts = [states] if type(cell) is GRUCell else list(states)
+    tensors = [inputs, cell.weight_ih, cell.weight_hh, cell.bias_ih, cell.bias_hh, *parts]
+    rows, size = cell._gates * cell.hidden_size, cell.hidden_size
+    shapes = [[rows, inputs.shape[-1]], [rows, size], [rows], [rows]]
+    shapes += [[batch, size]] * (1 if type(cell) is GRUCell else 2)
+    if (
+        inputs.ndim != 3
+        or inputs.dtype not in (float32, float16, bfloat16)
+        or not all(isinstance(t, Tensor) and t.dtype == inputs.dtype for t in tensors)
+        or [t.shape for t in tensors[1:]] != shapes
+        or not (lengths is None or (lengths.is_integer() and lengths.shape == [batch]))
+    ):
+        return None
+    return [*tensors, None, lengths] if type(cell) is GRUCell else [*tensors, lengths]
+
+
 def _unroll(
     cell: Any,
     inputs: Tensor,
@@ -136,6 +161,10 @@ def _unroll(
 ) -> tuple[Tensor, Any]:
     if states is None:
         states = cell.get_initial_states(inputs, batch_dim_idx=1 - time_axis)
+    batch = inputs.shape[1 - time_axis]
+    if not options and (tensors := _arguments_for_c(cell, inputs, states, lengths, batch)):
+        sequence, *finals = _run_cell(*tensors, is_reverse, time_axis == 1)  # type: ignore[call-arg]
+        return sequence, finals[0] if len(finals) == 1 else tuple(finals)
     order = -1 if is_reverse else 1
     outputs = []
     for time, step in list(enumerate(inputs.unbind(time_axis)))[::order]:
@@ -229,9 +258,20 @@ class RNNBase(LayerList):
                 self.append(BiRNN(cells[0], cells[1], time_major))
             # Paddle's files hold each parameter twice: under its cell, and under a flat name.
             for cell, suffix in zip(cells, ("", "_reverse"), strict=False):
-                for (key, parameter), attr in zip(cell.named_parameters(), attrs, strict=True):
+                for (key, parameter), attr in zip(
+                    list(cell.named_parameters()), attrs, strict=True
+                ):
                     if attr is not False:
                         self.add_parameter(f"{key}_l{depth}{suffix}", parameter)
+
+    def _store(self, table: str, name: str, value: object) -> None:
+        """A parameter that is given a flat name also goes to the cell that computes with it."""
+        super()._store(table, name, value)
+        flat = _FLAT_NAME.fullmatch(name)
+        if flat and table == "_parameters" and value is not None and int(flat[2]) < len(self):
+            cells = list(self[int(flat[2])].children())
+            if not flat[3] or len(cells) == 2:
+                setattr(cells[bool(flat[3])], flat[1], value)
 
     def flatten_parameters(self) -> None:
         """Does nothing: the parameters need no special layout here."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from ... import concat, full, matmul
-from ..._core import Tensor
+from ..._core import Tensor, _attend, float64
 from .. import functional as F
 from .common import Dropout, Linear
 from .container import LayerList
@@ -30,6 +30,10 @@ def _convert_param_attr_to_list(param_attr: Any, n: int) -> list[Any]:
     if len(param_attr) != n:
         raise ValueError(f"expected {n} parameter attributes, not {len(param_attr)}")
     return list(param_attr)
+
+
+def _can_attend(q: Tensor, k: Tensor, v: Tensor) -> bool:
+    return q.dtype == k.dtype == v.dtype != float64
 
 
 class Cache(NamedTuple):
@@ -110,14 +114,16 @@ class MultiHeadAttention(Layer):
         """The output; then the weights if `need_weights`, and the new cache if one was given."""
         key, value = query if key is None else key, query if value is None else value
         q, k, v, *extras = self._prepare_qkv(query, key, value, cache)
-        scores = matmul(q * self.head_dim**-0.5, k, transpose_y=True)
-        if (mask := _convert_attention_mask(attn_mask, scores.dtype)) is not None:
-            scores = scores + mask
-        weights = F.dropout(F.softmax(scores), self.dropout, training=self.training)
-        merged = matmul(weights, v).transpose([0, 2, 1, 3]).reshape([0, 0, self.embed_dim])
-        output = self.out_proj(merged)
-        if self.need_weights:
-            extras.insert(0, weights)
+        mask, scale = _convert_attention_mask(attn_mask, q.dtype), self.head_dim**-0.5
+        if self.need_weights or (self.training and self.dropout) or not _can_attend(q, k, v):
+            scores = matmul(q * scale, k, transpose_y=True)
+            weights = F.softmax(scores if mask is None else scores + mask)
+            weights = F.dropout(weights, self.dropout, training=self.training)
+            heads = matmul(weights, v)
+            extras = [weights, *extras] if self.need_weights else extras
+        else:
+            heads = _attend(q, k, v, mask, False, scale).astype(q.dtype)
+        output = self.out_proj(heads.transpose([0, 2, 1, 3]).reshape([0, 0, self.embed_dim]))
         return (output, *extras) if extras else output
 
 

@@ -1,0 +1,97 @@
+// With the channels last, a vector holds neighbouring channels, and the input is read where it
+// lies.
+#include "cpu/convolution/convolution.h"
+
+#include "kernels/convolution/depthwise_loops.h"
+#include "kernels/gemm/pack_loops.h"
+
+enum { BLOCK_PIXELS = 256 };
+
+bool suits_pixels(const Convolution *conv) {
+    return conv->channels == 1 && conv->filters == 1 && conv->groups >= 8 && is_flat(conv) &&
+           conv->taps <= CHAIN && conv->x->strides[CHANNEL_AXIS] == 1 &&
+           has_dense_pixels(conv->result);
+}
+
+static int64_t weight_count(const Convolution *conv) { return conv->taps * conv->groups; }
+
+// As [taps][channels].
+static void pack_weights(const Convolution *conv, float *packed) {
+    KERNELS(pack_loops)
+        ->copy(conv->taps, conv->groups, packed, conv->groups, transposed(group_weights(conv, 0)));
+}
+
+Status plan_pixels(const Convolution *conv, Prepared *prepared) {
+    if (!conv->is_weight_constant) {
+        reserve_workspace(prepared, weight_count(conv) * (int64_t)sizeof(float));
+        return OK;
+    }
+    TRY(view_allocate(&prepared->packed, &host_device, DTYPE_FLOAT32,
+                      &(Shape){1, {weight_count(conv)}}));
+    pack_weights(conv, (float *)view_data(&prepared->packed));
+    return OK;
+}
+
+// How many outputs from `column` on have all their taps inside the input; 1 if that one has not.
+static int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps) {
+    const Sweep *sweep = &conv->columns;
+    if (taps.end - taps.begin < sweep->taps) return 1;
+    int64_t last_read = sweep->first + column * sweep->stride + (sweep->taps - 1) * sweep->dilation;
+    return (conv->x->shape.sizes[COLUMN_AXIS] - 1 - last_read) / sweep->stride + 1;
+}
+
+static void filter_line(const Convolution *conv, int64_t image, int64_t row, int64_t left,
+                        int64_t right) {
+    const View *x = conv->x;
+    const Sweep *down = &conv->rows, *across = &conv->columns;
+    int64_t channels = conv->groups, row_offset = image * x->strides[IMAGE_AXIS];
+    Samples rows = sample_axis(x, ROW_AXIS, down->first + row * down->stride, down->dilation,
+                               down->taps, &row_offset);
+    float *line = (float *)view_data(conv->result) + image * conv->result->strides[IMAGE_AXIS] +
+                  row * across->outputs * channels;
+    for (int64_t column = left, count; column < right; column += count) {
+        int64_t offset = row_offset;
+        Samples columns = sample_axis(x, COLUMN_AXIS, across->first + column * across->stride,
+                                      across->dilation, across->taps, &offset);
+        count = smaller(like_pixels(conv, column, columns), right - column);
+        KERNELS(depthwise_loops)
+            ->filter_pixels(&(PixelRun){
+                .pixels = count,
+                .channels = channels,
+                .row_taps = rows.end - rows.begin,
+                .column_taps = columns.end - columns.begin,
+                .in = (const float *)view_data(x) + offset,
+                .pixel_stride = across->stride * x->strides[COLUMN_AXIS],
+                .row_tap_stride = rows.stride,
+                .column_tap_stride = columns.stride,
+                .weights = conv->packed + (rows.begin * across->taps + columns.begin) * channels,
+                .weight_row_stride = across->taps * channels,
+                .bias = conv->bias,
+                .out = line + column * channels,
+            });
+    }
+    finish_rows(&conv->finish, line + left * channels, right - left, channels, channels);
+}
+
+static void filter_lines(void *context, int64_t begin, int64_t end) {
+    const Convolution *conv = context;
+    int64_t height = conv->rows.outputs, width = conv->columns.outputs,
+            across = divide_up(width, BLOCK_PIXELS);
+    for (int64_t item = begin; item < end; item++) {
+        int64_t line = item / across, left = item % across * BLOCK_PIXELS;
+        filter_line(conv, line / height, line % height, left, smaller(left + BLOCK_PIXELS, width));
+    }
+}
+
+void run_pixels(const Convolution *conv, Workspace workspace) {
+    Convolution ready = *conv;
+    if (!conv->packed) {
+        float *packed = workspace_take(&workspace, weight_count(conv) * (int64_t)sizeof(float));
+        pack_weights(conv, packed);
+        ready.packed = packed;
+    }
+    int64_t width = conv->columns.outputs;
+    parallel_for(conv->images * conv->rows.outputs * divide_up(width, BLOCK_PIXELS),
+                 smaller(width, BLOCK_PIXELS) * conv->groups * (conv->taps + 8), filter_lines,
+                 &ready);
+}

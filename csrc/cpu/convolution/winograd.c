@@ -1,0 +1,297 @@
+// A task transforms the inputs of a block of tiles, and then takes the filters a panel at a time:
+// 36 products of [tiles, channels] and [channels, filters], whose results are transformed back.
+// Transformed weights are four times as large as the weights, so unless those are constant they
+// are made a chunk of channels at a time, and never leave the cache.
+#include "cpu/convolution/convolution.h"
+
+#include "kernels/convolution/winograd_loops.h"
+#include "kernels/gemm/pack_loops.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    CHUNK = 64,           // channels per product; it decides the rounding
+    FEWEST_CHANNELS = 24, // and filters. With fewer, the transforms cost more than they save.
+    MOST_CHANNELS = 2048,
+    MOST_TILES = 54,
+    FEWEST_TILES = 12,
+    INPUT_FLOATS = 256 << 10,
+    RUN_TILES = 16, // side by side in a picture
+    PITCH = RUN_TILES * WINOGRAD_TILE + 2,
+    WEIGHT_CHANNELS = 16, // that are packed together before their transform
+    MOST_LANES = 16,
+    PICTURE_FLOATS = WINOGRAD_SPAN * PITCH * MOST_LANES,
+};
+_Static_assert(WEIGHT_CHANNELS * WINOGRAD_TAPS * MOST_LANES <= PICTURE_FLOATS, "they share memory");
+
+static bool is_plain_three(const Sweep *sweep) {
+    return sweep->taps == 3 && sweep->stride == 1 && sweep->dilation == 1 && sweep->outputs >= 3;
+}
+
+bool suits_winograd(const Convolution *conv) {
+    return conv->groups == 1 && is_flat(conv) && is_plain_three(&conv->rows) &&
+           is_plain_three(&conv->columns) && conv->channels >= FEWEST_CHANNELS &&
+           conv->channels <= MOST_CHANNELS && conv->filters >= FEWEST_CHANNELS &&
+           conv->positions > 25 &&
+           (has_dense_channels(conv->result) || has_dense_pixels(conv->result));
+}
+
+static int64_t tiles_across(const Convolution *conv) {
+    return divide_up(conv->columns.outputs, WINOGRAD_TILE);
+}
+static int64_t tiles_down(const Convolution *conv) {
+    return divide_up(conv->rows.outputs, WINOGRAD_TILE);
+}
+static int64_t tile_count(const Convolution *conv) {
+    return conv->images * tiles_down(conv) * tiles_across(conv);
+}
+static int64_t chunk_count(const Convolution *conv) { return divide_up(conv->channels, CHUNK); }
+
+// From one of the 36 matrices to the next. The odd cache line keeps them in different sets.
+static int64_t part_stride(int64_t rows, int64_t columns) {
+    return round_up(rows * columns, 32) + 16;
+}
+static int64_t parts_floats(int64_t rows, int64_t columns) {
+    return WINOGRAD_PARTS * part_stride(rows, columns);
+}
+
+// The weights of a chunk of channels and a panel of filters, as 36 matrices.
+static void transform_chunk(const Convolution *conv, int64_t panel, int64_t filter, int64_t channel,
+                            float *to, float *taps) {
+    int64_t lanes = KERNELS(tile_loops)->lanes;
+    int64_t filters = smaller(panel, conv->filters - filter),
+            channels = smaller(CHUNK, conv->channels - channel);
+    Matrix weights =
+        matrix_from(transposed(group_weights(conv, 0)), channel * WINOGRAD_TAPS, filter);
+    for (int64_t f = 0; f < filters; f += lanes) {
+        for (int64_t c = 0; c < channels; c += WEIGHT_CHANNELS) {
+            int64_t count = smaller(WEIGHT_CHANNELS, channels - c);
+            KERNELS(pack_loops)
+                ->pack(count * WINOGRAD_TAPS, smaller(lanes, filters - f), taps, lanes,
+                       matrix_from(weights, c * WINOGRAD_TAPS, f));
+            KERNELS(winograd_loops)
+                ->transform_weights(
+                    (Transformed){to + c * panel + f, count, panel, part_stride(CHUNK, panel)},
+                    taps);
+        }
+    }
+}
+
+static Status keep_transformed_weights(const Convolution *conv, int64_t panel, Prepared *prepared) {
+    float taps[WEIGHT_CHANNELS * WINOGRAD_TAPS * MOST_LANES];
+    Shape size = {
+        1, {divide_up(conv->filters, panel) * chunk_count(conv) * parts_floats(CHUNK, panel)}};
+    TRY(view_allocate(&prepared->packed, &host_device, DTYPE_FLOAT32, &size));
+    float *to = (float *)view_data(&prepared->packed);
+    for (int64_t filter = 0; filter < conv->filters; filter += panel)
+        for (int64_t channel = 0; channel < conv->channels;
+             channel += CHUNK, to += parts_floats(CHUNK, panel))
+            transform_chunk(conv, panel, filter, channel, to, taps);
+    return OK;
+}
+
+static int64_t item_count(const Convolution *conv, const WinogradPlan *plan) {
+    return plan->tile_blocks * divide_up(conv->filters, plan->filters);
+}
+
+// No choice here changes a bit of the result.
+Status plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prepared) {
+    int64_t tiles = tile_count(conv), threads = thread_count();
+    int64_t fitting = INPUT_FLOATS / (chunk_count(conv) * CHUNK * WINOGRAD_PARTS);
+    int64_t blocks = divide_up(tiles, smaller(larger(fitting, FEWEST_TILES), MOST_TILES));
+    if (blocks > threads || conv->filters < 32 * threads) blocks = round_up(blocks, threads);
+    plan->tiles = divide_up(tiles, blocks);
+    plan->tile_blocks = divide_up(tiles, plan->tiles);
+    plan->panel = getenv("WP") ? atoi(getenv("WP")) : 32;
+    plan->filters =
+        round_up(divide_up(conv->filters, divide_up(threads, plan->tile_blocks)), plan->panel);
+
+    int64_t floats = PICTURE_FLOATS + parts_floats(CHUNK, plan->panel) +
+                     parts_floats(plan->tiles, plan->panel) +
+                     chunk_count(conv) * parts_floats(plan->tiles, CHUNK);
+    plan->scratch_bytes = floats * (int64_t)sizeof(float);
+    reserve_scratch(prepared, item_count(conv, plan), plan->scratch_bytes);
+    return conv->is_weight_constant ? keep_transformed_weights(conv, plan->panel, prepared) : OK;
+}
+
+typedef struct {
+    const Convolution *conv;
+    const WinogradPlan *plan;
+    atomic_bool gave_up;
+} Winograd;
+
+typedef struct {
+    const Convolution *conv;
+    int64_t panel, first_tile, tiles;
+    float *picture, *weights, *products, *inputs;
+} TileBlock;
+
+// Tiles of a block that lie side by side. `row` and `column` are those of the first one's outputs.
+typedef struct {
+    int64_t image, row, column, tiles;
+} TileRun;
+
+static TileRun run_at(const TileBlock *block, int64_t done) {
+    int64_t across = tiles_across(block->conv), down = tiles_down(block->conv);
+    int64_t line = (block->first_tile + done) / across, x = (block->first_tile + done) % across;
+    return (TileRun){line / down, line % down * WINOGRAD_TILE, x * WINOGRAD_TILE,
+                     smaller(smaller(across - x, block->tiles - done), RUN_TILES)};
+}
+
+static void clear_pixels(float *first, int64_t count, int64_t lanes) {
+    if (count > 0) memset(first, 0, (size_t)(count * lanes) * sizeof(float));
+}
+
+static void transform_run(const TileBlock *block, TileRun run, int64_t done) {
+    const Convolution *conv = block->conv;
+    const View *x = conv->x;
+    int64_t lanes = KERNELS(tile_loops)->lanes, offset = run.image * x->strides[IMAGE_AXIS];
+    Samples rows = sample_axis(x, ROW_AXIS, conv->rows.first + run.row, 1, WINOGRAD_SPAN, &offset);
+    Samples columns = sample_axis(x, COLUMN_AXIS, conv->columns.first + run.column, 1,
+                                  run.tiles * WINOGRAD_TILE + 2, &offset);
+    for (int64_t row = 0; row < WINOGRAD_SPAN; row++) {
+        float *line = block->picture + row * PITCH * lanes;
+        bool exists = row >= rows.begin && row < rows.end;
+        clear_pixels(line, exists ? columns.begin : columns.end, lanes);
+        clear_pixels(line + columns.end * lanes, columns.count - columns.end, lanes);
+    }
+    for (int64_t channel = 0; channel < conv->channels; channel += lanes) {
+        for (int64_t row = rows.begin; row < rows.end; row++) {
+            const float *first =
+                (const float *)view_data(x) + offset + (row - rows.begin) * rows.stride;
+            Matrix pixels = {(const char *)first, columns.stride, x->strides[CHANNEL_AXIS],
+                             DTYPE_FLOAT32};
+            KERNELS(pack_loops)
+                ->pack(columns.end - columns.begin, smaller(lanes, conv->channels - channel),
+                       block->picture + (row * PITCH + columns.begin) * lanes, lanes,
+                       matrix_from(pixels, 0, channel));
+        }
+        float *to = block->inputs + channel / CHUNK * parts_floats(block->tiles, CHUNK) +
+                    done * CHUNK + channel % CHUNK;
+        KERNELS(winograd_loops)
+            ->transform_inputs(
+                (Transformed){to, run.tiles, CHUNK, part_stride(block->tiles, CHUNK)},
+                block->picture, PITCH);
+    }
+}
+
+// The weights that follow a chunk: more channels of the same filters, or else the next filters.
+static Ahead next_weights(const TileBlock *block, int64_t filter, int64_t channel,
+                          const float *kept) {
+    const Convolution *conv = block->conv;
+    int64_t size = parts_floats(CHUNK, block->panel);
+    if ((channel += CHUNK) >= conv->channels) {
+        channel = 0;
+        filter += block->panel;
+    }
+    if (filter >= conv->filters) return (Ahead){0};
+    if (kept) return ahead_over(float_rows(kept + size, size), 1, size);
+    return ahead_over(matrix_from(group_weights(conv, 0), filter, channel * WINOGRAD_TAPS),
+                      smaller(block->panel, conv->filters - filter),
+                      smaller(CHUNK, conv->channels - channel) * WINOGRAD_TAPS);
+}
+
+static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t channel) {
+    const Convolution *conv = block->conv;
+    const TileLoops *loops = KERNELS(tile_loops);
+    int64_t panel = block->panel, chunk = channel / CHUNK;
+    const float *kept = conv->packed;
+    if (kept)
+        kept += (filter / panel * chunk_count(conv) + chunk) * parts_floats(CHUNK, panel);
+    else
+        transform_chunk(conv, panel, filter, channel, block->weights, block->picture);
+
+    Ahead next = next_weights(block, filter, channel, kept);
+    for (int64_t part = 0; part < WINOGRAD_PARTS; part++) {
+        float *c = block->products + part * part_stride(block->tiles, panel);
+        BlockProduct product = {
+            .rows = block->tiles,
+            .columns = round_up(smaller(panel, conv->filters - filter), loops->lanes),
+            .depth = smaller(CHUNK, conv->channels - channel),
+            .a = block->inputs + chunk * parts_floats(block->tiles, CHUNK) +
+                 part * part_stride(block->tiles, CHUNK),
+            .a_stride = CHUNK,
+            .b = float_rows((kept ? kept : block->weights) + part * part_stride(CHUNK, panel),
+                            panel),
+            .c = c,
+            .c_stride = panel,
+            .addend = {chunk ? c : NULL, panel},
+        };
+        loops->multiply(&product, (Panels){loops->panel}, &next, WINOGRAD_PARTS - part);
+    }
+}
+
+static bool deliver_run(const TileBlock *block, TileRun run, int64_t done, int64_t filter,
+                        int64_t place) {
+    const Convolution *conv = block->conv;
+    const int64_t *strides = conv->result->strides;
+    int64_t lanes = KERNELS(tile_loops)->lanes, filters = smaller(lanes, conv->filters - filter);
+    int64_t rows = smaller(WINOGRAD_TILE, conv->rows.outputs - run.row);
+    int64_t columns = smaller(run.tiles * WINOGRAD_TILE, conv->columns.outputs - run.column);
+    float bias[MOST_LANES] = {0};
+    if (conv->bias)
+        memcpy(bias, (const float *)conv->bias + filter, (size_t)filters * sizeof(float));
+    Transformed tiles = {block->products + done * block->panel + place, run.tiles, block->panel,
+                         part_stride(block->tiles, block->panel)};
+    if (!KERNELS(winograd_loops)->transform_outputs(tiles, block->picture, PITCH, bias))
+        return false;
+
+    for (int64_t row = 0; row < rows; row++) {
+        Matrix pixels = float_rows(block->picture + row * PITCH * lanes, lanes);
+        float *to = (float *)view_data(conv->result) + run.image * strides[IMAGE_AXIS] +
+                    filter * strides[CHANNEL_AXIS] + (run.row + row) * strides[ROW_AXIS] +
+                    run.column * strides[COLUMN_AXIS];
+        if (strides[CHANNEL_AXIS] == 1) {
+            KERNELS(pack_loops)->copy(columns, filters, to, strides[COLUMN_AXIS], pixels);
+            finish_rows(&conv->finish, to, columns, filters, strides[COLUMN_AXIS]);
+        } else {
+            KERNELS(pack_loops)
+                ->copy(filters, columns, to, strides[CHANNEL_AXIS], transposed(pixels));
+            finish_rows(&conv->finish, to, filters, columns, strides[CHANNEL_AXIS]);
+        }
+    }
+    return true;
+}
+
+static bool convolve_block(const TileBlock *block, int64_t first_filter, int64_t end_filter) {
+    const Convolution *conv = block->conv;
+    TileRun run;
+    for (int64_t done = 0; done < block->tiles; done += run.tiles)
+        transform_run(block, run = run_at(block, done), done);
+    for (int64_t filter = first_filter; filter < end_filter; filter += block->panel) {
+        for (int64_t channel = 0; channel < conv->channels; channel += CHUNK)
+            multiply_chunk(block, filter, channel);
+        for (int64_t place = 0; place < smaller(block->panel, end_filter - filter);
+             place += KERNELS(tile_loops)->lanes)
+            for (int64_t done = 0; done < block->tiles; done += run.tiles)
+                if (!deliver_run(block, run = run_at(block, done), done, filter + place, place))
+                    return false;
+    }
+    return true;
+}
+
+static void convolve_blocks(void *context, int64_t begin, int64_t end, char *scratch) {
+    Winograd *winograd = context;
+    const Convolution *conv = winograd->conv;
+    const WinogradPlan *plan = winograd->plan;
+    TileBlock block = {conv, plan->panel, .picture = (float *)scratch};
+    block.weights = block.picture + PICTURE_FLOATS;
+    block.products = block.weights + parts_floats(CHUNK, plan->panel);
+    block.inputs = block.products + parts_floats(plan->tiles, plan->panel);
+    for (int64_t item = begin; item < end && !winograd->gave_up; item++) {
+        int64_t filter = item / plan->tile_blocks * plan->filters;
+        block.first_tile = item % plan->tile_blocks * plan->tiles;
+        block.tiles = smaller(plan->tiles, tile_count(conv) - block.first_tile);
+        if (!convolve_block(&block, filter, smaller(filter + plan->filters, conv->filters)))
+            winograd->gave_up = true;
+    }
+}
+
+bool run_winograd(const Convolution *conv, const WinogradPlan *plan, Workspace workspace) {
+    Winograd winograd = {conv, plan, false};
+    int64_t cost = WINOGRAD_PARTS * gemm_cost(plan->tiles, plan->filters, conv->channels);
+    parallel_for_in(workspace, plan->scratch_bytes, item_count(conv, plan), cost, convolve_blocks,
+                    &winograd);
+    return !winograd.gave_up;
+}

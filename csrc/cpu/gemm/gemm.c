@@ -1,0 +1,210 @@
+#include "cpu/gemm/gemm.h"
+
+#include "kernels/gemm/pack_loops.h"
+#include "kernels/gemm/thin_loops.h"
+
+enum {
+    BAND_ROWS = 4 * TILE_ROWS, // of a, that are packed or finished together
+    THIN_DEPTH = 16 * CHAIN,   // of a few rows that need packing
+    STRIP_ROWS = 16,           // of b, that are spread over the panels together
+    ROWS_WORTH_PACKING = 4 * TILE_ROWS,
+};
+
+static int64_t panel_width(int64_t columns) {
+    const TileLoops *loops = KERNELS(tile_loops);
+    return smaller(loops->panel, round_up(columns, loops->lanes));
+}
+
+static void pack_panels(float *to, int64_t width, Matrix b, int64_t depth, int64_t columns) {
+    PackLoop pack = KERNELS(pack_loops)->pack;
+    int64_t strip = b.column_stride == 1 && columns > width ? STRIP_ROWS : depth;
+    for (int64_t k = 0; k < depth; k += strip)
+        for (int64_t column = 0; column < columns; column += width)
+            pack(smaller(strip, depth - k), smaller(width, columns - column),
+                 to + column * depth + k * width, width, matrix_from(b, k, column));
+}
+
+int64_t packed_floats(int64_t depth, int64_t columns) {
+    return depth * round_up(columns, KERNELS(tile_loops)->panel);
+}
+
+void pack_whole(float *packed, Matrix b, int64_t depth, int64_t columns) {
+    pack_panels(packed, KERNELS(tile_loops)->panel, b, depth, columns);
+}
+
+// An odd number of cache lines, so that the rows of a tile fall in different sets of the cache.
+static int64_t packed_row_floats(int64_t depth) { return round_up(depth, 32) + 16; }
+
+int64_t block_scratch_bytes(Matrix a, int64_t depth) {
+    return is_float_rows(a) ? 0 : BAND_ROWS * packed_row_floats(depth) * (int64_t)sizeof(float);
+}
+
+static GemmLoop choose_loop(const Gemm *gemm) {
+    if (gemm->rows > THIN_ROWS) return BY_TILES;
+    if (gemm->b.row_stride == 1 && (gemm->b.column_stride != 1 || gemm->columns == 1))
+        return BY_DOTS;
+    return gemm->b.column_stride == 1 ? BY_WEIGHING_ROWS : BY_TILES;
+}
+
+GemmPlan plan_gemm(const Gemm *gemm, bool has_packed_b) {
+    const TileLoops *loops = KERNELS(tile_loops);
+    GemmPlan plan = {
+        .loop = has_packed_b ? BY_TILES : choose_loop(gemm),
+        .packs_a = !is_float_rows(gemm->a),
+        .panel = loops->panel,
+        .block_columns = gemm->columns,
+        .block_depth = larger(gemm->depth, 1),
+    };
+    if (plan.loop == BY_TILES) {
+        // If a stays in the cache too, narrow blocks cost nothing, and less is read unannounced.
+        bool a_stays = !plan.packs_a && gemm->rows * gemm->depth <= loops->block_floats;
+        int64_t floats = a_stays ? loops->block_floats / 8 : loops->block_floats;
+        int64_t panels = floats / smaller(plan.block_depth, 2 * (int64_t)CHAIN) / plan.panel;
+        plan.block_columns =
+            smaller(larger(panels, 1) * plan.panel, round_up(gemm->columns, plan.panel));
+        int64_t chains = larger(loops->block_floats / plan.block_columns / CHAIN, 1);
+        if (plan.block_depth > (chains + 1) * CHAIN) plan.block_depth = chains * CHAIN;
+
+        bool lies_well = is_float_rows(gemm->b) && gemm->columns % loops->lanes == 0;
+        plan.packs_b = !has_packed_b &&
+                       !(lies_well && gemm->rows <= ROWS_WORTH_PACKING && gemm->depth <= CHAIN);
+    } else if (plan.packs_a) {
+        plan.block_depth = smaller(plan.block_depth, THIN_DEPTH);
+    }
+    plan.scratch_bytes = block_scratch_bytes(gemm->a, plan.block_depth);
+    if (plan.packs_b)
+        plan.scratch_bytes += plan.block_depth * plan.block_columns * (int64_t)sizeof(float);
+    return plan;
+}
+
+int64_t most_gemm_scratch(int64_t depth, int64_t columns) {
+    int64_t floats =
+        BAND_ROWS * packed_row_floats(depth) + packed_floats(larger(depth, 1), columns);
+    return floats * (int64_t)sizeof(float);
+}
+
+int64_t gemm_cost(int64_t rows, int64_t columns, int64_t depth) {
+    int64_t lanes = KERNELS(tile_loops)->lanes, width = round_up(columns, lanes);
+    double cost = (double)depth * (double)width * (8 * (double)rows / (double)lanes + 6) +
+                  8 * (double)rows * (double)width;
+    return (int64_t)(cost < 0x1p60 ? cost : 0x1p60) + 1024;
+}
+
+Gemm gemm_part(const Gemm *gemm, int64_t row, int64_t rows, int64_t column, int64_t columns) {
+    Gemm part = *gemm;
+    part.rows = rows;
+    part.columns = columns;
+    part.a = matrix_from(gemm->a, row, 0);
+    part.b = matrix_from(gemm->b, 0, column);
+    if (part.packed_b) part.packed_b += column * gemm->depth;
+    part.c += row * gemm->c_stride + column;
+    part.addend = addend_from(gemm->addend, row, column);
+    return part;
+}
+
+// Some rows of a, packed if they need it, times a block of b.
+static BlockProduct band_product(const Gemm *gemm, const ReadyBlock *block, int64_t row,
+                                 int64_t rows, float *scratch) {
+    Matrix a = matrix_from(gemm->a, row, block->first);
+    if (!is_float_rows(a)) {
+        KERNELS(pack_loops)->pack(rows, block->depth, scratch, packed_row_floats(block->depth), a);
+        a = float_rows(scratch, packed_row_floats(block->depth));
+    }
+    float *c = gemm->c + row * gemm->c_stride;
+    Addend addend = block->first ? (Addend){c, gemm->c_stride} : addend_from(gemm->addend, row, 0);
+    return (BlockProduct){
+        rows, gemm->columns,  block->depth, (const float *)a.data, a.row_stride, block->b,
+        c,    gemm->c_stride, addend};
+}
+
+void multiply_block(const Gemm *gemm, ReadyBlock *block, float *scratch) {
+    bool packs = !is_float_rows(gemm->a);
+    bool finishes = gemm->finish.epilogue && block->first + block->depth == gemm->depth;
+    int64_t band = packs || finishes ? BAND_ROWS : gemm->rows;
+    for (int64_t row = 0; row < gemm->rows; row += band) {
+        BlockProduct product =
+            band_product(gemm, block, row, smaller(band, gemm->rows - row), scratch);
+        Ahead next_band, *next = &block->next;
+        if (packs && row + band < gemm->rows) {
+            next_band =
+                ahead_over(matrix_from(gemm->a, row + band, block->first), band, block->depth);
+            next = &next_band;
+        }
+        KERNELS(tile_loops)
+            ->multiply(&product, block->panels, next,
+                       next == &block->next && !packs ? divide_up(gemm->rows - row, band) : 1);
+        if (finishes)
+            finish_rows(&gemm->finish, product.c, product.rows, gemm->columns, gemm->c_stride);
+    }
+}
+
+static void run_thin(const Gemm *gemm, const GemmPlan *plan, float *scratch) {
+    const ThinLoops *loops = KERNELS(thin_loops);
+    for (int64_t k = 0; k < gemm->depth; k += plan->block_depth) {
+        ReadyBlock block = {k, smaller(plan->block_depth, gemm->depth - k),
+                            matrix_from(gemm->b, k, 0)};
+        BlockProduct product = band_product(gemm, &block, 0, gemm->rows, scratch);
+        (plan->loop == BY_DOTS ? loops->dot_columns : loops->weigh_rows)(&product);
+    }
+    finish_rows(&gemm->finish, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
+}
+
+static void store_addend(const Gemm *gemm) {
+    for (int64_t row = 0; row < gemm->rows; row++) {
+        Addend addend = addend_from(gemm->addend, row, 0);
+        for (int64_t i = 0; i < gemm->columns; i++)
+            gemm->c[row * gemm->c_stride + i] = addend.matrix   ? addend.matrix[i]
+                                                : addend.by_row ? *addend.by_row
+                                                                : 0;
+    }
+    finish_rows(&gemm->finish, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
+}
+
+// Where the block of b that starts at row k and `column` is read from.
+static Ahead block_source(const Gemm *gemm, const GemmPlan *plan, int64_t k, int64_t column) {
+    int64_t depth = smaller(plan->block_depth, gemm->depth - k);
+    int64_t columns = smaller(plan->block_columns, gemm->columns - column);
+    if (!gemm->packed_b) return ahead_over(matrix_from(gemm->b, k, column), depth, columns);
+    const float *first = gemm->packed_b + column * gemm->depth + k * plan->panel;
+    return ahead_over(float_rows(first, gemm->depth * plan->panel), divide_up(columns, plan->panel),
+                      depth * plan->panel);
+}
+
+static ReadyBlock ready_block(const Gemm *strip, const GemmPlan *plan, int64_t k, float *scratch) {
+    int64_t depth = smaller(plan->block_depth, strip->depth - k), panel = plan->panel;
+    if (strip->packed_b)
+        return (ReadyBlock){
+            k, depth, float_rows(strip->packed_b + k * panel, panel), {strip->depth * panel}};
+    Matrix b = matrix_from(strip->b, k, 0);
+    if (!plan->packs_b) return (ReadyBlock){k, depth, b, {panel}};
+    int64_t width = panel_width(strip->columns);
+    pack_panels(scratch, width, b, depth, strip->columns);
+    return (ReadyBlock){k, depth, float_rows(scratch, width), {depth * width}};
+}
+
+static void run_tiles(const Gemm *gemm, const GemmPlan *plan, const Gemm *next, char *scratch) {
+    float *for_b = (float *)(scratch + block_scratch_bytes(gemm->a, plan->block_depth));
+    for (int64_t left = 0, right; left < gemm->columns; left = right) {
+        right = smaller(left + plan->block_columns, gemm->columns);
+        Gemm strip = gemm_part(gemm, 0, gemm->rows, left, right - left);
+        for (int64_t k = 0; k < gemm->depth; k += plan->block_depth) {
+            ReadyBlock block = ready_block(&strip, plan, k, for_b);
+            if (k + block.depth < gemm->depth)
+                block.next = block_source(gemm, plan, k + block.depth, left);
+            else if (right < gemm->columns)
+                block.next = block_source(gemm, plan, 0, right);
+            else if (next)
+                block.next = block_source(next, plan, 0, 0);
+            multiply_block(&strip, &block, (float *)scratch);
+        }
+    }
+}
+
+void run_gemm(const Gemm *gemm, const GemmPlan *plan, const Gemm *next, char *scratch) {
+    if (gemm->depth == 0)
+        store_addend(gemm);
+    else if (plan->loop == BY_TILES)
+        run_tiles(gemm, plan, next, scratch);
+    else
+        run_thin(gemm, plan, (float *)scratch);
+}

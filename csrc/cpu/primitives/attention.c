@@ -1,0 +1,164 @@
+// A task takes a block of queries past the keys, a block at a time. It keeps each query's weighted
+// sum of values and the sum of its weights, and scales both down when a larger score turns up.
+#include "core/primitives/attention.h"
+
+#include "cpu/gemm/gemm.h"
+#include "cpu/primitives/routines.h"
+#include "cpu/workspace.h"
+#include "kernels/rows/score_loops.h"
+
+#include <math.h>
+
+enum { MOST_QUERIES = 96, MOST_SCORES = 48 << 10, MOST_KEYS = 4096 };
+enum { BATCH_AXIS, HEAD_AXIS, LENGTH_AXIS, SIZE_AXIS };
+
+typedef struct {
+    const Job *job;
+    const View *result;
+    int64_t queries, keys, size, value_size;
+    int64_t block_queries, block_keys, score_stride;
+} Attention;
+
+static Attention attention_of(const Job *job, const View *result) {
+    const Shape *key = &job->inputs[ATTENTION_KEY].shape;
+    Attention all = {job,
+                     result,
+                     result->shape.sizes[LENGTH_AXIS],
+                     key->sizes[LENGTH_AXIS],
+                     key->sizes[SIZE_AXIS],
+                     result->shape.sizes[SIZE_AXIS]};
+    all.block_queries = divide_up(all.queries, divide_up(all.queries, MOST_QUERIES));
+    all.block_keys =
+        smaller(smaller(MOST_SCORES / all.block_queries / CHAIN * CHAIN, MOST_KEYS), all.keys);
+    all.score_stride = round_up(all.block_keys, 32) + 16;
+    return all;
+}
+
+static int64_t score_bytes(const Attention *all) {
+    return all->block_queries * all->score_stride * (int64_t)sizeof(float);
+}
+
+static int64_t scratch_bytes(const Attention *all) {
+    return score_bytes(all) + larger(most_gemm_scratch(all->size, all->block_keys),
+                                     most_gemm_scratch(all->block_keys, all->value_size));
+}
+
+static int64_t block_count(const Attention *all) {
+    const int64_t *sizes = all->result->shape.sizes;
+    return sizes[BATCH_AXIS] * sizes[HEAD_AXIS] * divide_up(all->queries, all->block_queries);
+}
+
+typedef struct {
+    int64_t batch, head, first, count;
+} QueryBlock;
+
+// Where a row of the block's head starts in any of the job's views.
+static char *row_in(const Attention *all, const View *view, QueryBlock block, int64_t row) {
+    int64_t sharing = all->result->shape.sizes[HEAD_AXIS] / view->shape.sizes[HEAD_AXIS];
+    int64_t offset = block.batch * view->strides[BATCH_AXIS] +
+                     block.head / sharing * view->strides[HEAD_AXIS] +
+                     row * view->strides[LENGTH_AXIS];
+    return view_data(view) + offset * dtype_size(view->dtype);
+}
+
+static Matrix rows_of(const Attention *all, int input, QueryBlock block, int64_t row) {
+    const View *view = &all->job->inputs[input];
+    return (Matrix){row_in(all, view, block, row), view->strides[LENGTH_AXIS],
+                    view->strides[SIZE_AXIS], view->dtype};
+}
+
+static void multiply(const Gemm *gemm, char *scratch) {
+    GemmPlan plan = plan_gemm(gemm, false);
+    run_gemm(gemm, &plan, NULL, scratch);
+}
+
+static void soften_scores(const Attention *all, QueryBlock block, int64_t key, const Gemm *weighing,
+                          Softening states[]) {
+    const AttentionOptions *options = all->job->options;
+    const ScoreLoops *loops = KERNELS(score_loops);
+    const View *mask = &all->job->inputs[ATTENTION_MASK];
+    const char *masks = is_given(mask) ? row_in(all, mask, block, block.first) : NULL;
+    for (int64_t i = 0; i < block.count; i++) {
+        ScoreRow row = {(float *)weighing->a.data + i * all->score_stride, weighing->depth,
+                        weighing->depth, options->scale};
+        if (options->is_causal)
+            row.count = larger(smaller(block.first + i + 1 - key, row.count), 0);
+        if (masks && mask->dtype == DTYPE_BOOL)
+            row.allowed = (const uint8_t *)masks + i * mask->strides[LENGTH_AXIS] + key;
+        else if (masks)
+            row.added = (const float *)masks + i * mask->strides[LENGTH_AXIS] + key;
+        float factor = loops->soften(&row, &states[i]);
+        if (factor != 1)
+            loops->multiply_row(all->value_size, weighing->c + i * weighing->c_stride, factor);
+    }
+}
+
+static void attend(const Attention *all, QueryBlock block, char *scratch) {
+    const AttentionOptions *options = all->job->options;
+    float *scores = (float *)scratch, *out = (float *)row_in(all, all->result, block, block.first);
+    int64_t out_stride = all->result->strides[LENGTH_AXIS];
+    int64_t keys = options->is_causal ? smaller(all->keys, block.first + block.count) : all->keys;
+    Softening states[MOST_QUERIES];
+    for (int64_t i = 0; i < block.count; i++) states[i] = (Softening){-INFINITY, 0};
+
+    for (int64_t key = 0; key < keys; key += all->block_keys) {
+        int64_t count = smaller(all->block_keys, keys - key);
+        Gemm scoring = {block.count,
+                        count,
+                        all->size,
+                        rows_of(all, ATTENTION_QUERY, block, block.first),
+                        transposed(rows_of(all, ATTENTION_KEY, block, key)),
+                        NULL,
+                        scores,
+                        all->score_stride};
+        Gemm weighing = {block.count,
+                         all->value_size,
+                         count,
+                         float_rows(scores, all->score_stride),
+                         rows_of(all, ATTENTION_VALUE, block, key),
+                         NULL,
+                         out,
+                         out_stride,
+                         {key ? out : NULL, out_stride}};
+        multiply(&scoring, scratch + score_bytes(all));
+        soften_scores(all, block, key, &weighing, states);
+        multiply(&weighing, scratch + score_bytes(all));
+    }
+    for (int64_t i = 0; i < block.count; i++) {
+        if (states[i].sum == 0)
+            memset(out + i * out_stride, 0, (size_t)all->value_size * sizeof(float));
+        else
+            KERNELS(score_loops)
+                ->multiply_row(all->value_size, out + i * out_stride, 1 / states[i].sum);
+    }
+}
+
+static void attend_blocks(void *context, int64_t begin, int64_t end, char *scratch) {
+    const Attention *all = context;
+    int64_t blocks = divide_up(all->queries, all->block_queries),
+            heads = all->result->shape.sizes[HEAD_AXIS];
+    for (int64_t item = begin; item < end; item++) {
+        int64_t first = item % blocks * all->block_queries, head = item / blocks;
+        attend(all,
+               (QueryBlock){head / heads, head % heads, first,
+                            smaller(all->block_queries, all->queries - first)},
+               scratch);
+    }
+}
+
+static Status prepare(const Job *job, const View results[], Prepared *prepared) {
+    Attention all = attention_of(job, results);
+    reserve_scratch(prepared, block_count(&all), scratch_bytes(&all));
+    return OK;
+}
+
+static Status execute(const Job *job, const Prepared *prepared, const View results[],
+                      const View *memory) {
+    Attention all = attention_of(job, results);
+    int64_t cost = gemm_cost(all.block_queries, all.keys, all.size + all.value_size + 32);
+    parallel_for_in(workspace_in(memory), scratch_bytes(&all), block_count(&all), cost,
+                    attend_blocks, &all);
+    return OK;
+}
+
+const Routine attention_routine = {&attention_primitive, prepare, execute};

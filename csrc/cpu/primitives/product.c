@@ -1,0 +1,82 @@
+#include "core/primitives/product.h"
+
+#include "cpu/gemm/shares.h"
+#include "cpu/primitives/routines.h"
+
+typedef struct {
+    const Job *job;
+    Gemm first;
+    bool is_turned; // a product with one column is run as its transpose, which has one row
+} Products;
+
+// A stride that is never stepped along is said to be 1, which suits the most loops.
+static Matrix last_axes(const View *view) {
+    int last = view->shape.rank - 1;
+    return (Matrix){view_data(view), view->shape.sizes[last - 1] > 1 ? view->strides[last - 1] : 1,
+                    view->shape.sizes[last] > 1 ? view->strides[last] : 1, view->dtype};
+}
+
+static Products products_of(const Job *job, const View *result) {
+    const View *a = &job->inputs[PRODUCT_A], *bias = &job->inputs[PRODUCT_BIAS];
+    Gemm gemm = {
+        .rows = size_from_end(&result->shape, 2),
+        .columns = size_from_end(&result->shape, 1),
+        .depth = size_from_end(&a->shape, 1),
+        .a = last_axes(a),
+        .b = last_axes(&job->inputs[PRODUCT_B]),
+    };
+    bool is_by_row = is_given(bias) && bias->shape.rank == 2;
+    bool is_turned = gemm.columns == 1 && gemm.rows > 1;
+    if (is_turned) gemm = (Gemm){1, gemm.rows, gemm.depth, transposed(gemm.b), transposed(gemm.a)};
+    if (is_by_row == is_turned)
+        gemm.addend.matrix = data_if_given(bias);
+    else
+        gemm.addend.by_row = data_if_given(bias);
+    gemm.c_stride = gemm.columns;
+    return (Products){job, gemm, is_turned};
+}
+
+static Gemm product_at(const void *context, int64_t index) {
+    const Products *products = context;
+    const View *a = &products->job->inputs[products->is_turned ? PRODUCT_B : PRODUCT_A];
+    const View *b = &products->job->inputs[products->is_turned ? PRODUCT_A : PRODUCT_B];
+    Gemm gemm = products->first;
+    gemm.c += index * gemm.rows * gemm.columns;
+    for (int axis = a->shape.rank - 3; index > 0; index /= a->shape.sizes[axis--]) {
+        int64_t position = index % a->shape.sizes[axis];
+        gemm.a.data += position * a->strides[axis] * dtype_size(a->dtype);
+        gemm.b.data += position * b->strides[axis] * dtype_size(b->dtype);
+    }
+    return gemm;
+}
+
+static bool is_one_matrix(const View *view) {
+    for (int axis = 0; axis < view->shape.rank - 2; axis++)
+        if (view->strides[axis] != 0 && view->shape.sizes[axis] > 1) return false;
+    return true;
+}
+
+static Status prepare(const Job *job, const View results[], Prepared *prepared) {
+    Products products = products_of(job, results);
+    const Gemm *gemm = &products.first;
+    bool keeps_b = is_constant(job, PRODUCT_B) && is_one_matrix(&job->inputs[PRODUCT_B]) &&
+                   plan_gemm(gemm, false).packs_b && !products.is_turned;
+    if (keeps_b) TRY(keep_packed_b(gemm, prepared));
+    int64_t batch = view_count(results) / (gemm->rows * gemm->columns);
+    Shares shares = plan_shares(gemm, keeps_b, batch, prepared);
+    KEEP_PLAN(prepared, shares);
+    return OK;
+}
+
+static Status execute(const Job *job, const Prepared *prepared, const View results[],
+                      const View *memory) {
+    KEPT_PLAN(Shares, shares, prepared);
+    Products products = products_of(job, results);
+    products.first.packed_b = data_if_given(&prepared->packed);
+    products.first.c = (float *)view_data(results);
+    products.first.finish = finish_for(job->options, &job->inputs[PRODUCT_RESIDUAL], results);
+    run_shares(&shares, product_at, &products, workspace_in(memory));
+    return OK;
+}
+
+const Routine product_routine = {&product_primitive, prepare, execute};

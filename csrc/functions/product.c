@@ -1,0 +1,120 @@
+#include "functions/product.h"
+
+#include "core/evaluate.h"
+#include "core/rearrange.h"
+#include "functions/floats.h"
+
+static Status refuse_shapes(const View *x, const View *y) {
+    return fail(VALUE_ERROR, "shapes %s and %s cannot be multiplied", shape_text(&x->shape).text,
+                shape_text(&y->shape).text);
+}
+
+static Status broadcast_batches(View *a, View *b) {
+    Shape batch = a->shape, other = b->shape;
+    batch.rank -= 2;
+    other.rank -= 2;
+    TRY(shape_broadcast(&batch, &other));
+    for (View *matrices = a; matrices; matrices = matrices == a ? b : NULL) {
+        Shape shape = batch;
+        shape.sizes[shape.rank++] = size_from_end(&matrices->shape, 2);
+        shape.sizes[shape.rank++] = size_from_end(&matrices->shape, 1);
+        TRY(view_broadcast(matrices, &shape));
+    }
+    return OK;
+}
+
+// Gives both operands two axes or more, and the same leading ones. `shape` is that of the result,
+// which lacks the axis that a vector gained.
+static Status as_matrices(const View *x, const View *y, View *a, View *b, Shape *shape) {
+    *a = *x;
+    *b = *y;
+    if (x->shape.rank == 1) TRY(view_insert_axis(a, 0, 1));
+    if (y->shape.rank == 1) TRY(view_insert_axis(b, 1, 1));
+    int64_t depth = size_from_end(&a->shape, 1);
+    if (x->shape.rank == 0 || y->shape.rank == 0 || depth != size_from_end(&b->shape, 2))
+        return refuse_shapes(x, y);
+
+    *shape = a->shape;
+    Shape all_rows = shape_merged(&a->shape, 0, a->shape.rank - 1); // one product, not many
+    if (b->shape.rank > 2 || !view_try_reshape(a, &all_rows)) {
+        if (broadcast_batches(a, b) != OK) return refuse_shapes(x, y);
+        *shape = a->shape;
+    }
+    shape->rank -= x->shape.rank == 1 ? 2 : 1;
+    if (y->shape.rank > 1) shape->sizes[shape->rank++] = size_from_end(&b->shape, 1);
+    return OK;
+}
+
+// In float32. The bias is a vector or has no storage.
+static Status multiply(const View *x, const View *y, const View *bias, const Fusing *fusing,
+                       View *result) {
+    View inputs[PRODUCT_INPUTS];
+    SCOPED_VIEW(residual);
+    Shape shape;
+    TRY(as_matrices(x, y, &inputs[PRODUCT_A], &inputs[PRODUCT_B], &shape));
+    if (is_given(&fusing->residual)) {
+        Shape matrices = inputs[PRODUCT_A].shape;
+        matrices.sizes[matrices.rank - 1] = size_from_end(&inputs[PRODUCT_B].shape, 1);
+        TRY(dense_as(&residual, &fusing->residual, DTYPE_FLOAT32));
+        if (shapes_equal(&residual.shape, &shape)) TRY(view_reshape(&residual, &matrices));
+    }
+    inputs[PRODUCT_BIAS] = *bias;
+    inputs[PRODUCT_RESIDUAL] = residual;
+    uint32_t constants = fusing->is_weight_constant ? 1U << PRODUCT_B : 0;
+    TRY(job_run(&(Job){&product_primitive, &fusing->epilogue, inputs, PRODUCT_INPUTS, constants},
+                result));
+    result->shape = shape;
+    view_set_contiguous_strides(result);
+    return OK;
+}
+
+static Status as_operand(View *operand, const View *given, DType dtype) {
+    view_share(operand, given);
+    return is_product_dtype(given->dtype) ? OK : view_convert(operand, view_device(given), dtype);
+}
+
+Status matmul(const View *x, const View *y, DType dtype, View *result) {
+    static const View no_bias;
+    static const Fusing nothing;
+    SCOPED_VIEW(a);
+    SCOPED_VIEW(b);
+    TRY(as_operand(&a, x, dtype));
+    TRY(as_operand(&b, y, dtype));
+    TRY(multiply(&a, &b, &no_bias, &nothing, result));
+    return view_convert(result, view_device(result), dtype);
+}
+
+DType layer_dtype(const View *x, const View *weight) {
+    if (x->dtype == weight->dtype) return x->dtype;
+    return weight->dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : wide_float(x->dtype);
+}
+
+static Status add_in_place(const View *target, const View *addend) {
+    SCOPED_PROGRAM(program);
+    View stretched = *addend;
+    Value terms[2], sum;
+    TRY(view_broadcast(&stretched, &target->shape));
+    TRY(program_load(&program, target, &terms[0]));
+    TRY(program_load(&program, &stretched, &terms[1]));
+    TRY(program_apply(&program, OP_add, terms, &sum));
+    return program_assign(&program, &sum, target);
+}
+
+Status linear(const View *x, const View *weight, const View *bias, const Fusing *fusing,
+              View *result) {
+    SCOPED_VIEW(by_column);
+    SCOPED_VIEW(other);
+    if (weight->shape.rank == 2 && size_from_end(&x->shape, 1) != weight->shape.sizes[0])
+        return fail(VALUE_ERROR, "x of shape %s does not suit a weight of shape %s",
+                    shape_text(&x->shape).text, shape_text(&weight->shape).text);
+    if (is_given(bias)) {
+        bool is_row = weight->shape.rank > 1 &&
+                      shapes_equal(&bias->shape, &(Shape){1, {size_from_end(&weight->shape, 1)}});
+        TRY(dense_as(is_row ? &by_column : &other, bias, DTYPE_FLOAT32));
+    }
+    if (is_given(&other) && fusing->epilogue.count > 0)
+        return fail(VALUE_ERROR, "an epilogue can follow only a bias with one value per column");
+    TRY(multiply(x, weight, &by_column, fusing, result));
+    if (is_given(&other)) TRY(add_in_place(result, &other));
+    return view_convert(result, view_device(result), layer_dtype(x, weight));
+}

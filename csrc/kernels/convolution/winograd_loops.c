@@ -1,0 +1,114 @@
+// The method evaluates polynomials at 0, infinity, ±NEAR and ±FAR. With these two close to each
+// other's reciprocals, its error is a fraction of what the usual ±1 and ±2 give.
+#include "kernels/convolution/winograd_loops.h"
+
+#include "kernels/vector.h"
+
+#define NEAR 0.625
+#define FAR 1.5
+#define NEAR2 (NEAR * NEAR)
+#define FAR2 (FAR * FAR)
+
+// The divisors of Lagrange's interpolation. The outputs' transform applies them, at no cost.
+#define BY_ZERO (1 / (NEAR2 * FAR2))
+#define BY_NEAR (1 / (2 * NEAR2 * (NEAR2 - FAR2)))
+#define BY_FAR (1 / (2 * FAR2 * (FAR2 - NEAR2)))
+
+ALWAYS_INLINE Floats plus_times(Floats sum, double factor, Floats term) {
+    return mul_add(splat((float)factor), term, sum);
+}
+
+ALWAYS_INLINE void transform_six_inputs(const Floats d[6], Floats parts[6]) {
+    Floats even_near = plus_times(d[4], -FAR2, d[2]), odd_near = plus_times(d[3], -FAR2, d[1]);
+    Floats even_far = plus_times(d[4], -NEAR2, d[2]), odd_far = plus_times(d[3], -NEAR2, d[1]);
+    parts[0] = plus_times(plus_times(d[4], -(NEAR2 + FAR2), d[2]), NEAR2 * FAR2, d[0]);
+    parts[1] = plus_times(even_near, NEAR, odd_near);
+    parts[2] = plus_times(even_near, -NEAR, odd_near);
+    parts[3] = plus_times(even_far, FAR, odd_far);
+    parts[4] = plus_times(even_far, -FAR, odd_far);
+    parts[5] = plus_times(plus_times(d[5], -(NEAR2 + FAR2), d[3]), NEAR2 * FAR2, d[1]);
+}
+
+ALWAYS_INLINE void transform_three_taps(Floats g0, Floats g1, Floats g2, Floats parts[6]) {
+    Floats even_near = plus_times(g0, NEAR2, g2), even_far = plus_times(g0, FAR2, g2);
+    parts[0] = g0;
+    parts[1] = plus_times(even_near, NEAR, g1);
+    parts[2] = plus_times(even_near, -NEAR, g1);
+    parts[3] = plus_times(even_far, FAR, g1);
+    parts[4] = plus_times(even_far, -FAR, g1);
+    parts[5] = g2;
+}
+
+ALWAYS_INLINE void transform_six_products(const Floats m[6], Floats y[4]) {
+    Floats even_near = m[1] + m[2], odd_near = m[1] - m[2];
+    Floats even_far = m[3] + m[4], odd_far = m[3] - m[4];
+    y[0] = plus_times(plus_times(m[0] * (float)BY_ZERO, BY_NEAR, even_near), BY_FAR, even_far);
+    y[1] = plus_times(odd_near * (float)(BY_NEAR * NEAR), BY_FAR * FAR, odd_far);
+    y[2] = plus_times(even_near * (float)(BY_NEAR * NEAR2), BY_FAR * FAR2, even_far);
+    y[3] = plus_times(plus_times(m[5], BY_NEAR * NEAR2 * NEAR, odd_near), BY_FAR * FAR2 * FAR,
+                      odd_far);
+}
+
+ALWAYS_INLINE float *store_six(float *to, int64_t stride, const Floats parts[6]) {
+    UNROLLED for (int i = 0; i < 6; i++, to += stride) store_floats(to, parts[i]);
+    return to;
+}
+
+static void transform_inputs(Transformed tiles, const float *picture, int64_t pitch) {
+    for (int64_t tile = 0; tile < tiles.count; tile++) {
+        Floats columns[6][6], line[6], parts[6];
+        UNROLLED for (int x = 0; x < 6; x++) {
+            const float *top = picture + (tile * WINOGRAD_TILE + x) * LANES;
+            UNROLLED for (int y = 0; y < 6; y++) line[y] = load_floats(top + y * pitch * LANES);
+            transform_six_inputs(line, columns[x]);
+        }
+        float *to = tiles.first + tile * tiles.stride;
+        UNROLLED for (int y = 0; y < 6; y++) {
+            UNROLLED for (int x = 0; x < 6; x++) line[x] = columns[x][y];
+            transform_six_inputs(line, parts);
+            to = store_six(to, tiles.part_stride, parts);
+        }
+    }
+}
+
+static void transform_weights(Transformed channels, const float *taps) {
+    for (int64_t channel = 0; channel < channels.count; channel++) {
+        Floats g[WINOGRAD_TAPS], columns[3][6], parts[6];
+        UNROLLED for (int i = 0; i < WINOGRAD_TAPS; i++, taps += LANES) g[i] = load_floats(taps);
+        UNROLLED for (int x = 0; x < 3; x++)
+            transform_three_taps(g[x], g[3 + x], g[6 + x], columns[x]);
+        float *to = channels.first + channel * channels.stride;
+        UNROLLED for (int y = 0; y < 6; y++) {
+            transform_three_taps(columns[0][y], columns[1][y], columns[2][y], parts);
+            to = store_six(to, channels.part_stride, parts);
+        }
+    }
+}
+
+static bool transform_outputs(Transformed tiles, float *picture, int64_t pitch, const float *bias) {
+    Floats biases = load_floats(bias), zero_if_finite = splat(0);
+    for (int64_t tile = 0; tile < tiles.count; tile++) {
+        Floats rows[6][4], line[6], outputs[4];
+        const float *from = tiles.first + tile * tiles.stride;
+        UNROLLED for (int y = 0; y < 6; y++) {
+            UNROLLED for (int x = 0; x < 6; x++, from += tiles.part_stride) line[x] =
+                load_floats(from);
+            transform_six_products(line, rows[y]);
+        }
+        UNROLLED for (int x = 0; x < 4; x++) {
+            UNROLLED for (int y = 0; y < 6; y++) line[y] = rows[y][x];
+            transform_six_products(line, outputs);
+            float *top = picture + (tile * WINOGRAD_TILE + x) * LANES;
+            UNROLLED for (int y = 0; y < 4; y++)
+                store_floats(top + y * pitch * LANES, outputs[y] + biases);
+            Floats total = (outputs[0] + outputs[1]) + (outputs[2] + outputs[3]);
+            zero_if_finite = plus_times(zero_if_finite, 0, total);
+        }
+    }
+    bool is_finite = true;
+    for (int lane = 0; lane < LANES; lane++) is_finite &= zero_if_finite[lane] == 0;
+    return is_finite;
+}
+
+const WinogradLoops THIS_SET(winograd_loops) = {transform_inputs, transform_weights,
+                                                transform_outputs};

@@ -1,0 +1,27 @@
+// The transforms of Winograd's F(4x4, 3x3), which gives a tile of 4 by 4 outputs with 36
+// multiplications in place of 144. Each works on a vector of channels or filters.
+//
+// In pictures, a pixel is one vector and rows are `pitch` pixels apart. A transformed value has 36
+// parts, which are `part_stride` floats apart: each part is an element of its own matrix product.
+#pragma once
+
+#include "kernels/dispatch.h"
+
+enum { WINOGRAD_TILE = 4, WINOGRAD_SPAN = 6, WINOGRAD_PARTS = 36, WINOGRAD_TAPS = 9 };
+
+// `count` transformed values, `stride` floats apart.
+typedef struct {
+    float *first;
+    int64_t count, stride, part_stride;
+} Transformed;
+
+typedef struct {
+    // From a picture of six rows, whose tiles start every four pixels.
+    void (*transform_inputs)(Transformed tiles, const float *picture, int64_t pitch);
+    // From the nine taps of one channel after another.
+    void (*transform_weights)(Transformed channels, const float *taps);
+    // Into a picture of four rows, adding a vector of biases. False if a value is not finite.
+    bool (*transform_outputs)(Transformed tiles, float *picture, int64_t pitch, const float *bias);
+} WinogradLoops;
+
+DECLARE_KERNELS(WinogradLoops, winograd_loops);

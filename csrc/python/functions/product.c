@@ -1,0 +1,78 @@
+// matmul and linear. Products of other dtypes than float32 and the 16-bit floats are NumPy's.
+#include "python/functions/product.h"
+
+#include "core/promotion.h"
+#include "core/rearrange.h"
+#include "functions/floats.h"
+#include "python/cpython/package.h"
+#include "python/functions/lists.h"
+#include "python/objects/tensor.h"
+#include "python/parse/arguments.h"
+#include "python/parse/fusing.h"
+
+static Status parse_factor(PyObject *object, const char *name, PyObject *transposes, View *view) {
+    bool is_transposed;
+    TRY(parse_flag(transposes, &is_transposed));
+    TRY(PyArray_Check(object) ? parse_tensor_like(object, &host_device, view)
+                              : parse_tensor(object, name, view));
+    if (is_transposed && view->shape.rank > 1)
+        view_swap_axes(view, view->shape.rank - 2, view->shape.rank - 1);
+    return OK;
+}
+
+static Status multiply_in_numpy(Call *call, const char *function, View *x, View *y,
+                                PyObject *last) {
+    SCOPED_OBJECT(a);
+    SCOPED_OBJECT(b);
+    TRY(tensor_wrap(x, &a));
+    TRY(tensor_wrap(y, &b));
+    return call_package("_functions.products", function, (PyObject *[]){a, b, last}, last ? 3 : 2,
+                        &call->result);
+}
+
+static Status py_matmul(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(y);
+    SCOPED_VIEW(result);
+    TRY(parse_factor(call->args[0], "x", call->args[2], &x));
+    TRY(parse_factor(call->args[1], "y", call->args[3], &y));
+    DType dtype = x.dtype == y.dtype ? x.dtype : promote_dtypes(x.dtype, y.dtype);
+    if (!is_product_dtype(dtype)) return multiply_in_numpy(call, "matmul_in_numpy", &x, &y, NULL);
+    TRY(matmul(&x, &y, dtype, &result));
+    return tensor_wrap(&result, &call->result);
+}
+
+enum { PLAIN, FUSED };
+
+static Status py_linear(Call *call) {
+    SCOPED_VIEW(x);
+    SCOPED_VIEW(weight);
+    SCOPED_VIEW(bias);
+    SCOPED_VIEW(residual);
+    SCOPED_VIEW(result);
+    Fusing fusing = {0};
+    TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(parse_tensor(call->args[1], "weight", &weight));
+    TRY(parse_optional_tensor(call->args[2], "bias", &bias));
+    TRY(check_float(&x, "x"));
+    TRY(check_float(&weight, "weight"));
+    if (is_given(&bias)) TRY(check_float(&bias, "bias"));
+    if (call->spec->variant == FUSED)
+        TRY(parse_fusing(call->args + 3, &residual, &fusing));
+    else if (layer_dtype(&x, &weight) == DTYPE_FLOAT64)
+        return multiply_in_numpy(call, "linear_in_numpy", &x, &weight, call->args[2]);
+    TRY(linear(&x, &weight, &bias, &fusing, &result));
+    return tensor_wrap(&result, &call->result);
+}
+
+const FunctionSpec product_functions[] = {
+    {"matmul", "x, y, transpose_x=False, transpose_y=False, name=None, *, out=None", py_matmul,
+     METHOD, "The product of matrices in the last two axes, or of vectors. Other axes broadcast."},
+    {"linear", "x, weight, bias=None, name=None", py_linear, 0,
+     "x @ weight + bias, with a weight of shape [in, out].", PLAIN},
+    {"_fused_linear", "x, weight, bias, steps, residual=None, constant=False", py_linear, 0,
+     "linear with an epilogue.", FUSED},
+    {0},
+};
+
+const FunctionSpec *const matmul_spec = &product_functions[0];
