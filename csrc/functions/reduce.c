@@ -6,8 +6,10 @@
 #include "core/primitives/scan.h"
 #include "core/rearrange.h"
 #include "kernels/elementwise/loops.h"
+#include "kernels/reduce/reduce_loops.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 static int64_t reduced_count(const Shape *shape, AxisSet axes) {
     int64_t count = 1;
@@ -102,42 +104,95 @@ static Status finish(const View *x, const Reducing *how, DType usual, View *resu
     return OK;
 }
 
-Status total_over(const View *x, const Reducing *how, View *result) {
-    bool widens = x->dtype == DTYPE_BOOL ? !reduction_chooses(how->reduction)
-                                         : x->dtype == DTYPE_INT32 && how->reduction == REDUCE_SUM;
-    TRY(wide_totals(x, how, result));
-    return finish(x, how, widens ? DTYPE_INT64 : x->dtype, result);
-}
-
-// Integers are truncated, as in Paddle's mean, and a complex number's parts are divided apart.
-static Status divide_totals(const View *totals, int64_t divisor) {
-    if (view_count(totals) == 0) return OK;
-    bool is_integer = dtype_kind(totals->dtype) == KIND_INT;
-    if (is_integer && divisor == 0) return fail(ZERO_DIVISION_ERROR, "there are no integers");
-
+// New, contiguous totals as a vector of real numbers: a complex number's parts count apart.
+static View real_parts(const View *totals) {
     View parts = *totals;
     parts.dtype = dtype_real_part(totals->dtype);
     parts.shape = (Shape){1, {view_count(totals) * (parts.dtype == totals->dtype ? 1 : 2)}};
     parts.strides[0] = 1;
-    if (!is_integer && view_is_on_host(totals)) { // a program would take longer than a small mean
-        double item;                              // room for either float dtype
-        scalar_store(integer_scalar(divisor), &item, parts.dtype);
+    return parts;
+}
+
+static Status apply_in_place(const View *totals, Op op, Scalar number) {
+    View parts = real_parts(totals);
+    if (view_count(&parts) == 0) return OK;
+    // A program would take longer to set up than a small mean takes.
+    if (view_is_on_host(&parts) && dtype_kind(parts.dtype) == KIND_FLOAT) {
+        double item; // room for either float dtype
+        scalar_store(number, &item, parts.dtype);
         const void *operands[] = {view_data(&parts), &item};
-        op_loop(OP_divide, parts.dtype)(view_count(&parts), view_data(&parts), operands,
-                                        FIRST_VECTOR);
+        op_loop(op, parts.dtype)(view_count(&parts), view_data(&parts), operands, FIRST_VECTOR);
         return OK;
     }
     SCOPED_PROGRAM(program);
-    Value operands[2] = {[1] = number_value(integer_scalar(divisor))}, quotient;
+    Value operands[2] = {[1] = number_value(number)}, value;
     TRY(program_load(&program, &parts, &operands[0]));
-    TRY(program_apply(&program, is_integer ? OP_trunc_divide : OP_divide, operands, &quotient));
-    return program_assign(&program, &quotient, &parts);
+    TRY(program_apply(&program, op, operands, &value));
+    return program_assign(&program, &value, &parts);
+}
+
+static bool is_finite_item(const void *item, DType dtype) {
+    return dtype == DTYPE_FLOAT32 ? isfinite(*(const float *)item)
+                                  : isfinite(*(const double *)item);
+}
+
+// Also says so of finite sums that overflow when added together, which does no harm.
+static bool may_have_overflowed(const View *sums) {
+    if (dtype_kind(sums->dtype) < KIND_FLOAT || !view_is_on_host(sums)) return false;
+    DType dtype = dtype_real_part(sums->dtype);
+    int64_t count = view_count(sums) * (dtype == sums->dtype ? 1 : 2);
+    if (count <= 1) return count == 1 && !is_finite_item(view_data(sums), dtype);
+    union {
+        float narrow;
+        double wide;
+    } total;
+    reducer_for(REDUCE_SUM, dtype)->rows(row_of(view_data(sums), count), &total);
+    return !is_finite_item(&total, dtype);
+}
+
+// Finite terms can overflow on the way to a finite sum or mean. Such results are worked out again
+// from terms that are scaled down, by a power of two, until no partial sum can.
+static Status mend_overflow(const View *x, const Reducing *how, int64_t divisor,
+                            const View *results) {
+    SCOPED_VIEW(cast);
+    SCOPED_VIEW(scaled);
+    SCOPED_VIEW(again);
+    double factor =
+        ldexp(1, 65 - __builtin_clzll((uint64_t)reduced_count(&x->shape, how->axes) | 1));
+    TRY(in_asked_dtype(&cast, x, how->dtype));
+    TRY(view_copy(&scaled, &cast, &host_device, results->dtype));
+    TRY(apply_in_place(&scaled, OP_multiply, real_scalar(1 / factor)));
+    TRY(wide_totals(&scaled, &(Reducing){REDUCE_SUM, how->axes}, &again));
+    TRY(apply_in_place(&again, OP_divide, real_scalar((double)divisor / factor)));
+
+    View parts = real_parts(results);
+    int64_t size = dtype_size(parts.dtype);
+    for (int64_t at = 0; at < view_count(&parts) * size; at += size)
+        if (!is_finite_item(view_data(&parts) + at, parts.dtype))
+            memcpy(view_data(&parts) + at, view_data(&again) + at, (size_t)size);
+    return OK;
+}
+
+Status total_over(const View *x, const Reducing *how, View *result) {
+    bool widens = x->dtype == DTYPE_BOOL ? !reduction_chooses(how->reduction)
+                                         : x->dtype == DTYPE_INT32 && how->reduction == REDUCE_SUM;
+    TRY(wide_totals(x, how, result));
+    if (how->reduction == REDUCE_SUM && may_have_overflowed(result))
+        TRY(mend_overflow(x, how, 1, result));
+    return finish(x, how, widens ? DTYPE_INT64 : x->dtype, result);
 }
 
 Status mean_over(const View *x, const Reducing *how, View *result) {
     TRY(wide_totals(x, how, result));
-    if ((how->dtype ? *how->dtype : x->dtype) != DTYPE_BOOL)
-        TRY(divide_totals(result, reduced_count(&x->shape, how->axes)));
+    Kind kind = dtype_kind(how->dtype ? *how->dtype : x->dtype);
+    int64_t count = reduced_count(&x->shape, how->axes);
+    if (kind == KIND_INT && count == 0 && view_count(result) > 0)
+        return fail(ZERO_DIVISION_ERROR, "there are no integers");
+    bool is_suspect = may_have_overflowed(result);
+    if (kind != KIND_BOOL)
+        TRY(apply_in_place(result, kind == KIND_INT ? OP_trunc_divide : OP_divide,
+                           integer_scalar(count)));
+    if (is_suspect) TRY(mend_overflow(x, how, count, result));
     return finish(x, how, x->dtype, result);
 }
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._core import Tensor, matmul
+from .._support.contraction import contract
 from .._support.host import Array, as_array, as_tensor
 from .._support.operation import deliver, errors_named, method, operation
 from .._support.parsing import checked
@@ -105,6 +106,18 @@ def outer(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None =
 
 # Below this many elements, planning the order of contraction costs more than it saves.
 _SMALL_EINSUM = 1024
+_MOST_AXES = 9
+
+
+def _suits_our_products(equation: str, arrays: list[Array]) -> bool:
+    """Any step's result must fit in a tensor, whatever labels it keeps."""
+    labels = len(set(filter(str.isalpha, equation)))
+    dotted = max(a.ndim for a in arrays) if "..." in equation else 0
+    return (
+        arrays[0].dtype.kind in "fc"
+        and all(a.size for a in arrays)
+        and labels + dotted <= _MOST_AXES
+    )
 
 
 @operation
@@ -115,9 +128,14 @@ def einsum(equation: str, *operands: Tensor) -> Tensor:
     if not operands:
         raise ValueError("there must be at least one operand")
     arrays, dtype = _promoted(operands)
-    optimize = len(arrays) > 1 and sum(array.size for array in arrays) > _SMALL_EINSUM
+    is_large = sum(array.size for array in arrays) > _SMALL_EINSUM
+    # Ours are as accurate as sum, and their bits do not depend on the threads.
+    if is_large and _suits_our_products(equation, arrays):
+        product = contract(equation, arrays)
+        is_view = any(np.may_share_memory(as_array(product), array) for array in arrays)
+        return (product.clone() if is_view else product).astype(dtype)
     with np.errstate(all="ignore"):
-        result = np.einsum(equation, *arrays, optimize=optimize)
+        result = np.einsum(equation, *arrays, optimize=is_large and len(arrays) > 1)
     if any(np.may_share_memory(result, array) for array in arrays):
         result = result.copy()
     return as_tensor(result, dtype)

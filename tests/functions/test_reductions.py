@@ -207,9 +207,14 @@ def test_logsumexp_of_infinities():
 @pytest.mark.parametrize("dtype", ["bool", "uint8", "int32", "float32", "complex128"])
 def test_running_sums_add_in_order(dtype):
     a = sample(dtype, (70, 3, 301))
-    total = a.dtype if a.dtype.kind in "fc" else "int64"
+    wide = {"f": "float64", "c": "clongdouble"}.get(a.dtype.kind, "int64")
     for layout, axis in itertools.product(("contiguous", "transposed"), (None, 0, 1, -1)):
-        assert_identical(tensor(a, layout).cumsum(axis), a.cumsum(axis, total))
+        actual, expected = tensor(a, layout).cumsum(axis), a.cumsum(axis, wide)
+        if dtype == "complex128":  # no wider dtype is wide enough to give the last bit
+            np.testing.assert_allclose(actual.numpy(), expected, 1e-15, 1e-13)
+            assert_identical(actual, tensor(a).cumsum(axis).numpy())
+        else:
+            assert_identical(actual, expected.astype(dtype if dtype == "float32" else wide))
     assert share(a)[:, :0].cumsum(1).shape == [70, 0, 301]
 
 

@@ -5,6 +5,7 @@
 //     LOAD(item)     an Item as a Total         COMBINE(a, b)  of two Totals
 //     NEUTRAL        the Total that changes no other
 //     CHOOSES        whether COMBINE picks an operand, so that an element may be seen twice
+//     SCANS          whether to make the `scan` loop
 
 #define FOLD_ROW PASTE(FOLD, _row)
 
@@ -59,7 +60,7 @@ static void PASTE(FOLD, _columns)(Rows rows, void *out, bool fresh) {
     }
 }
 
-#if !CHOOSES
+#if SCANS
 static void PASTE(FOLD, _scan)(Rows rows, void *out) {
     const Item *items = rows.first;
     Total *totals = out;
@@ -86,3 +87,4 @@ static void PASTE(FOLD, _scan)(Rows rows, void *out) {
 #undef COMBINE
 #undef NEUTRAL
 #undef CHOOSES
+#undef SCANS

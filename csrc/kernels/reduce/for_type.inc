@@ -2,6 +2,7 @@
 //
 //     Item               the type                 Wide    the type of its sums and products
 //     LOWEST, HIGHEST    its extremes, if it is ordered
+//     RUNNING_SUM        its own loop for that, if adding one element at a time would lose digits
 
 #define NAMED(name) PASTE(name##_, Item)
 
@@ -10,6 +11,12 @@
 #endif
 
 #define FOLD NAMED(sum)
+#ifdef RUNNING_SUM
+#define SCANS false
+#else
+#define SCANS true
+#define RUNNING_SUM PASTE(NAMED(sum), _scan)
+#endif
 #define Total Wide
 #define COMBINE PASTE(add_, Wide)
 #define NEUTRAL PASTE(zero_, Wide)
@@ -17,6 +24,7 @@
 #include "kernels/reduce/fold.inc"
 
 #define FOLD NAMED(product)
+#define SCANS true
 #define Total Wide
 #define COMBINE PASTE(multiply_, Wide)
 #define NEUTRAL ((Wide){1})
@@ -25,6 +33,7 @@
 
 #ifdef LOWEST
 #define FOLD NAMED(max)
+#define SCANS false
 #define Total Item
 #define COMBINE NAMED(greater)
 #define NEUTRAL LOWEST
@@ -33,6 +42,7 @@ ALWAYS_INLINE Item NAMED(greater)(Item a, Item b) { return OR_NAN(b > a ? b : a,
 #include "kernels/reduce/fold.inc"
 
 #define FOLD NAMED(min)
+#define SCANS false
 #define Total Item
 #define COMBINE NAMED(lesser)
 #define NEUTRAL HIGHEST
@@ -53,7 +63,7 @@ ALWAYS_INLINE Item NAMED(lesser)(Item a, Item b) { return OR_NAN(b < a ? b : a, 
 
 #define LOOPS(name) PASTE(NAMED(name), _rows), PASTE(NAMED(name), _columns)
 static const Reducer NAMED(reducers)[REDUCTION_COUNT] = {
-    [REDUCE_SUM] = {LOOPS(sum), PASTE(NAMED(sum), _scan)},
+    [REDUCE_SUM] = {LOOPS(sum), RUNNING_SUM},
     [REDUCE_PRODUCT] = {LOOPS(product), PASTE(NAMED(product), _scan)},
 #ifdef LOWEST
     [REDUCE_MAX] = {LOOPS(max), NULL, LOOPS(argmax)},
@@ -62,6 +72,7 @@ static const Reducer NAMED(reducers)[REDUCTION_COUNT] = {
 };
 
 #undef LOOPS
+#undef RUNNING_SUM
 #undef NAMED
 #undef LOAD
 #undef Item

@@ -1,5 +1,6 @@
 #include "kernels/reduce/reduce_loops.h"
 
+#include "kernels/reduce/running_sums.h"
 #include "ops/prelude.h"
 
 #include <math.h>
@@ -94,12 +95,14 @@ FLOAT_OR_NAN(Float64, UInt64)
 
 #define Item Float32
 #define Wide Float32
+#define RUNNING_SUM running_sum_Float32
 #define LOWEST (-INFINITY)
 #define HIGHEST INFINITY
 #include "kernels/reduce/for_type.inc"
 
 #define Item Float64
 #define Wide Float64
+#define RUNNING_SUM running_sum_Float64
 #define LOWEST (-(double)INFINITY)
 #define HIGHEST ((double)INFINITY)
 #include "kernels/reduce/for_type.inc"
@@ -110,10 +113,12 @@ FLOAT_OR_NAN(Float64, UInt64)
 
 #define Item Complex64
 #define Wide Complex64
+#define RUNNING_SUM running_sum_Complex64
 #include "kernels/reduce/for_type.inc"
 
 #define Item Complex128
 #define Wide Complex128
+#define RUNNING_SUM running_sum_Complex128
 #include "kernels/reduce/for_type.inc"
 
 const ReduceKernels THIS_SET(reduce_kernels) = {{

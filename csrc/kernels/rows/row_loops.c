@@ -2,6 +2,7 @@
 
 #include "kernels/vector.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 

@@ -76,6 +76,24 @@ static void TYPED(subtract_log_sum)(int64_t rows, int64_t width, void *values,
     }
 }
 
+// For a row that plain arithmetic would spoil. Its values are scaled to about 1, by a power of two,
+// and taken from the first of them, which is exact where they are close to each other.
+static void TYPED(standardize_with_care)(int64_t width, Real *out, const Real *in, double epsilon) {
+    for (int64_t i = 0; i < width; i++) out[i] = in[i] < 0 ? -in[i] : in[i];
+    double largest = TYPED(row_maximum)(width, out);
+    int exponent = 0;
+    if (isfinite(largest)) (void)frexp(largest, &exponent);
+    double scale = ldexp(1, -(int)larger(exponent, -900)), first = in[0] * scale;
+    for (int64_t i = 0; i < width; i++) out[i] = (Real)(in[i] * scale - first);
+
+    Real mean = TYPED(long_sum_about)(width, out, 0, false) / (double)width;
+    double variance = TYPED(long_sum_about)(width, out, mean, true) / (double)width;
+    double spread = epsilon > 0 ? hypot(sqrt(variance), sqrt(epsilon) * scale) + DBL_MIN
+                                : sqrt(variance + epsilon * scale * scale);
+    double factor = 1 / spread;
+    for (int64_t i = 0; i < width; i++) out[i] = (Real)((out[i] - mean) * factor);
+}
+
 static void TYPED(standardize)(int64_t width, void *target, const void *source, const void *weights,
                                const void *biases, double epsilon) {
     Real *restrict out = target;
@@ -83,6 +101,15 @@ static void TYPED(standardize)(int64_t width, void *target, const void *source, 
     // Two passes, because the mean of the squares loses the variance of values far from zero.
     Real mean = TYPED(long_sum_about)(width, in, 0, false) / (double)width;
     double variance = TYPED(long_sum_about)(width, in, mean, true) / (double)width;
+    // The rounding of the mean must be small beside the spread, and the squares within range.
+    bool is_plain =
+        isfinite(variance) && (double)mean * mean / 1024 <= variance && variance + epsilon > 1e-30;
+    if (UNLIKELY(!is_plain)) {
+        TYPED(standardize_with_care)(width, out, in, epsilon);
+        for (int64_t i = 0; weight && i < width; i++) out[i] *= weight[i];
+        for (int64_t i = 0; bias && i < width; i++) out[i] += bias[i];
+        return;
+    }
     Real factor = 1 / sqrt(variance + epsilon);
     for (int64_t i = 0; i < width; i++) {
         Real value = (in[i] - mean) * factor;

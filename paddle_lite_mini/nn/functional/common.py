@@ -188,5 +188,10 @@ def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08)
     a, b = x1.astype(wide), x2.astype(wide)
     shape = np.broadcast_shapes(tuple(a.shape), tuple(b.shape))
     a, b = a.broadcast_to(shape), b.broadcast_to(shape)
-    lengths = a.square().sum(axis).sqrt() * b.square().sum(axis).sqrt()
-    return ((a * b).sum(axis) / lengths.clip(min=eps)).astype(dtype)
+    # Each vector is scaled down to a largest element of 1, so that no square overflows.
+    a_size, b_size = (t.abs().max(axis, True).clip(min=1) if t.size else 1 for t in (a, b))
+    a, b = a / a_size, b / b_size
+    lengths = a.square().sum(axis, keepdim=True).sqrt() * b.square().sum(axis, keepdim=True).sqrt()
+    least = to_tensor(eps, wide, a.place) / a_size / b_size
+    cosines = (a * b).sum(axis, keepdim=True) / lengths.maximum(least)
+    return cosines.squeeze(axis).astype(dtype)

@@ -1,6 +1,6 @@
 """Normalisation by batch, group, instance, layer or vector length."""
 
-from ... import norm
+from ... import norm, var
 from ..._core import Tensor, _assign, layer_norm, rsqrt, scale
 from ..._support.dtypes import widened
 from ..._support.operation import operation
@@ -51,16 +51,19 @@ def batch_norm(
     variance = _per_channel("running_var", running_var, x)
     gain, offset = _gain_and_offset(weight, bias, x)
 
-    if training if use_global_stats is None else not use_global_stats:
-        wide, others = widened(x), [0, *range(2, x.ndim)]
-        mean = wide.mean(others).reshape(mean.shape)
-        variance = (wide - mean).square_().mean(others).reshape(mean.shape)
-        for running, current in (running_mean, mean), (running_var, variance):
+    wide = widened(x)
+    if (training if use_global_stats is None else not use_global_stats) and x.size:
+        by_channel = wide.transpose(0, 1)
+        rows = by_channel.reshape([x.shape[1], -1])
+        for running, current in (running_mean, rows.mean(1)), (running_var, var(rows, 1, False)):
             step = current.reshape(running.shape) * (1 - momentum)
             _assign(running, widened(running) * momentum + step)
-
-    factor = rsqrt(variance + epsilon) * gain
-    return in_layout(scale(widened(x), factor, offset - mean * factor).astype(x.dtype), data_format)
+        standard = layer_norm(rows, rows.shape[1], epsilon=epsilon).reshape(by_channel.shape)
+        result = scale(standard.transpose(0, 1).contiguous(), gain, offset)
+    else:
+        factor = rsqrt(variance + epsilon) * gain
+        result = scale(wide, factor, offset - mean * factor)
+    return in_layout(result.astype(x.dtype), data_format)
 
 
 def _standardize_groups(
