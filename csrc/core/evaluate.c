@@ -1,7 +1,5 @@
 #include "core/evaluate.h"
 
-#include "core/copy.h"
-
 Status program_run(const Program *program, const Shape *shape) {
     if (shape_count(shape) == 0) return OK;
     Plan plan; // stores come last, and memory is best written in order
@@ -77,20 +75,30 @@ static bool same_positions(const View *a, const View *b) {
 }
 
 static bool can_write_directly(const Program *program, const View *target) {
-    if (program->can_fail) return false;
     if (program->device && program->device != view_device(target)) return true; // the store fails
+    if (program->can_fail) return false;
     for (const View *view = program->views; view < program->views + program->view_count; view++)
         if (!same_positions(view, target) && views_may_overlap(view, target)) return false;
     return true;
 }
 
+static Status store_directly(Program *program, const Value *value, const View *target) {
+    TRY(program_store(program, value, target));
+    return program_run(program, &target->shape);
+}
+
+// Not inlined, so that only this rare way takes a second program's worth of stack.
+__attribute__((noinline)) static Status store_fresh(const View *fresh, const View *target) {
+    SCOPED_PROGRAM(program);
+    Value value;
+    TRY(program_load(&program, fresh, &value));
+    return store_directly(&program, &value, target);
+}
+
 Status program_assign(Program *program, const Value *value, const View *target) {
     TRY(view_check_writable(target));
-    if (can_write_directly(program, target)) {
-        TRY(program_store(program, value, target));
-        return program_run(program, &target->shape);
-    }
+    if (can_write_directly(program, target)) return store_directly(program, value, target);
     SCOPED_VIEW(result);
     TRY(program_evaluate(program, &target->shape, value, 1, &result));
-    return view_assign(target, &result);
+    return store_fresh(&result, target);
 }

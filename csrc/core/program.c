@@ -2,12 +2,6 @@
 
 #include "core/promotion.h"
 
-Value number_value(Scalar number) {
-    static const DType usual[KIND_COUNT] = {DTYPE_BOOL, DTYPE_INT64, DTYPE_FLOAT32,
-                                            DTYPE_COMPLEX64};
-    return (Value){.strength = NUMBER, .dtype = usual[number.kind], .number = number};
-}
-
 // Appends a node with no sources, and makes `result` refer to it.
 static Status append(Program *program, NodeKind kind, DType dtype, Strength strength, Value *result,
                      Node **node) {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "core/plan.h"
-#include "core/scalar.h"
+#include "core/value.h"
 #include "ops/op.h"
 
 enum { MAX_NODES = 400 };
@@ -73,25 +73,6 @@ static inline void program_end(Program *program) {
 #define SCOPED_PROGRAM(name)                                                                       \
     Program name __attribute__((cleanup(program_end)));                                            \
     program_begin(&(name))
-
-// A tensor, or if `view` is null, a number.
-typedef struct {
-    const View *view;
-    Scalar number;
-} Operand;
-
-// In promotion, a weaker operand counts only if it is of a higher kind.
-typedef enum { NUMBER, ZERO_DIM, TENSOR } Strength;
-
-// An operand while a program is built: a node, or a number that has no dtype of its own yet.
-typedef struct {
-    Strength strength;
-    DType dtype;
-    int node;      // unless it is a NUMBER
-    Scalar number; // if it is
-} Value;
-
-Value number_value(Scalar number);
 
 // Copies into an empty program just the nodes that `values` depend on, renumbering the values.
 // Unless `used` is null, it is set for each node of `whole` that is copied.

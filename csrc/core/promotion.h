@@ -1,7 +1,8 @@
 // Which dtype mixed operands share, and which dtypes an op then works in.
 #pragma once
 
-#include "core/program.h"
+#include "core/value.h"
+#include "ops/op.h"
 
 DType promote_dtypes(DType a, DType b);
 DType promote_values(const Value values[], int count);

@@ -1,4 +1,4 @@
-// The state of schedule_program, shared by its two halves: schedule.c gives each node its steps,
+// The state of schedule_program, shared by its two halves: scheduler.c gives each node its steps,
 // and merge_steps.c lets one step do the work of several.
 #pragma once
 
