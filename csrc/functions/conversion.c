@@ -1,11 +1,9 @@
 #include "functions/conversion.h"
 
 #include "core/copy.h"
-#include "cpu/program/shortcut.h"
 #include "functions/expression.h"
 
-Status cast(const Work *work, const View *x, DType dtype, View *result) {
-    if (work_is_eager(work, x) && shortcut_cast(x, dtype, result)) return OK;
+Status cast_as_program(const Work *work, const View *x, DType dtype, View *result) {
     SCOPED_EXPRESSION(expression, work);
     Value value;
     TRY(expression_load(&expression, x, &value));

@@ -152,8 +152,12 @@ static Status pick(const Work *work, Selection *selection) {
     SCOPED_VIEW(picked);
     Gather gather;
     int first_axis;
-    TRY(describe_selection(selection, &gather, &first_axis));
-    TRY(run_gather(work, &gather, &picked));
+    if (selection->index_count > 1 ||
+        !try_select_shortcut(work, &selection->view, selection->indices, selection->axes[0],
+                             &picked)) {
+        TRY(describe_selection(selection, &gather, &first_axis));
+        TRY(run_gather(work, &gather, &picked));
+    }
     view_replace(&selection->view, &picked);
     return OK;
 }

@@ -40,21 +40,20 @@ static Status normalize_position(int64_t *position, int64_t size) {
     return OK;
 }
 
-Status select_element(View *x, const Shape *positions) {
-    Shape at = *positions;
-    if (at.rank == 1) {
-        int64_t flat = at.sizes[0];
+Status select_element(View *x, Shape *positions) {
+    if (positions->rank == 1) {
+        int64_t flat = positions->sizes[0];
         TRY(normalize_position(&flat, view_count(x)));
-        at.rank = x->shape.rank;
-        for (int axis = at.rank - 1; axis >= 0; flat /= x->shape.sizes[axis--])
-            at.sizes[axis] = flat % x->shape.sizes[axis];
+        positions->rank = x->shape.rank;
+        for (int axis = positions->rank - 1; axis >= 0; flat /= x->shape.sizes[axis--])
+            positions->sizes[axis] = flat % x->shape.sizes[axis];
     }
-    if (at.rank != x->shape.rank)
-        return fail(VALUE_ERROR, "%d positions do not fit shape %s", at.rank,
+    if (positions->rank != x->shape.rank)
+        return fail(VALUE_ERROR, "%d positions do not fit shape %s", positions->rank,
                     shape_text(&x->shape).text);
-    for (int axis = 0; axis < at.rank; axis++) {
-        TRY(normalize_position(&at.sizes[axis], x->shape.sizes[axis]));
-        x->offset += at.sizes[axis] * x->strides[axis] * dtype_size(x->dtype);
+    for (int axis = 0; axis < positions->rank; axis++) {
+        TRY(normalize_position(&positions->sizes[axis], x->shape.sizes[axis]));
+        x->offset += positions->sizes[axis] * x->strides[axis] * dtype_size(x->dtype);
     }
     x->shape.rank = 0;
     return OK;

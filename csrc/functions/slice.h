@@ -11,4 +11,5 @@ Status slice_axes(View *x, const Shape *axes, const Shape *starts, const Shape *
                   const Shape *steps);
 
 // Narrows x to one element, by one position in x as if flat, or by one for each axis.
-Status select_element(View *x, const Shape *positions);
+// The positions become those along each axis, from its start.
+Status select_element(View *x, Shape *positions);

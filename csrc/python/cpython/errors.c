@@ -1,7 +1,6 @@
 #include "python/cpython/errors.h"
 
 #include "base/allocator.h"
-#include "base/stack.h"
 
 static PyObject *axis_error, *fuse_error;
 
@@ -44,13 +43,10 @@ bool recover_memory(void) {
     return true;
 }
 
-Status require_stack(const char *operation) {
-    enum { NEEDED_KIB = 224 };
-    size_t left = stack_bytes_left() >> 10;
-    if (left >= NEEDED_KIB) return OK;
+Status raise_short_stack(const char *operation, size_t left_kib) {
     PyErr_Format(PyExc_RecursionError,
                  "%s: it needs %d KiB of stack, and this thread has %zu KiB left", operation,
-                 NEEDED_KIB, left);
+                 NEEDED_STACK_KIB, left_kib);
     return ALREADY_RAISED;
 }
 

@@ -3,6 +3,8 @@
 
 #include "python/cpython/api.h"
 
+#include "base/stack.h"
+
 static inline const char *type_name(PyObject *object) { return Py_TYPE(object)->tp_name; }
 
 // The start of an object's repr, for messages.
@@ -27,6 +29,12 @@ static inline Status raise_no_memory(void) {
     return ALREADY_RAISED;
 }
 
+enum { NEEDED_STACK_KIB = 224 };
+Status raise_short_stack(const char *operation, size_t left_kib);
+
 // Programs, schedules and tiles live on the stack. This raises RecursionError unless they fit,
 // which they may not on a thread with a small stack, or deep in a recursion through callbacks.
-Status require_stack(const char *operation);
+static inline Status require_stack(const char *operation) {
+    size_t left_kib = stack_bytes_left() >> 10;
+    return UNLIKELY(left_kib < NEEDED_STACK_KIB) ? raise_short_stack(operation, left_kib) : OK;
+}

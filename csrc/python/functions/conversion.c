@@ -9,7 +9,7 @@
 #include "python/objects/place.h"
 #include "python/parse/arguments.h"
 
-static Status give_cast(Call *call, DType dtype) {
+static inline Status give_cast(Call *call, DType dtype) {
     SCOPED_VIEW(result);
     TRY(cast(WORK_OF(call), tensor_view(call->args[0]), dtype, &result));
     return give_view(call, &result);
