@@ -1,9 +1,7 @@
 """The limits on cores and memory are found in either version of cgroups, however it is mounted."""
 
 import ctypes
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,11 +9,6 @@ import pytest
 SOURCES = Path(__file__).parents[2] / "csrc"
 NONE = 2**63 - 1
 V1_NO_MEMORY_LIMIT = 9223372036854771712
-
-pytestmark = pytest.mark.skipif(
-    sys.platform != "linux" or not shutil.which("cc") or not SOURCES.exists(),
-    reason="compiles a file for Linux",
-)
 
 
 @pytest.fixture(scope="module")
