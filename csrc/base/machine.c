@@ -15,6 +15,7 @@ const char *instruction_set_name(InstructionSet set) { return set_names[set]; }
 static bool has_f16c(void) {
     enum { FEATURES = 1, F16C = 1 << 29 };
     unsigned a = FEATURES, b, c = 0, d;
+    // NOLINTNEXTLINE(portability-no-assembler): C has no other way to ask
     __asm__("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
     return c & F16C;
 }

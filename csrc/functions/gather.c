@@ -125,6 +125,7 @@ static Status look_up_flat(Expression *expression, const Gather *gather, const V
     TRY(load_index(expression, gather->indices, &rest));
     TRY(program_cast(program, &rest, DTYPE_INT64, &rest));
     for (int last = x->shape.rank - 1, axis = last; axis >= 0; axis--) {
+        // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no rank passes MAX_RANK
         int64_t size = x->shape.sizes[axis];
         Value operands[2] = {rest, number_value(integer_scalar(size))};
         coordinate = rest;

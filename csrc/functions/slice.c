@@ -45,8 +45,12 @@ Status select_element(View *x, Shape *positions) {
         int64_t flat = positions->sizes[0];
         TRY(normalize_position(&flat, view_count(x)));
         positions->rank = x->shape.rank;
-        for (int axis = positions->rank - 1; axis >= 0; flat /= x->shape.sizes[axis--])
-            positions->sizes[axis] = flat % x->shape.sizes[axis];
+        for (int axis = positions->rank - 1; axis >= 0; axis--) {
+            // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): no rank passes MAX_RANK
+            int64_t size = x->shape.sizes[axis];
+            positions->sizes[axis] = flat % size;
+            flat /= size;
+        }
     }
     if (positions->rank != x->shape.rank)
         return fail(VALUE_ERROR, "%d positions do not fit shape %s", positions->rank,

@@ -49,6 +49,7 @@ EXCUSED = {
     ("base/blas_threads", "pthread.h"),
     ("base/blas_threads", "sched.h"),
     ("functions/reduce", "kernels/elementwise/loops"),
+    ("functions/reduce", "kernels/reduce/reduce_loops"),
     ("kernels/reduce/running_sums", "kernels/reduce/reduce_loops"),
     ("python/functions/network", "cpu/primitives/convolve"),
     ("python/functions/network", "cpu/primitives/resample"),

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+// NOLINTBEGIN(clang-analyzer-unix.*): the analyzer does not see that SCOPED_LINES cleans up
+
 // A file, line by line, each without its newline. One that cannot be opened has no lines.
 typedef struct {
     FILE *file;
@@ -68,7 +70,8 @@ static bool lists(char *names, const char *wanted) {
 static int find_group(const char *process, const char *controller, char group[PATH_MAX]) {
     SCOPED_LINES(lines, process, "cgroup");
     int version = 0;
-    for (char *path; version != 1 && (path = next_line(&lines));) {
+    while (version != 1 && next_line(&lines)) {
+        char *path = lines.line;
         (void)strsep(&path, ":");
         char *controllers = strsep(&path, ":");
         if (!path) continue;
@@ -140,9 +143,9 @@ static int64_t find_limit(const char *process, const char *controller, ReadLimit
     int version = find_group(process, controller, group);
     int64_t limit = INT64_MAX;
     SCOPED_LINES(lines, process, "mountinfo");
-    for (char *line; version && (line = next_line(&lines));) {
+    while (version && next_line(&lines)) {
         Mount mount;
-        if (!read_mount(line, controller, version, &mount)) continue;
+        if (!read_mount(lines.line, controller, version, &mount)) continue;
         const char *path = path_below(mount.top, group);
         if (path) return lowest_on_path(&mount, path, version, read);
         // Failing a mount that holds the group, the one that a container was given is the best
@@ -151,6 +154,8 @@ static int64_t find_limit(const char *process, const char *controller, ReadLimit
     }
     return limit;
 }
+
+// NOLINTEND(clang-analyzer-unix.*)
 
 int64_t cgroup_core_limit(const char *process) {
     return find_limit(process, "cpu", read_core_limit);
