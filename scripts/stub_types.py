@@ -38,9 +38,11 @@ PARAMETERS = _by_name(
         "_DTypeLike | None": "argmax.dtype argmin.dtype",
         "_PlaceLike": "device place",
         "_PlaceLike | _DTypeLike | Tensor | builtins.bool | None": "to.args",
-        "builtins.bool": "blocking non_blocking copy is_causal is_reverse is_batch_major",
+        "builtins.bool": """
+            blocking non_blocking copy is_causal is_reverse is_batch_major
+            recompute_scale_factor""",
         "int": "count limit_bytes device_id padding_idx groups num_groups item.position",
-        "float": "_attend.scale alpha beta threshold max_norm posinf neginf",
+        "float": "_attend.scale alpha beta threshold max_norm posinf neginf divisor_override",
         "str": "name act rounding_mode data_format op_name",
         "str | None": "_elementwise.act",
         "str | int": "transpose.name",
@@ -48,7 +50,10 @@ PARAMETERS = _by_name(
         "object": "data dlpack grad_tensor is_tensor.x _as_dtype.x _as_place.x",
         "NDArray[Any]": "array",
         "Callable[..., Any]": "function",
-        "Any": "steps stream __array__.dtype",
+        "Any": """
+            steps stream __array__.dtype scale_factor interpolate.size upsample.size
+            adaptive_avg_pool2d.output_size adaptive_avg_pool3d.output_size
+            adaptive_max_pool2d.output_size""",
     }
 )
 
@@ -60,7 +65,9 @@ RESULTS = _by_name(
             _rebind _assign _combine_rows _refuse_in_fuse""",
         "NoReturn": "backward",
         "Self": "to",
-        "Any": "item tolist _run_cell nonzero to_dlpack __dlpack__ _call_fused",
+        "Any": """
+            item tolist _run_cell nonzero to_dlpack __dlpack__ _call_fused max_pool1d max_pool2d
+            adaptive_max_pool1d adaptive_max_pool2d""",
         "builtins.bool": """
             is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",

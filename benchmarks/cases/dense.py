@@ -195,6 +195,7 @@ CASES = [
     convolution("3x3 dilated by 2", (1, 128, 33, 33), 128, 3, dilation=2),
     transposed_convolution((1, 128, 32, 24), 64),
     convolution("1-D of 7", (1, 32, 16000), 32, 7),
+    convolution("3x3x3", (1, 16, 16, 28, 28), 32, 3),
     pool("max", (1, 64, 112, 112), 3, 2, 1),
     pool("max", (1, 128, 75, 101), 2, 2, 0),
     pool("max", (1, 256, 20, 20), 5, 1, 2),

@@ -26,6 +26,8 @@ static const Routine *const routines[] = {
     &softmax_routine,
     &layer_norm_routine,
     &concat_routine,
+    &pool_routine,
+    &resize_routine,
     &search_routine,
     &scan_routine,
     &attention_routine,

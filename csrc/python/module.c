@@ -26,7 +26,6 @@ static const FunctionSpec *const function_lists[] = {
     join_functions,
     mask_functions,
     named_op_functions,
-    network_functions,
     normalize_functions,
     overwrite_functions,
     product_functions,
@@ -39,6 +38,7 @@ static const FunctionSpec *const function_lists[] = {
     split_functions,
     to_tensor_functions,
     transpose_functions,
+    window_functions,
 };
 // clang-format on
 

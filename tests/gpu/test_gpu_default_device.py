@@ -64,8 +64,3 @@ def test_cpu_work_does_not_depend_on_the_default_device(name, request):
     result = ON_CPU[name]()
     assert result.place == paddle.CPUPlace()
     assert_identical(result, expected)
-
-
-def test_resizing_on_a_device_leaves_the_cached_positions_on_the_cpu(device):
-    F.interpolate(x(1, 1, 3, 3).to(device), scale_factor=2)
-    assert F.interpolation._nearest(3, 6, 0.5).place == paddle.CPUPlace()

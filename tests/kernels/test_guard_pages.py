@@ -1,11 +1,14 @@
 """No loop touches a byte beyond its operands, which here lies on an unreadable page."""
 
 import ctypes
+import itertools
+import math
 import mmap
 
 import numpy as np
 import op_cases
 import pytest
+import window_cases
 from arrays import ARITHMETIC_DTYPES, DTYPES, FLOATS, assert_identical, sample, share, tensor
 from gather_cases import ITEM_DTYPES, SMALL
 
@@ -94,6 +97,20 @@ def test_reductions(check, dtype):
                 check(lambda x, name=name, axis=axis: getattr(x, name)(axis), x)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_pooling_and_interpolation(check, dtype):
+    for case in itertools.chain(*window_cases.CASES.values()):
+        if math.prod(case.shape) * np.dtype(dtype).itemsize > ROOM:
+            continue
+        call = case.call
+        if case[0] == "max":
+            call = lambda x, case=case: case.call(x, return_mask=True)[1]  # noqa: E731
+        x = sample(dtype, case.shape)
+        check(call, x)
+        turned = window_cases.to_channels_last(x)
+        check(lambda x, call=call: call(window_cases.to_channels_first(x)), turned)
+
+
 @pytest.mark.parametrize("dtype", FLOATS)
 def test_network_kernels(check, dtype):
     for width in LENGTHS:
@@ -101,10 +118,7 @@ def test_network_kernels(check, dtype):
         check(functional.softmax, x)
         check(functional.log_softmax, x)
         check(lambda x, w, b: functional.layer_norm(x, w.shape, w, b), x, row, row)
-        check(lambda x: functional.interpolate(x, [7, 9], mode="bilinear"), x)
         for stride in (1, 2):
-            check(lambda x, s=stride: functional.max_pool2d(x, 3, s, 1), x)
-            check(lambda x, s=stride: functional.avg_pool2d(x, 3, s), x)
             check(lambda x, s=stride: functional.unfold(x, 3, s), x)
             weight = sample(dtype, (2, 1, 3, 3))
             check(lambda x, w, s=stride: functional.conv2d(x, w, None, s, 1, groups=2), x, weight)

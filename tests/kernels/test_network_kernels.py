@@ -9,7 +9,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
-from paddle_lite_mini import _core
 
 pytestmark = pytest.mark.kernels
 
@@ -157,10 +156,3 @@ def test_an_empty_batch():
         [0, *result.shape[1:]] for result in kernel_calls(paddle.zeros([1, 4, 9, 11]))
     ]
     assert F.conv2d(paddle.zeros([0, 2, 5, 5]), paddle.ones([3, 2, 2, 2])).shape == [0, 3, 4, 4]
-
-
-@pytest.mark.parametrize("window", [[-1, 1], [3, 2], [0, -1], [2**62, 2**62]])
-def test_the_kernel_checks_its_windows(window):
-    good, bad = paddle.to_tensor([[0, 1]]), paddle.to_tensor([window])
-    with pytest.raises(IndexError, match="leaves an axis of size 4"):
-        _core._resample(paddle.ones([4, 4]), good, None, bad, None)

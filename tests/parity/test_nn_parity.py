@@ -92,6 +92,33 @@ CALLS = {
         "F.adaptive_max_pool2d(x(2, 3, 9, 12), [2, 5], return_mask=True)",
         "F.adaptive_avg_pool3d(x(1, 2, 5, 6, 7), [2, 4, 3])",
     ],
+    "pools with a kernel larger than the padded input": [
+        *spellings(
+            "F.{}_pool2d(x(1, 2, 2, 3), {}{})",
+            ("max", "avg"), ("4", "7, 7, 1", "[3, 2], 1"), ("", ", ceil_mode=True"),
+        ),
+        "F.avg_pool2d(x(1, 2, 2, 3), 7, 7, 1, exclusive=False)",
+        *spellings("F.max_pool2d(x(1, 2, 2, 3), {}, return_mask=True)", ("4", "[3, 2], 1")),
+    ],
+    "pools with empty windows": [
+        *spellings(
+            "F.max_pool2d(x(1, 2, 5, 6), {}, ceil_mode=True{})",
+            ("2, 2, 1", "1, 4", "2, 1, 3"), ("", ", return_mask=True"),
+        ),
+        *spellings(
+            "F.avg_pool2d(x(1, 2, 5, 6), {}, ceil_mode=True, exclusive={})",
+            ("2, 2, 1", "1, 4", "1, 3", "2, 1, 3", "2, 1, [0, 3, 3, 0]"), BOOLS,
+        ),
+    ],
+    "resizing to a size of one": spellings(
+        "F.interpolate({}, align_corners={}, align_mode={})",
+        (
+            "x(1, 2, 6), [1], mode='linear'", "x(1, 2, 6), None, 0.3, mode='linear'",
+            "x(1, 2, 4, 5, 6), [1, 3, 1], mode='trilinear'",
+            "x(1, 2, 4, 5, 6), None, 0.3, mode='trilinear'",
+        ),
+        BOOLS, (0, 1),
+    ),
     "nearest": spellings("F.interpolate(x(2, 3, 7, 10), {})", RESIZES),
     "bilinear and bicubic": spellings(
         "F.interpolate(x(2, 3, 7, 10), {}, mode='{}', align_corners={}, align_mode={})",

@@ -17,7 +17,6 @@ extern const FunctionSpec internal_functions[];
 extern const FunctionSpec join_functions[];
 extern const FunctionSpec mask_functions[];
 extern const FunctionSpec named_op_functions[];
-extern const FunctionSpec network_functions[];
 extern const FunctionSpec normalize_functions[];
 extern const FunctionSpec overwrite_functions[];
 extern const FunctionSpec product_functions[];
@@ -30,5 +29,6 @@ extern const FunctionSpec slice_functions[];
 extern const FunctionSpec split_functions[];
 extern const FunctionSpec to_tensor_functions[];
 extern const FunctionSpec transpose_functions[];
+extern const FunctionSpec window_functions[];
 
 Status add_runtime(PyObject *module);
