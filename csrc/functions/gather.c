@@ -145,29 +145,29 @@ static bool is_worth_flattening(const View *x, const View *index) {
     return (view_count(x) - FEW) / COPIES_PER_LOOKUP <= view_count(index);
 }
 
-Status take(const Work *work, const View *x, const View *index, TakeMode mode, View *result) {
-    SCOPED_VIEW(flat);
+// `flat` has one axis. Unless `unflat` is null, its elements are looked up there instead.
+static Status take_from(const Work *work, const View *flat, const View *unflat, const View *index,
+                        TakeMode mode, View *result) {
     SCOPED_VIEW(in_range);
     Gather gather;
-    Shape line = {1, {view_count(x)}};
-    view_share(&flat, x);
-    bool is_flat = x->shape.rank == 1 || view_try_reshape(&flat, &line);
-    if (!is_flat && is_worth_flattening(x, index)) {
-        TRY(view_flatten(&flat));
-        is_flat = true;
+    TRY(describe_select(&gather, flat, index, 0));
+    if (mode != TAKE_RAISE && view_count(flat) > 0) {
+        TRY(bring_in_range(index, view_count(flat), mode == TAKE_WRAP, &in_range));
+        TRY(describe_select(&gather, flat, &in_range, 0));
     }
-    flat.shape = line; // if it is not flat, its stride goes unused
-
-    TRY(describe_select(&gather, &flat, index, 0));
-    if (mode != TAKE_RAISE && view_count(x) > 0) {
-        TRY(bring_in_range(index, view_count(x), mode == TAKE_WRAP, &in_range));
-        TRY(describe_select(&gather, &flat, &in_range, 0));
-    }
-    if (is_flat) return run_gather(work, &gather, result);
+    if (!unflat) return run_gather(work, &gather, result);
     SCOPED_EXPRESSION(expression, work);
     Value value;
-    TRY(look_up_flat(&expression, &gather, x, &value));
+    TRY(look_up_flat(&expression, &gather, unflat, &value));
     return finish(&expression, &gather, &value, result);
+}
+
+Status take(const Work *work, View *x, const View *index, TakeMode mode, View *result) {
+    if (x->shape.rank != 1 && is_worth_flattening(x, index)) TRY(view_flatten(x));
+    if (x->shape.rank == 1 || view_try_reshape(x, &(Shape){1, {view_count(x)}}))
+        return take_from(work, x, NULL, index, mode, result);
+    View flat = {x->storage, x->offset, x->dtype, {1, {view_count(x)}}};
+    return take_from(work, &flat, x, index, mode, result);
 }
 
 static Status blank_padding(Expression *expression, const GatherIndex *ids, int64_t padding,

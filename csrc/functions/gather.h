@@ -37,7 +37,9 @@ Status index_sample(const Work *work, const View *x, const View *index, View *re
 
 // What becomes of an index that is out of range. Only with TAKE_RAISE may it be deferred.
 typedef enum { TAKE_RAISE, TAKE_WRAP, TAKE_CLIP } TakeMode;
-Status take(const Work *work, const View *x, const View *index, TakeMode mode, View *result);
+
+// May flatten x, which holds its own reference.
+Status take(const Work *work, View *x, const View *index, TakeMode mode, View *result);
 
 // The row that `padding` names comes as zeros, unless that is null.
 Status embedding(const Work *work, const View *ids, const View *weight, const int64_t *padding,
