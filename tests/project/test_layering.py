@@ -45,14 +45,9 @@ C11_HEADER = re.compile(
 
 # The includes that still break a rule. Nothing is added here.
 EXCUSED = {
-    ("base/blas_threads", "dlfcn.h"),
-    ("base/blas_threads", "pthread.h"),
-    ("base/blas_threads", "sched.h"),
     ("functions/reduce", "kernels/elementwise/loops"),
     ("functions/reduce", "kernels/reduce/reduce_loops"),
     ("kernels/reduce/running_sums", "kernels/reduce/reduce_loops"),
-    ("python/functions/network", "cpu/primitives/convolve"),
-    ("python/functions/network", "cpu/primitives/resample"),
 }
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)

@@ -1,8 +1,8 @@
 #include "cpu/program/shortcut.h"
 
 #include "core/promotion.h"
-#include "kernels/movement/copy_loops.h"
 #include "kernels/elementwise/divisor_loops.h"
+#include "kernels/movement/copy_loops.h"
 
 enum {
     MOST_ELEMENTS = 512, // too few to be worth other threads, whatever the op
@@ -53,6 +53,16 @@ static bool is_plain_number(Scalar number, Op op, DType dtype) {
     return dtype_kind(dtype) != KIND_INT || dtype_holds(dtype, number.integer);
 }
 
+// Whether `other` is the shape or its last axes, as a row is of a matrix, and so adds nothing to
+// it.
+static inline bool covers(const Shape *shape, const Shape *other) {
+    int skipped = shape->rank - other->rank;
+    if (skipped < 0) return false;
+    for (int axis = 0; axis < other->rank; axis++)
+        if (shape->sizes[skipped + axis] != other->sizes[axis]) return false;
+    return true;
+}
+
 // Finds the one dtype that all the tensors have, and the shape that they broadcast to.
 ALWAYS_INLINE bool survey(Op op, const Operand operands[], DType *dtype, const Shape **shape,
                           Shape *widened) {
@@ -66,7 +76,7 @@ ALWAYS_INLINE bool survey(Op op, const Operand operands[], DType *dtype, const S
         if (*dtype == DTYPE_COUNT && !is_mask) *dtype = view->dtype;
         if (!view_is_on_host(view) || !(is_mask || view->dtype == *dtype)) return false;
         if (!*shape) *shape = &view->shape;
-        if (shapes_equal(*shape, &view->shape)) continue;
+        if (covers(*shape, &view->shape)) continue;
         if (*shape != widened) *widened = **shape;
         *shape = widened;
         if (shape_broadcast(widened, &view->shape) != OK || shape_check(widened) != OK)
