@@ -42,6 +42,11 @@ AVX2 = ["-mavx2", "-mfma", "-mf16c", "-mbmi2"]
 AVX512 = ["-mavx512f", "-mavx512bw", "-mavx512dq", "-mavx512vl", "-mprefer-vector-width=512"]
 X86_SETS = {"avx512": AVX2 + AVX512, "avx2": AVX2, "baseline": []}
 
+GPU_TEXTS = {
+    "op_bodies_text": ["ops/casts.h", "ops/bodies.h"],
+    "reduce_kernel_text": ["gpu/primitives/reduce_kernel.inc"],
+}
+
 
 class Unit(NamedTuple):
     """One run of the compiler."""
@@ -99,11 +104,12 @@ def expand_includes(text: str, done: set[str]) -> str:
     return re.sub(r'#include "(.+)"', header, re.sub(r"//.*| +(?= )", "", text))
 
 
-def embed_op_bodies(output: Path) -> str:
-    """Write the op bodies as a C string, for GPU drivers to compile after their own prelude."""
-    text = expand_includes('#include "ops/casts.h"\n#include "ops/bodies.h"', {"ops/prelude.h"})
+def embed(name: str, folder: str) -> str:
+    """Write one of GPU_TEXTS as a C string, for GPU drivers to compile after their own prelude."""
+    includes = "\n".join(f'#include "{file}"' for file in GPU_TEXTS[name])
+    text = expand_includes(includes, {"ops/prelude.h"})
     lines = "\n".join(json.dumps(line + "\n") for line in text.splitlines() if line.strip())
-    source = f"const char op_bodies_text[] =\n{lines};\n"
+    source, output = f"const char {name}[] =\n{lines};\n", Path(folder, f"{name}.c")
     if not output.exists() or output.read_text() != source:
         output.parent.mkdir(parents=True, exist_ok=True)
         output.write_text(source)
@@ -112,10 +118,10 @@ def embed_op_bodies(output: Path) -> str:
 
 class BuildExtension(build_ext):
     def build_extension(self, ext: Extension) -> None:
-        bodies = embed_op_bodies(Path(self.build_temp, "op_bodies_text.c"))
+        texts = [embed(name, self.build_temp) for name in GPU_TEXTS]
         # `--parallel` only spreads whole extensions over cores, and there is just one.
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            units = compilation_units([*ext.sources, bodies])
+            units = compilation_units([*ext.sources, *texts])
             objects = list(pool.map(lambda unit: self.compile_unit(ext, unit), units))
         self.compiler.link_shared_object(
             objects,

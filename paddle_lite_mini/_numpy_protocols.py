@@ -92,7 +92,9 @@ def __array_function__(self: Tensor, function: Any, types: Any, args: Any, kwarg
 @method
 def __bytes__(self: Tensor) -> bytes:
     """Python would take one integer for a length. NumPy and Paddle do so only if it is 0-d."""
-    return bytes(int(self) if self.ndim == 0 and self.is_integer() else memoryview(self))
+    if self.ndim == 0 and self.is_integer():
+        return bytes(int(self))
+    return memoryview(self).tobytes()  # type: ignore[arg-type, unused-ignore]
 
 
 @method

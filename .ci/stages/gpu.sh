@@ -1,11 +1,11 @@
-# Run the device tests on PoCL, again with Apple's limits, and a sample under oclgrind.
+# Run the device tests on PoCL and a mock CUDA driver, again with Apple's limits, and a sample under oclgrind.
 export POCL_CACHE_DIR=$SCRATCH
 
 cc -std=c11 -Wall -Werror -fsyntax-only -Icsrc tests/gpu/check_opencl_api.c
 echo "Our OpenCL declarations match the official headers."
 
 python -m pytest --quiet --forbid-skips tests/gpu
-python -m pytest --quiet --forbid-skips tests/gpu --apple-limits -k "not everyday"
+python -m pytest --quiet --forbid-skips tests/gpu --apple-limits -k "not everyday and not cuda_runtime"
 
 # oclgrind reports to a log and carries on. It cannot run the 128-bit integers that its optimiser makes.
 PADDLE_LITE_MINI_OPENCL=/usr/lib/oclgrind/liboclgrind-rt.so \

@@ -2,6 +2,8 @@
 
 #include "base/library.h"
 #include "base/thread_pool.h"
+#include "gpu/preamble.h"
+#include "gpu/primitives/routines.h"
 #include "gpu/program/arguments.h"
 #include "gpu/program/generator.h"
 
@@ -94,17 +96,20 @@ static Status download(Device *device, void *memory, size_t offset, void *to, si
                      UNLOCKED(gpu->runtime->download(gpu->session, handle, offset, to, bytes)));
 }
 
+Status gpu_check_dtype(const Gpu *gpu, DType dtype) {
+    if (gpu->hardware.has_float64 || dtype_real_part(dtype) != DTYPE_FLOAT64) return OK;
+    return fail(TYPE_ERROR,
+                "%s cannot compute in %s; convert to 32-bit floats with to() before moving there, "
+                "or compute on the CPU",
+                gpu->device.name, dtype_name(dtype));
+}
+
 static Status check_dtypes(const Gpu *gpu, const Program *program) {
-    if (gpu->hardware.has_float64) return OK;
     for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++) {
         if (node->kind != NODE_CAST && node->kind != NODE_APPLY) continue;
         DType taken = program->nodes[node->sources[node->source_count - 1]].dtype;
-        DType dtype = dtype_real_part(taken) == DTYPE_FLOAT64 ? taken : node->dtype;
-        if (dtype_real_part(dtype) == DTYPE_FLOAT64)
-            return fail(TYPE_ERROR,
-                        "%s cannot compute in %s; convert to 32-bit floats with to() before moving "
-                        "there, or compute on the CPU",
-                        gpu->device.name, dtype_name(dtype));
+        TRY(gpu_check_dtype(gpu, taken));
+        TRY(gpu_check_dtype(gpu, node->dtype));
     }
     return OK;
 }
@@ -118,6 +123,38 @@ static Status discard_kernels(Gpu *gpu) {
     return status;
 }
 
+static Status compile_into(Gpu *gpu, KernelCache *cache, const KernelKey *key,
+                           const char *definitions, const char *text, void **kernel) {
+    char *source;
+    void *compiled;
+    TRY(add_preamble(gpu->runtime->dialect, gpu->hardware.has_float64, definitions, text, &source));
+    Status status = UNLOCKED(gpu->runtime->compile(gpu->session, source, &compiled));
+    free(source);
+    TRY(status);
+
+    // Another thread may have compiled the same kernel meanwhile.
+    *kernel = kernel_cache_find(cache, key);
+    if (!*kernel) {
+        status = kernel_cache_add(cache, key, compiled);
+        *kernel = status == OK ? compiled : NULL;
+    }
+    if (*kernel != compiled) gpu->runtime->discard(gpu->session, compiled);
+    return status;
+}
+
+Status gpu_keep_kernel(Gpu *gpu, const char *definitions, const char *text, void **kernel) {
+    KernelKey key;
+    TRY(gpu_check_process());
+    make_text_key(&key, definitions, text);
+    *kernel = kernel_cache_find(&gpu->kept_kernels, &key);
+    return *kernel ? OK : compile_into(gpu, &gpu->kept_kernels, &key, definitions, text, kernel);
+}
+
+Status gpu_launch(Gpu *gpu, void *kernel, const Arguments *arguments, int64_t items) {
+    TRY(gpu_check_process());
+    return WITH_ROOM(gpu, gpu->runtime->launch(gpu->session, kernel, arguments, items));
+}
+
 // The kernel is valid until the interpreter's lock is next given up.
 static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *schedule,
                           const Arguments *arguments, void **kernel) {
@@ -126,23 +163,12 @@ static Status find_kernel(Gpu *gpu, const Program *program, const Schedule *sche
     *kernel = kernel_cache_find(&gpu->kernels, &key);
     if (*kernel) return OK;
 
-    char *source;
-    void *compiled;
+    char *text;
     TRY(check_dtypes(gpu, program));
     if (gpu->kernels.count >= MOST_KERNELS) TRY(discard_kernels(gpu));
-    TRY(generate_kernel(gpu->runtime->dialect, gpu->hardware.has_float64, program, schedule,
-                        arguments, &source));
-    Status status = UNLOCKED(gpu->runtime->compile(gpu->session, source, &compiled));
-    free(source);
-    TRY(status);
-
-    // Another thread may have compiled the same kernel meanwhile.
-    *kernel = kernel_cache_find(&gpu->kernels, &key);
-    if (!*kernel) {
-        status = kernel_cache_add(&gpu->kernels, &key, compiled);
-        *kernel = status == OK ? compiled : NULL;
-    }
-    if (*kernel != compiled) gpu->runtime->discard(gpu->session, compiled);
+    TRY(generate_kernel(program, schedule, arguments, &text));
+    Status status = compile_into(gpu, &gpu->kernels, &key, "", text, kernel);
+    free(text);
     return status;
 }
 
@@ -208,8 +234,10 @@ static Status run(Device *device, const Program *program, const Plan *plan) {
 
 void gpu_initialize(Gpu *gpu, const Runtime *runtime, const Hardware *hardware, const char *kind,
                     int index) {
+    static const Routine *const routines[] = {&gpu_reduce_routine, NULL};
     *gpu = (Gpu){
-        .device = {kind, "", index, allocate, release, upload, download, run, synchronize},
+        .device = {kind, "", index, allocate, release, upload, download, run, synchronize,
+                   routines},
         .runtime = runtime,
         .hardware = *hardware,
         .buffers = {runtime, &gpu->hardware, .stats.limit_bytes = hardware->memory_bytes / 4},

@@ -1,4 +1,4 @@
-// A Device that runs programs as kernels, through any runtime.
+// A Device that runs programs and primitives as kernels, through any runtime.
 //
 // The interpreter's lock guards all of its state. It is dropped only around a runtime's calls that
 // wait, which touch none of that state.
@@ -14,7 +14,8 @@ typedef struct {
     Hardware hardware;
     void *session; // null until the first allocation
     BufferCache buffers;
-    KernelCache kernels;
+    KernelCache kernels;      // of programs, which are without number
+    KernelCache kept_kernels; // of primitives, which are few
     struct FaultBuffer *spare_faults;
 } Gpu;
 
@@ -24,6 +25,14 @@ void gpu_initialize(Gpu *gpu, const Runtime *runtime, const Hardware *hardware, 
 
 // Fails in a process that has inherited a driver through fork.
 Status gpu_check_process(void);
+
+// Fails if the hardware has no arithmetic for the dtype.
+Status gpu_check_dtype(const Gpu *gpu, DType dtype);
+
+// For a routine's `prepare`: the kernel of a static `text` that follows a few lines of
+// `definitions`. It is compiled once and never discarded, so a Prepared may hold it.
+Status gpu_keep_kernel(Gpu *gpu, const char *definitions, const char *text, void **kernel);
+Status gpu_launch(Gpu *gpu, void *kernel, const Arguments *arguments, int64_t items);
 
 Status gpu_set_cache_limit(Gpu *gpu, size_t bytes);
 Status gpu_empty_cache(Gpu *gpu);

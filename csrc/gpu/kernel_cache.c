@@ -26,6 +26,12 @@ void make_kernel_key(KernelKey *key, const Program *program, const Schedule *sch
     }
 }
 
+void make_text_key(KernelKey *key, const char *definitions, const char *text) {
+    key->length = 0;
+    append(key, (const void *)&text, sizeof text);
+    append(key, definitions, strlen(definitions));
+}
+
 // FNV-1a.
 static int bucket_of(const KernelKey *key) {
     uint32_t hash = 2166136261U;

@@ -19,6 +19,9 @@ typedef struct {
 
 void make_kernel_key(KernelKey *key, const Program *program, const Schedule *schedule);
 
+// `text` is static, and `definitions` fits in a key.
+void make_text_key(KernelKey *key, const char *definitions, const char *text);
+
 // Null if there is none.
 void *kernel_cache_find(const KernelCache *cache, const KernelKey *key);
 Status kernel_cache_add(KernelCache *cache, const KernelKey *key, void *kernel);

@@ -6,6 +6,12 @@
 // The greatest of bools is "any", and the least is "all".
 typedef enum { REDUCE_SUM, REDUCE_PRODUCT, REDUCE_MAX, REDUCE_MIN, REDUCTION_COUNT } Reduction;
 
+// A sum's bits depend on the order of its additions, so every device has this one. In each chunk,
+// whole groups of REDUCE_LANES elements are added lane by lane; the upper half of the lanes is
+// added to the lower until one is left; and the elements that remain are added to that one in turn.
+// The chunks' sums are then summed in the same way.
+enum { REDUCE_LANES = 32, REDUCE_CHUNK = 4096 };
+
 static inline bool reduction_chooses(Reduction reduction) {
     return reduction == REDUCE_MAX || reduction == REDUCE_MIN;
 }

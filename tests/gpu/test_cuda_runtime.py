@@ -132,7 +132,8 @@ def test_opencl_takes_a_gpu_that_cuda_cannot_compile_for(run, tmp_path, gpus, sy
 def test_what_is_sent_stays_whole_until_the_driver_reads_it(run):
     code = """
         sizes = [1, 1000, 16_384] * 50 + [16_385]
-        sent = [paddle.to_tensor(np.full(size, n, "int32"), place="gpu") for n, size in enumerate(sizes)]
+        arrays = (np.full(size, n, "int32") for n, size in enumerate(sizes))
+        sent = [paddle.to_tensor(array, place="gpu") for array in arrays]
         print(count("waits"), all((x.numpy() == n).all() for n, x in enumerate(sent)))
     """
     assert run("13 90", code, [13]) == ["4 True"]  # Three mebibytes of staging, and the large one.
@@ -145,6 +146,7 @@ def test_the_real_compiler_takes_our_kernels(run):
         x = paddle.to_tensor(np.ones((40, 300), "float16"), place="gpu")
         paddle.fuse(lambda x: (x.T.exp() * 2).cast("int64") // 3)(x)
         paddle.gather(x, paddle.to_tensor([1], place="gpu"))
+        x.mean(), x.max(0), (x > 0).all(), x.cast("uint8").sum(), x.cast("complex128").prod(1)
         print(count("launches") > 0, last_image()[:4])
     """
     assert run("12 61", code, hide_packages=False) == [r"True b'\x7fELF'"]

@@ -41,7 +41,7 @@ def test_the_result_is_the_cpus_and_stays_on_the_device(device, name):
     assert_identical(result, CALLS[name](tensor(A)))
 
 
-@pytest.mark.parametrize("name", ["sum", "argmax", "cumsum", "var", "sort", "unique", "nonzero"])
+@pytest.mark.parametrize("name", ["argmax", "cumsum", "sort", "unique", "nonzero"])
 def test_a_cpu_function_refuses_by_name(device, name):
     with pytest.raises(NotImplementedError, match=f"^{name}: .*CPU only"):
         getattr(paddle, name)(tensor(A, place=device))

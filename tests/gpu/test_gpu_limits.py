@@ -28,6 +28,18 @@ def test_float64_can_be_moved_but_not_computed_in(device):
     assert_identical(tensor(array).to(device, "float32"), array.astype("float32"))
 
 
+def test_float64_cannot_be_reduced(device):
+    with pytest.raises(TypeError, match="sum: gpu:0 cannot compute in float64"):
+        tensor(sample("float64", 5), place=device).sum()
+
+
+def test_a_reduction_waits_for_nothing(device, driver_count):
+    x = tensor(sample("float32", 10_000), place=device)
+    before = driver_count("waits"), driver_count("launches")
+    x.sum()
+    assert (driver_count("waits"), driver_count("launches")) == (before[0], before[1] + 3)
+
+
 def test_exhaustion_raises_and_passes(device, info):
     held = []
     with pytest.raises(MemoryError, match=r"gpu:0 is out of memory.*free some"):

@@ -4,40 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// ops/casts.h and ops/bodies.h, with what they include. setup.py writes the definition.
-extern const char op_bodies_text[];
-
-// What ops/prelude.h gives to C, less the dialect's share. Without float64 its values can still
-// be moved, as bits.
-static const char prelude[] =
-    "#define HAS_FMA 1\n"
-    "#define OPAQUE(x) (x)\n"
-    "typedef unsigned char Bool, UInt8, Float8E4M3, Float8E5M2;\n"
-    "typedef unsigned short UInt16, Float16, BFloat16;\n"
-    "typedef unsigned int UInt32;\n"
-    "typedef unsigned long UInt64;\n"
-    "typedef signed char Int8;\n"
-    "typedef short Int16;\n"
-    "typedef int Int32;\n"
-    "typedef long Int64;\n"
-    "typedef float Float32;\n"
-    "#if HAS_FLOAT64\n"
-    "typedef double Float64;\n"
-    "#else\n"
-    "typedef UInt64 Float64;\n"
-    "#endif\n"
-    "typedef struct { Float32 real, imag; } Complex64;\n"
-    "typedef struct { Float64 real, imag; } Complex128;\n"
-    "#define REINTERPRET(name, From, To) \\\n"
-    "    BODY To name(From x) { union { From from; To to; } u; u.from = x; return u.to; }\n"
-    "REINTERPRET(to_bits_Float32, Float32, UInt32)\n"
-    "REINTERPRET(to_bits_Float64, Float64, UInt64)\n"
-    "REINTERPRET(from_bits_Float32, UInt32, Float32)\n"
-    "REINTERPRET(from_bits_Float64, UInt64, Float64)\n"
-    "typedef struct { Int32 bad_index, zero_divisor; } Faults;\n"
-    "typedef UInt16 Bytes2;\n"
-    "typedef UInt32 Bytes4;\n";
-
 // In a kernel, node N's value in lane L is `vN_L`, and the coordinate along axis A is `atA_L`.
 typedef struct {
     FILE *text;
@@ -252,14 +218,12 @@ static void print_kernel(Printer *printer, const Arguments *arguments) {
     print(printer, "}\n");
 }
 
-Status generate_kernel(Dialect dialect, bool has_float64, const Program *program,
-                       const Schedule *schedule, const Arguments *arguments, char **source) {
+Status generate_kernel(const Program *program, const Schedule *schedule, const Arguments *arguments,
+                       char **source) {
     size_t length;
     Printer printer = {open_memstream(source, &length), program, schedule};
     if (!printer.text) return fail(MEMORY_ERROR, "cannot allocate a kernel's source");
     find_uniform_nodes(program, schedule, printer.uniform);
-    print(&printer, "#define HAS_FLOAT64 %d\n%s%s%s", has_float64, dialect, prelude,
-          op_bodies_text);
     print_kernel(&printer, arguments);
     bool failed = ferror(printer.text);
     if (fclose(printer.text) == 0 && !failed) return OK;

@@ -4,6 +4,6 @@
 #include "gpu/runtime.h"
 #include "gpu/program/schedule.h"
 
-// The caller frees `*source`.
-Status generate_kernel(Dialect dialect, bool has_float64, const Program *program,
-                       const Schedule *schedule, const Arguments *arguments, char **source);
+// The caller frees `*source`, which lacks the preamble.
+Status generate_kernel(const Program *program, const Schedule *schedule, const Arguments *arguments,
+                       char **source);

@@ -1,15 +1,11 @@
 // Loops that reduce rows or columns of at most REDUCE_CHUNK elements. Strides count elements.
 //
-// A sum's bits depend on the order of its additions, so that order is fixed. Whole groups of
-// REDUCE_LANES elements are added lane by lane; the upper half of the lanes is added to the lower
-// until one is left; and the elements that remain are added to that one in turn. `rows` does all
-// of this, and cpu/primitives/reduce.c builds the same order from calls to `columns`.
+// `rows` follows the order of additions in ops/reduction.h, and cpu/primitives/reduce.c builds the
+// same order from calls to `columns`.
 #pragma once
 
 #include "kernels/dispatch.h"
 #include "ops/reduction.h"
-
-enum { REDUCE_LANES = 32, REDUCE_CHUNK = 4096 };
 
 // `count` contiguous runs of `length` elements, each `stride` after the last. Neither is 0.
 typedef struct {
