@@ -76,7 +76,15 @@ Status sliding_pool(const Images *x, Statistic statistic, const SlidingWindows *
 Status adaptive_pool(const Images *x, Statistic statistic, const int64_t counts[], View *result,
                      View *positions) {
     PoolOptions options = {statistic, 1, positions != NULL};
-    for (int axis = 0; axis < spatial_rank(x); axis++) options.axes[axis].count = counts[axis];
+    bool keeps_sizes = true;
+    for (int axis = 0; axis < spatial_rank(x); axis++) {
+        options.axes[axis].count = counts[axis];
+        keeps_sizes &= counts[axis] == spatial_sizes(x)[axis];
+    }
+    if (keeps_sizes && !positions && view_is_contiguous(&x->view)) {
+        TRY(check_float(&x->view, "x"));
+        return view_copy(result, &x->view, view_device(&x->view), x->view.dtype);
+    }
     return pool(x, &options, result, positions);
 }
 

@@ -7,7 +7,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from arrays import HALVES, assert_identical, sample, special_values, tensor
-from window_cases import CASES, FORMATS, Pool, Resize, to_channels_first, to_channels_last
+from window_cases import CASES, FORMATS, THOROUGH, Pool, Resize, to_channels_first, to_channels_last
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
@@ -21,6 +21,7 @@ PATHS = [
     Pool("mean", (2, 19, 9, 37), (3, 3), (2, 2), 1),
     Pool("mean", (1, 3, 70, 5), (2, 4)),
     Pool("mean", (2, 300, 7, 7), (1, 1)),
+    Pool("mean", (2, 19, 3, 4), (1, 1)),
     Pool("mean", (1, 3, 1500), (700,), (9,)),
     Pool("mean", (1, 3, 5, 6, 7), (2, 4, 3)),
     Resize("linear", (1, 3, 37), (90,)),
@@ -60,7 +61,7 @@ def test_every_size_in_both_layouts(group, dtype):
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("group", ["max", "adaptive max"])
 def test_the_mask_points_at_the_first_maximum_or_nan(group, dtype):
-    for case in CASES[group][::3]:
+    for case in CASES[group][:: 1 if THOROUGH else 3]:
         x = sample(dtype, case.shape).round()
         x[x < -1] = -np.inf
         x[x == 5] = np.nan

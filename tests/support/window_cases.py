@@ -147,6 +147,9 @@ def _adaptive_pools(statistic):
         yield Pool(statistic, (1, 2, 3, 40), (3, size))
     for sizes in (1, 1), (1, 3), (3, 1), (70, 1), (1, 90), (6, 6):
         yield Pool(statistic, (1, 3, 70, 90), sizes)
+    for shape in (1, 257, 4, 4), (2, 19, 3, 5), (1, 3, 1, 1):
+        yield Pool(statistic, shape, (1, 1))
+    yield Pool(statistic, (1, 3, 5, 6), (5, 6))
     yield Pool(statistic, (1, 260, 20, 50), (1, 2))
     yield Pool(statistic, (2, 3, 40, 1), (7, 1))
     if statistic == "mean":
@@ -162,6 +165,7 @@ def _resizes(mode):
             yield Resize(mode, (1, size, 4, 3), (3, 5), align_corners)
         yield Resize(mode, (1, 2, 2, 1500), (3, 4200), align_corners)
         yield Resize(mode, (1, 2, 3, 20000), (2, 30), align_corners)
+        yield Resize(mode, (1, 2, 1, 9000), (2, 3999), align_corners)
         yield Resize(mode, (2, 2, 90, 5), (300, 7), align_corners)
         yield Resize(mode, (1, 530, 3, 20), (4, 47), align_corners)
         for sizes in [(1,), (50,), (1, 1, 1), (7, 3, 40), (2, 9, 4)] * (mode != "bicubic"):

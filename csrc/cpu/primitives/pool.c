@@ -1,8 +1,7 @@
 #include "cpu/primitives/routines.h"
 #include "cpu/windows/folding.h"
 
-// The widest windows that tiles take, and the same for windows that mostly overlap.
-enum { WIDEST_APART = 16, WIDEST_OVERLAPPING = 64 };
+enum { NARROW_WINDOW = 16, WIDEST_WINDOW = 64 };
 
 static int64_t within(int64_t position, int64_t size) { return smaller(larger(position, 0), size); }
 
@@ -81,10 +80,13 @@ static void describe_folding(const Job *job, Folding *folding) {
     join_rows(folding->axes);
 }
 
+// The second pass of a tile takes one tap at a time. For a wide window that pays only if its
+// neighbours share its taps, or the first pass has done most of the work.
 static bool suits_tiles(const Folding *folding) {
     const FoldAxis *across = &folding->axes[WIDTH];
-    return outputs_per_image(folding) > 1 &&
-           across->longest <= (across->step <= 2 ? WIDEST_OVERLAPPING : WIDEST_APART);
+    if (outputs_per_image(folding) == 1 || across->longest > WIDEST_WINDOW) return false;
+    return across->longest <= NARROW_WINDOW || across->step <= 2 ||
+           folding->axes[HEIGHT].longest >= NARROW_WINDOW;
 }
 
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {

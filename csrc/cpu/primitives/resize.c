@@ -53,9 +53,13 @@ static void describe_folding(const Job *job, Folding *folding) {
     Interpolation method = options->interpolation;
     FoldAxis *axes = folding_begin(folding, methods[method].fold, x);
     for (int i = 0; i < x->shape.rank - 2; i++)
-        axes[i] = (FoldAxis){x->shape.sizes[i + 2],     options->axes[i].count,
-                             methods[method].taps,      options->axes[i].step,
-                             methods[method].find_taps, .centred = options->centred};
+        axes[i] = (FoldAxis){x->shape.sizes[i + 2],
+                             options->axes[i].count,
+                             methods[method].taps,
+                             options->axes[i].step,
+                             methods[method].find_taps,
+                             .centred = options->centred,
+                             .is_even = method != RESIZE_CUBIC};
 }
 
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {

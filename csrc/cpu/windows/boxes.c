@@ -62,33 +62,39 @@ static int64_t batch_room(const Folding *folding) {
     return smaller(larger(BATCH_TAPS / most_taps(folding), 1), MOST_BOXES);
 }
 
-static bool fold_batch(const Folding *folding, const Batch *batch, char *out, double scale,
-                       char *partials) {
+static Partials fold_to_partials(const Folding *folding, const Batch *batch, double scale,
+                                 char *partials) {
     const Taps *taps = batch->taps;
-    int64_t outputs = batch->pixels * batch->channels;
     int64_t row = folding->axes[WIDTH].size * folding->channels;
     int64_t groups = divide_up(taps[WIDTH].length, PARTIALS);
     int64_t in_last = taps[WIDTH].length - (groups - 1) * PARTIALS;
-    Box box = {{taps[DEPTH].length, taps[HEIGHT].length, groups},
-               {folding->axes[HEIGHT].size * row, row, PARTIALS * folding->channels}};
-    char *spare = partials + PARTIALS * outputs * folding->item;
+    bool is_one_group = taps[DEPTH].length * taps[HEIGHT].length * groups == 1;
+    if (is_one_group && folding->channels > 1 && scale == 1)
+        return (Partials){batch->in, folding->channels, in_last};
 
     // With all the channels, the taps of a group are one run. Otherwise each is a run of its own.
     int64_t together = batch->channels == folding->channels ? PARTIALS : 1;
-    box.width = together * batch->channels;
+    Box box = {{taps[DEPTH].length, taps[HEIGHT].length, groups},
+               {folding->axes[HEIGHT].size * row, row, PARTIALS * folding->channels},
+               together * batch->channels};
+    char *spare = partials + PARTIALS * batch->pixels * batch->channels * folding->item;
+    FoldPass pass = {folding->fold, batch->pixels, .out_pitch = box.width, batch->spacing};
     for (int64_t tap = 0; tap < PARTIALS; tap += together) {
         box.last_width = smaller(larger(in_last - tap, 0), together) * batch->channels;
-        FoldPass pass = {folding->fold,
-                         batch->pixels,
-                         partials + tap * batch->channels * folding->item,
-                         batch->in + tap * folding->channels * folding->item,
-                         box.width,
-                         batch->spacing};
+        pass.out = partials + tap * batch->channels * folding->item;
+        pass.in = batch->in + tap * folding->channels * folding->item;
         fold_boxes(folding, &pass, &box, scale, spare);
     }
+    return (Partials){partials, batch->channels, PARTIALS};
+}
+
+static bool fold_batch(const Folding *folding, const Batch *batch, char *out, double scale,
+                       char *scratch) {
+    const Taps *taps = batch->taps;
+    Partials partials = fold_to_partials(folding, batch, scale, scratch);
     double divisor = taps[DEPTH].divisor * taps[HEIGHT].divisor * taps[WIDTH].divisor;
-    return folding->loops->merge_partials(folding->fold, outputs, out, partials,
-                                          folding->channels == 1, divisor, folding->factor);
+    return folding->loops->merge_partials(folding->fold, batch->pixels * batch->channels, out,
+                                          &partials, divisor, folding->factor);
 }
 
 static void run_batch(const Folding *folding, const Batch *batch, char *out, char *scratch) {
@@ -171,25 +177,30 @@ void fold_in_boxes(const Folding *folding, Workspace workspace) {
 typedef struct {
     const Folding *folding;
     int32_t *positions;
-} Search;
+} Locating;
 
 static void locate_range(void *context, int64_t begin, int64_t end) {
-    const Search *search = context;
-    const Folding *folding = search->folding;
-    int64_t pixel_bytes = folding->channels * folding->item, width = folding->axes[WIDTH].size;
-    Box box = {.pitches = {folding->axes[HEIGHT].size * width, width, 1}, folding->channels};
-    for (Cursor cursor = cursor_at(folding, begin); begin < end;
-         begin++, advance(folding, &cursor)) {
-        for (int i = DEPTH; i <= WIDTH; i++) box.lengths[i] = cursor.taps[i].length;
-        folding->loops->locate(search->positions + begin * folding->channels,
-                               folding->out + begin * pixel_bytes,
-                               folding->in + cursor.image * inputs_per_image(folding) * pixel_bytes,
-                               corner_of(folding, &cursor), &box);
+    const Locating *work = context;
+    const Folding *folding = work->folding;
+    int64_t channels = folding->channels, width = folding->axes[WIDTH].size;
+    Box box = {.pitches = {folding->axes[HEIGHT].size * width, width, 1}, channels};
+    for (Cursor cursor = cursor_at(folding, begin); begin < end; advance(folding, &cursor)) {
+        Batch batch = batch_at(folding, &cursor);
+        Search search = {channels, 1,        corner_of(folding, &cursor),
+                         0,        batch.in, folding->out + begin * channels * folding->item};
+        if (channels == 1 && outputs_per_image(folding) > 1) {
+            take_alike(folding, &cursor, end - begin, &batch);
+            search.count = batch.pixels;
+            search.spacing = search.advance = batch.spacing;
+        }
+        for (int i = DEPTH; i <= WIDTH; i++) box.lengths[i] = batch.taps[i].length;
+        folding->loops->locate(work->positions + begin * channels, &search, &box);
+        begin += batch.pixels;
     }
 }
 
 void locate_maxima(const Folding *folding, int32_t positions[]) {
     parallel_for(folding->images * outputs_per_image(folding),
-                 most_taps(folding) * (32 + folding->channels * folding->item), locate_range,
-                 &(Search){folding, positions});
+                 2 * most_taps(folding) * folding->channels * folding->item, locate_range,
+                 &(Locating){folding, positions});
 }

@@ -19,13 +19,13 @@ struct FoldAxis {
 
     // A window never starts or ends before the previous one does.
     void (*find_taps)(const FoldAxis *axis, int64_t output, Taps *taps);
-    union {
-        struct {
-            int64_t taps, stride, before;
-            int64_t counted_from, counted_to; // the positions that a mean's divisor counts
-        } slide;
-        bool centred;
-    };
+    struct {
+        int64_t taps, stride, before;
+        int64_t counted_from, counted_to; // the positions that a mean's divisor counts
+    } slide;
+    bool centred;
+    bool is_even; // away from the edges, a Spacing gives the taps
+
     // The outputs whose taps differ only in their starts, which are `step` apart; possibly none.
     int64_t regular_from, regular_to;
 };

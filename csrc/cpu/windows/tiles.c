@@ -4,7 +4,7 @@
 
 enum {
     TILE_ELEMENTS = 6144,
-    MOST_COLUMNS = 2048,
+    MOST_COLUMNS = 1024,
     MOST_ROWS = 128,
     LONGEST_DOWN = 32,     // a taller window is halved as a box
     SHARES_PER_THREAD = 4, // few, because each lists its tiles' taps anew
@@ -97,6 +97,13 @@ static bool are_regular(const FoldAxis *axis, int64_t first, int64_t count) {
     return first >= axis->regular_from && first + count <= axis->regular_to;
 }
 
+// Whether taps can be laid in lanes without being listed, given those at both ends.
+static bool are_evenly_spaced(const Folding *folding, const Taps *first, const Taps *last) {
+    const FoldAxis *axis = &folding->axes[WIDTH];
+    return axis->is_even && folding->channels == 1 && first->length == axis->longest &&
+           last->start + 1 < axis->size;
+}
+
 static void move_to_columns(Tile *tile, int64_t first, int64_t count) {
     const Folding *folding = tile->folding;
     const FoldAxis *axis = &folding->axes[WIDTH];
@@ -107,12 +114,21 @@ static void move_to_columns(Tile *tile, int64_t first, int64_t count) {
         tile->first_input += (first - previous) * (int64_t)axis->step;
         return;
     }
-    list_taps(axis, first, count, columns);
-    tile->first_input = columns->taps[0].start;
-    for (int64_t i = 0; i < count; i++) columns->taps[i].start -= tile->first_input;
-    const Taps *last = &columns->taps[count - 1];
-    tile->width = (last->start + last->length) * folding->channels;
+    Taps left, right;
+    axis->find_taps(axis, first, &left);
+    axis->find_taps(axis, first + count - 1, &right);
+    tile->first_input = left.start;
+    tile->width = (right.start + right.length - left.start) * folding->channels;
     tile->pitch = padded_bytes(tile->width, folding) / folding->item;
+    if (are_evenly_spaced(folding, &left, &right)) {
+        columns->count = count;
+        columns->longest = axis->longest;
+        Spacing spacing = {first, left.start, axis->step, axis->centred ? 0.5 : 0};
+        folding->loops->lay_evenly(folding->fold, columns, &spacing);
+        return;
+    }
+    list_taps(axis, first, count, columns);
+    for (int64_t i = 0; i < count; i++) columns->taps[i].start -= left.start;
     if (folding->channels == 1) folding->loops->lay_in_lanes(folding->fold, columns);
 }
 

@@ -53,6 +53,15 @@ ALWAYS_INLINE Floats pick_float32(const float *from, Ints offsets, bool near) {
 #endif
 }
 
+// `condition` is the result of comparisons.
+ALWAYS_INLINE Ints where_set_float32(Ints condition, Ints yes, Ints no) {
+    return (condition & yes) | (~condition & no);
+}
+
+ALWAYS_INLINE void store_integers_float32(int32_t *to, Ints values, int64_t count) {
+    store_some((float *)to, (Floats)values, count);
+}
+
 ALWAYS_INLINE bool is_zero_float32(Floats values) {
     Ints nonzero = values != 0;
     int32_t any = 0;
@@ -70,6 +79,14 @@ ALWAYS_INLINE bool is_zero_float64(double value) { return value == 0; }
 
 ALWAYS_INLINE double where_greater_float64(int32_t a, int32_t b, double yes, double no) {
     return a > b ? yes : no;
+}
+
+ALWAYS_INLINE int32_t where_set_float64(int32_t condition, int32_t yes, int32_t no) {
+    return (-condition & yes) | (~-condition & no);
+}
+
+ALWAYS_INLINE void store_integers_float64(int32_t *to, int32_t value, int64_t count) {
+    *to = value;
 }
 
 ALWAYS_INLINE double larger_float64(double a, double b) {

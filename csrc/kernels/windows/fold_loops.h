@@ -52,6 +52,27 @@ typedef struct {
     int64_t width, last_width;
 } Box;
 
+// The outputs of a nearest or a linear resizing from `first` on, none of whose taps leave the
+// input. Output i lies at (i + shift) * step - shift, and the first tap of all at `origin`.
+typedef struct {
+    int64_t first, origin;
+    double step, shift;
+} Spacing;
+
+// PARTIALS values for each output. Those of one output are next to each other if `pitch` is 1, and
+// those of the outputs are if not. Then only the first `used` are read.
+typedef struct {
+    const void *first;
+    int64_t pitch, used;
+} Partials;
+
+// Boxes of single elements, `spacing` apart from `first`, whose maxima are known. The first box's
+// corner is at `position` in its image, and each next one's is `advance` further.
+typedef struct {
+    int64_t count, spacing, position, advance;
+    const void *first, *maxima;
+} Search;
+
 // The first passes multiply their sums' terms by `scale`. The last ones divide a mean by its
 // divisors, multiply it by `factor`, and return false if a mean or a blend is not finite.
 typedef struct {
@@ -66,23 +87,21 @@ typedef struct {
     bool (*across_pixels)(const FoldPass *pass, int64_t channels, const TapList *columns,
                           const Taps rows[], double factor);
 
-    // The same for one channel, from a list that has been laid in lanes.
+    // The same for one channel, from a list that has been laid in lanes. `lay_evenly` needs no
+    // taps to do that, which pays on a long signal, where each list is used once.
     void (*lay_in_lanes)(Fold fold, const TapList *columns);
+    void (*lay_evenly)(Fold fold, const TapList *columns, const Spacing *spacing);
     bool (*across_elements)(const FoldPass *pass, const TapList *columns, const Taps rows[],
                             double factor);
 
-    // Folds PARTIALS values into each of `count` outputs. Those of an output are next to each other
-    // if `adjacent`, and otherwise `count` apart.
-    bool (*merge_partials)(Fold fold, int64_t count, void *out, const void *partials, bool adjacent,
+    bool (*merge_partials)(Fold fold, int64_t count, void *out, const Partials *partials,
                            double divisor, double factor);
 
     // Replaces each value that is not finite with its counterpart in `scaled`, over `scale`.
     void (*mend)(int64_t count, void *values, const void *scaled, double scale);
 
-    // For a box of pixels whose maxima are known: the position of each one's first occurrence.
-    // Pitches count pixels here, and `first` is the position in `image` of the box's corner.
-    void (*locate)(int32_t positions[], const void *maxima, const void *image, int64_t first,
-                   const Box *box);
+    // Where each maximum first occurs, or -1. The box's pitches count pixels of `width` elements.
+    void (*locate)(int32_t positions[], const Search *search, const Box *box);
 } FoldLoops;
 
 typedef struct {

@@ -118,6 +118,39 @@ static void TYPED(lay_in_lanes)(Fold fold, const TapList *columns) {
     }
 }
 
+ALWAYS_INLINE void TYPED(lay_evenly_by)(Fold fold, TapList columns, Spacing spacing) {
+    TYPED(LaneTaps) *laid = columns.in_lanes;
+    for (int64_t first = 0; first < columns.count; first += LENGTH, laid++) {
+        int32_t starts[LENGTH], last = (int32_t)smaller(columns.count - first, LENGTH) - 1;
+        Real weights[2][LENGTH];
+#pragma GCC unroll 1 // or it is unrolled before it can be vectorised
+        for (int32_t lane = 0; lane < LENGTH; lane++) {
+            double output = (double)(spacing.first + first) + (lane < last ? lane : last);
+            double source = fold == FOLD_BLEND
+                                ? (output + spacing.shift) * spacing.step - spacing.shift
+                                : (double)((float)output * (float)spacing.step);
+            source -= (double)spacing.origin;
+            starts[lane] = (int32_t)source;
+            double left = 1 - (source - starts[lane]);
+            weights[0][lane] = (Real)left;
+            weights[1][lane] = (Real)(1 - left);
+        }
+        laid->start = starts[0];
+        laid->near = starts[LENGTH - 1] - starts[0] < 2 * LENGTH;
+        memcpy(&laid->offsets, starts, sizeof starts);
+        laid->offsets -= starts[0];
+        laid->lengths = SPLAT_INTEGER(columns.longest);
+        if (fold == FOLD_BLEND) memcpy(laid->weights, weights, sizeof weights);
+    }
+}
+
+static void TYPED(lay_evenly)(Fold fold, const TapList *columns, const Spacing *spacing) {
+    if (fold == FOLD_BLEND)
+        TYPED(lay_evenly_by)(FOLD_BLEND, *columns, *spacing);
+    else
+        TYPED(lay_evenly_by)(FOLD_MAXIMUM, *columns, *spacing);
+}
+
 ALWAYS_INLINE Vector TYPED(fold_lanes)(int64_t longest, Fold fold, const Real *row,
                                        const TYPED(LaneTaps) * taps, bool near) {
     Vector total = SPLAT(0);
@@ -214,16 +247,18 @@ static void TYPED(boxes)(const FoldPass *pass, const Box *box, double scale) {
 
 // Neighbours are joined in pairs until one is left, so both arrangements give the same bits.
 ALWAYS_INLINE bool TYPED(merge_by)(Fold fold, bool adjacent, int64_t count, Real *out,
-                                   const Real *partials, TYPED(Ending) ending) {
+                                   Partials partials, TYPED(Ending) ending) {
+    const Real *in = partials.first;
     for (int64_t i = 0; i < count; i += LENGTH) {
         int64_t lanes = smaller(count - i, LENGTH);
         Vector parts[PARTIALS];
         UNROLLED
         for (int64_t k = 0; k < PARTIALS; k++) {
             if (!adjacent)
-                parts[k] = TYPED(load)(partials + k * count + i, lanes);
+                parts[k] = k < partials.used ? TYPED(load)(in + k * partials.pitch + i, lanes)
+                                             : NEUTRAL(fold);
             else if (k * LENGTH < lanes * PARTIALS)
-                parts[k] = TYPED(load)(partials + i * PARTIALS + k * LENGTH, LENGTH);
+                parts[k] = TYPED(load)(in + i * PARTIALS + k * LENGTH, LENGTH);
             else
                 parts[k] = SPLAT(0);
         }
@@ -236,19 +271,21 @@ ALWAYS_INLINE bool TYPED(merge_by)(Fold fold, bool adjacent, int64_t count, Real
                                     : TYPED(join)(fold, a, b);
             }
         }
+        if (fold == FOLD_MEAN) parts[0] += 0; // as in any sum that starts from 0, there is no -0
         TYPED(store)(out + i, TYPED(end)(fold, parts[0], &ending), lanes);
     }
     return TYPED(is_zero)(ending.doubts);
 }
 
-static bool TYPED(merge_partials)(Fold fold, int64_t count, void *out, const void *partials,
-                                  bool adjacent, double divisor, double factor) {
+static bool TYPED(merge_partials)(Fold fold, int64_t count, void *out, const Partials *partials,
+                                  double divisor, double factor) {
     TYPED(Ending) ending = {SPLAT(divisor), SPLAT(factor)};
+    bool adjacent = partials->pitch == 1;
     if (fold == FOLD_MAXIMUM)
-        return adjacent ? TYPED(merge_by)(FOLD_MAXIMUM, true, count, out, partials, ending)
-                        : TYPED(merge_by)(FOLD_MAXIMUM, false, count, out, partials, ending);
-    return adjacent ? TYPED(merge_by)(FOLD_MEAN, true, count, out, partials, ending)
-                    : TYPED(merge_by)(FOLD_MEAN, false, count, out, partials, ending);
+        return adjacent ? TYPED(merge_by)(FOLD_MAXIMUM, true, count, out, *partials, ending)
+                        : TYPED(merge_by)(FOLD_MAXIMUM, false, count, out, *partials, ending);
+    return adjacent ? TYPED(merge_by)(FOLD_MEAN, true, count, out, *partials, ending)
+                    : TYPED(merge_by)(FOLD_MEAN, false, count, out, *partials, ending);
 }
 
 static void TYPED(mend)(int64_t count, void *target, const void *source, double scale) {
@@ -263,28 +300,44 @@ static void TYPED(mend)(int64_t count, void *target, const void *source, double 
     }
 }
 
-// Going backwards leaves the first match, without a branch that the values decide.
-ALWAYS_INLINE void TYPED(locate_in)(int64_t channels, int32_t *restrict positions,
-                                    const Real *maxima, const Real *image, int64_t first, Box box) {
-    for (int64_t c = 0; c < channels; c++) positions[c] = -1;
-    for (int64_t layer = box.lengths[0] - 1; layer >= 0; layer--)
-        for (int64_t row = box.lengths[1] - 1; row >= 0; row--) {
-            int64_t start = first + layer * box.pitches[0] + row * box.pitches[1];
-            for (int64_t at = start + box.lengths[2] - 1; at >= start; at--)
-                for (int64_t c = 0; c < channels; c++) {
-                    int32_t matches = -!(image[at * channels + c] < maxima[c]);
-                    if (maxima[c] != maxima[c]) matches = -!!isnan(image[at * channels + c]);
-                    positions[c] = (matches & (int32_t)at) | (~matches & positions[c]);
-                }
-        }
+ALWAYS_INLINE Vector TYPED(load_spaced)(int64_t spacing, const Real *from, int64_t lanes) {
+    if (spacing == 1) return TYPED(load)(from, lanes);
+    int64_t reach = 2 * lanes - 1;
+    if (spacing == 2)
+        return TYPED(evens)(TYPED(load)(from, smaller(reach, LENGTH)),
+                            TYPED(load)(from + LENGTH, larger(reach - LENGTH, 0)));
+    Real values[LENGTH];
+    for (int lane = 0; lane < LENGTH; lane++)
+        values[lane] = from[smaller(lane, lanes - 1) * spacing];
+    return TYPED(load)(values, LENGTH);
 }
 
-static void TYPED(locate)(int32_t positions[], const void *maxima, const void *image, int64_t first,
-                          const Box *box) {
-    if (box->width == 1)
-        TYPED(locate_in)(1, positions, maxima, image, first, *box);
-    else
-        TYPED(locate_in)(box->width, positions, maxima, image, first, *box);
+// Going backwards leaves the first match, without a branch that the values decide.
+ALWAYS_INLINE void TYPED(locate_spaced)(int64_t spacing, int32_t positions[], Search search,
+                                        Box box) {
+    for (int64_t i = 0; i < search.count; i += LENGTH) {
+        int64_t lanes = smaller(search.count - i, LENGTH);
+        const Real *in = (const Real *)search.first + i * spacing;
+        Vector maxima = TYPED(load)((const Real *)search.maxima + i, lanes);
+        Integers corners = (int32_t)(search.position + i * search.advance) +
+                           TYPED(numbers)() * (int32_t)search.advance;
+        Integers found = SPLAT_INTEGER(-1);
+        for (int64_t layer = box.lengths[0] - 1; layer >= 0; layer--)
+            for (int64_t row = box.lengths[1] - 1; row >= 0; row--) {
+                int64_t start = layer * box.pitches[0] + row * box.pitches[1];
+                for (int64_t at = start + box.lengths[2] - 1; at >= start; at--) {
+                    Vector values = TYPED(load_spaced)(spacing, in + at * box.width, lanes);
+                    Integers matches = (values == maxima) | (values != values);
+                    found = TYPED(where_set)(matches, corners + (int32_t)at, found);
+                }
+            }
+        TYPED(store_integers)(positions + i, found, lanes);
+    }
+}
+
+static void TYPED(locate)(int32_t positions[], const Search *search, const Box *box) {
+    int64_t spacing = search->count > 1 ? search->spacing : 1;
+    BY_LENGTH(spacing, TYPED(locate_spaced), positions, *search, *box);
 }
 
 static const FoldLoops TYPED(loops) = {
@@ -292,6 +345,7 @@ static const FoldLoops TYPED(loops) = {
     .boxes = TYPED(boxes),
     .across_pixels = TYPED(across_pixels),
     .lay_in_lanes = TYPED(lay_in_lanes),
+    .lay_evenly = TYPED(lay_evenly),
     .across_elements = TYPED(across_elements),
     .merge_partials = TYPED(merge_partials),
     .mend = TYPED(mend),
