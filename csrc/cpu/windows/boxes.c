@@ -5,7 +5,7 @@
 enum {
     MOST_CHANNELS = 256, // at a time
     MOST_BOXES = 64,
-    BATCH_TAPS = 8192, // the boxes that are folded together read about this much
+    BATCH_TAPS = 1 << 16, // the boxes that are folded together read about this much
 };
 
 // An output pixel, and what it reads.
