@@ -10,6 +10,8 @@
 #include "core/copy.h"
 #include "core/evaluate.h"
 #include "core/gather.h"
+#include "core/primitives/windows.h"
+#include "core/rearrange.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -79,8 +81,32 @@ static Status apply(Word name, const View operands[], View *result) {
     return program_evaluate(&program, &shape, &value, 1, result);
 }
 
+// The second operand holds the options as float64: one row for the whole, then one for each axis.
+static Status fold_windows(Word verb, Word layout, const View operands[], View *result) {
+    const double (*rows)[4] = (const void *)view_data(&operands[1]);
+    PoolOptions pool = {(Statistic)rows[0][0], 1, rows[0][1] != 0};
+    ResizeOptions resize = {(Interpolation)rows[0][0], rows[0][1] != 0};
+    View x = operands[0];
+    for (int axis = 0; axis < x.shape.rank - 2; axis++) {
+        const double *row = rows[axis + 1];
+        pool.axes[axis] =
+            (PoolAxis){(int64_t)row[0], (int64_t)row[1], (int64_t)row[2], (int64_t)row[3]};
+        resize.axes[axis] = (ResizeAxis){(int64_t)row[0], row[1]};
+    }
+    if (is(layout, "last")) view_move_axis(&x, x.shape.rank - 1, 1);
+    if (is(verb, "resize")) return job_run(&(Job){&resize_primitive, &resize, &x, 1}, result);
+
+    View results[MAX_RESULTS] = {0};
+    Status status = job_run(&(Job){&pool_primitive, &pool, &x, 1}, results);
+    view_move(result, &results[pool.with_positions]);
+    view_release(&results[0]);
+    return status;
+}
+
 static Status compute(Word verb, Word argument, const View operands[], View *result) {
     if (is(verb, "apply")) return apply(argument, operands, result);
+    if (is(verb, "pool") || is(verb, "resize"))
+        return fold_windows(verb, argument, operands, result);
     if (is(verb, "cast")) {
         DType dtype;
         TRY(find_dtype(argument, &dtype));

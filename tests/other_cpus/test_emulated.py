@@ -11,7 +11,8 @@ import numpy as np
 import op_cases
 import pytest
 import reference_cast
-from arrays import DTYPES, LAYOUTS, assert_identical, sample, special_values
+import window_cases
+from arrays import DTYPES, LAYOUTS, assert_identical, sample, special_values, tensor
 from gather_cases import ITEM_DTYPES
 
 NEHALEM = ["qemu-x86_64", "-cpu", "Nehalem"]  # from 2008: SSE4.2, but no AVX
@@ -143,6 +144,38 @@ def test_copies_and_gathers_on_several_threads(driver, dtype, layout):
 def test_broadcasts_on_several_threads(driver, other):
     call = op_cases.random_call("subtract", "float16", (331, 523), other)
     call.check(driver.ask("apply", call.op, call.arrays, ["transposed", "contiguous"]))
+
+
+def window_request(case, with_positions):
+    """A case's verb and options, as driver.c reads them."""
+    axes = range(len(case.sizes))
+    if isinstance(case, window_cases.Resize):
+        method = {"nearest": 0, "bicubic": 2}.get(case.mode, 1)
+        rows = [[case.sizes[axis], case.step(axis), 0, 0] for axis in axes]
+        return "resize", np.array([[method, not case.align_corners, 0, 0], *rows], "float64")
+    statistic = ["max", "mean", "padded mean"].index(case.statistic)
+    rows = [
+        [len(case.windows(axis)), case.sizes[axis], case.stride[axis], case.padding]
+        if case.stride
+        else [case.sizes[axis], 0, 0, 0]
+        for axis in axes
+    ]
+    return "pool", np.array([[statistic, with_positions, 0, 0], *rows], "float64")
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("group", window_cases.CASES)
+def test_pooling_and_interpolation_give_this_cpus_bits(driver, group, dtype):
+    for case in window_cases.CASES[group][:: 1 if THOROUGH or dtype == "float32" else 5]:
+        x = sample(dtype, case.shape)
+        x.flat[5::97], x.flat[7::13] = np.nan, np.finfo(dtype).max
+        results = (
+            case.call(tensor(x), return_mask=True) if "max" in group else [case.call(tensor(x))]
+        )
+        for with_positions, expected in enumerate(results):
+            verb, options = window_request(case, with_positions)
+            for layout, given in ("first", x), ("last", window_cases.to_channels_last(x)):
+                assert_identical(driver.ask(verb, layout, [given, options]), expected, case)
 
 
 def test_errors(driver):
