@@ -195,3 +195,13 @@ def test_a_long_signal_takes_little_memory_beyond_its_result(call):
     tracemalloc.stop()
     assert np.all(np.asarray(results[0]) == 1)
     assert in_python + paddle.memory.cache_stats()["cached_bytes"] < 1e6 * paddle.get_num_threads()
+
+
+def test_only_a_gather_of_an_argument_can_be_fused():
+    x = paddle.arange(3.0).reshape([1, 1, 3])
+    doubled = paddle.fuse(lambda x: F.interpolate(x, scale_factor=2) + 1)(x)
+    assert doubled.flatten().tolist() == [1, 1, 2, 2, 3, 3]
+    with pytest.raises(paddle.FuseError, match="interpolate"):
+        paddle.fuse(lambda x: F.interpolate(x, 5, mode="linear"))(x)
+    with pytest.raises(paddle.FuseError, match="interpolate"):
+        paddle.fuse(lambda x: F.interpolate(x + 1, 5))(x)

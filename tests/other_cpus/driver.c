@@ -83,6 +83,7 @@ static Status apply(Word name, const View operands[], View *result) {
 
 // The second operand holds the options as float64: one row for the whole, then one for each axis.
 static Status fold_windows(Word verb, Word layout, const View operands[], View *result) {
+    if (!is_given(&operands[1])) return fail(VALUE_ERROR, "the options are missing");
     const double (*rows)[4] = (const void *)view_data(&operands[1]);
     PoolOptions pool = {(Statistic)rows[0][0], 1, rows[0][1] != 0};
     ResizeOptions resize = {(Interpolation)rows[0][0], rows[0][1] != 0};
