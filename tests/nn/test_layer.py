@@ -98,6 +98,52 @@ def test_loading_copies_converts_and_reports():
     assert (weight.tolist(), weight.dtype) == ([[1.5, 2.5]], paddle.bfloat16)
 
 
+BITS = np.array([[0x4040]], np.uint16)  # 3.0 as bfloat16
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype"),
+    [
+        (BITS, "float32"),
+        (BITS, "float16"),
+        (BITS.view(np.int16), "bfloat16"),
+        (np.array([[0x44]], np.uint8), "float32"),
+        (paddle.to_tensor([[0x44]], "int8"), "float8_e4m3fn"),
+        (np.array([[0.5]]), "int64"),
+        (paddle.to_tensor([[2**40]]), "int32"),
+        (np.array([[1j]]), "float32"),
+    ],
+)
+def test_loading_refuses_what_it_would_misread_or_cut_short(value, dtype):
+    layer = nn.Layer()
+    layer.register_buffer("first", paddle.zeros([1]))
+    layer.register_buffer("held", paddle.zeros([1, 1]).cast(dtype))
+    with pytest.raises(TypeError, match=f"^set_state_dict: cannot load held: .*{dtype}"):
+        layer.set_state_dict({"first": np.ones(1), "held": value})
+    assert (layer.first.item(), layer.held.item()) == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype", "expected"),
+    [(BITS, "bfloat16", 3), (BITS, "int32", 0x4040), (np.array([[3.0]]), "int8", 3)],
+)
+def test_loading_converts_what_has_one_meaning(value, dtype, expected):
+    layer = nn.Layer()
+    layer.register_buffer("held", paddle.zeros([1, 1], dtype))
+    layer.set_state_dict({"held": value})
+    assert layer.held.item() == expected
+
+
+def test_other_ways_to_load_do_not_misread_bits():
+    for load in (paddle.Tensor.set_value, lambda x, value: nn.initializer.Assign(value)(x)):
+        with pytest.raises(TypeError, match="bits of bfloat16"):
+            load(paddle.zeros([1, 1]), BITS)
+        load(x := paddle.zeros([1, 1], "bfloat16"), BITS)
+        assert x.item() == 3
+    with pytest.raises(TypeError, match="bits of float8"):
+        paddle.zeros([1]).cast("float8_e5m2").set_value(np.ones(1, np.int8))
+
+
 def test_loading_by_the_parameters_own_names():
     layer = nn.Linear(1, 1, weight_attr="gain", bias_attr=False)
     assert layer.load_dict({"gain": [[4.0]]}, use_structured_name=False) == ([], [])

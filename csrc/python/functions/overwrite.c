@@ -27,10 +27,27 @@ static Status py_copy_into(Call *call) {
     return give_self(call);
 }
 
+// Paddle hands out bfloat16 as uint16 arrays and float8 as 8-bit ones, which a cast would misread.
+static Status refuse_bits(PyObject *value, DType target) {
+    bool is_uint16 = PyArray_Check(value) && PyArray_TYPE((PyArrayObject *)value) == NPY_UINT16;
+    bool is_bytes = PyArray_Check(value)
+                        ? PyArray_ISINTEGER((PyArrayObject *)value) &&
+                              PyArray_ITEMSIZE((PyArrayObject *)value) == 1
+                        : is_tensor(value) && (tensor_view(value)->dtype == DTYPE_INT8 ||
+                                               tensor_view(value)->dtype == DTYPE_UINT8);
+    bool is_misread =
+        (is_uint16 && target != DTYPE_BFLOAT16) || (is_bytes && dtype_size(target) == 1);
+    if (!is_misread || dtype_kind(target) < KIND_FLOAT) return OK;
+    return fail(TYPE_ERROR,
+                "these integers may be numbers or the bits of %s; cast or view them first",
+                is_uint16 ? "bfloat16" : "float8");
+}
+
 static Status py_set_value(Call *call) {
     SCOPED_VIEW(x);
     SCOPED_VIEW(value);
     TRY(parse_tensor(call->args[0], "x", &x));
+    TRY(refuse_bits(call->args[1], x.dtype));
     TRY(parse_value_for(call->args[1], &x, &value));
     return set_value(&x, &value);
 }

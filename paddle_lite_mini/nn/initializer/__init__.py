@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
 import numpy.typing as npt
 
 from ... import uniform
 from ..._core import Tensor, _assign, _rebind, to_tensor
 from ..._support import not_offered as _not_offered
+from ..._support.operation import errors_named
+from ..._support.weights import fitted
 
 __all__ = [
     "Assign",
@@ -80,7 +83,11 @@ class Assign(Initializer):
         self._value = value
 
     def _fill(self, param: Tensor) -> None:
-        value = to_tensor(self._value, param.dtype, param.place)
+        value = self._value
+        if isinstance(value, np.ndarray) and value.dtype == np.uint16:  # Paddle's bfloat16
+            with errors_named("Assign"):
+                value = fitted(value, param)
+        value = to_tensor(value, param.dtype, param.place)
         if value.shape == param.shape:
             _assign(param, value)
         else:

@@ -7,7 +7,8 @@ from collections import OrderedDict
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
-from ..._core import Tensor, _as_dtype, _as_place, _assign, _rebind, to_tensor
+from ..._core import Tensor, _as_dtype, _as_place, _assign, _rebind
+from ..._support.weights import fitted
 from ...base.framework import make_parameter
 from ...base.param_attr import AttrLike, Fill
 from ...utils import unique_name
@@ -193,8 +194,10 @@ class Layer(Registry):
     ) -> tuple[list[str], list[str]]:
         """Copy tensors or arrays into the layer's own, and return (missing, unexpected) keys.
 
-        Each value takes its target's dtype. One that is absent or has another shape is skipped
-        with a warning. Without `use_structured_name`, the keys are the tensors' own names.
+        Each value takes its target's dtype, unless that could misread or truncate it. One that is
+        absent or has another shape is skipped with a warning.
+
+        Without `use_structured_name`, the keys are the tensors' own names.
         """
         if not isinstance(state_dict, Mapping):
             raise TypeError(f"set_state_dict: expected a dict, not {type(state_dict).__name__}")
@@ -202,8 +205,11 @@ class Layer(Registry):
         for name, target in Layer.state_dict(self, use_hook=False).items():
             key = name if use_structured_name else target.name
             value = state_dict.get(key)
-            if not isinstance(value, Tensor | None):
-                value = to_tensor(value, target.dtype, target.place)
+            if value is not None:
+                try:
+                    value = fitted(value, target)
+                except TypeError as error:
+                    raise TypeError(f"set_state_dict: cannot load {key}: {error}") from None
             if value is not None and value.shape == target.shape:
                 matches.append((key, target, value))
                 continue

@@ -1,0 +1,33 @@
+"""Fitting saved values to the tensor that is to hold them, with nothing misread or lost."""
+
+import numpy as np
+
+from .._core import Tensor, to_tensor
+from .dtypes import dtype_name
+
+# The integers in which files and other libraries keep the bits of floats that NumPy lacks.
+_MAY_HOLD = {"int8": "float8", "uint8": "float8", "int16": "bfloat16", "uint16": "bfloat16"}
+
+
+def fitted(value: object, target: Tensor) -> Tensor:
+    """A tensor, array or list as a tensor to assign to `target`. Floats may be rounded."""
+    if not isinstance(value, Tensor | np.ndarray):
+        return to_tensor(value, target.dtype, target.place)
+    stored, wanted = value.dtype.name.lower(), dtype_name(target.dtype)
+    if stored != wanted and (stored, wanted) != ("uint16", "bfloat16"):
+        is_exact = wanted.startswith(("bool", "int", "uint"))
+        if stored in _MAY_HOLD and not is_exact:
+            raise TypeError(
+                f"{stored} values for a {wanted} tensor may be numbers or the bits of "
+                f"{_MAY_HOLD[stored]}; cast or view them first"
+            )
+        if (is_exact and _changes(value, wanted)) or (
+            "complex" in stored and "complex" not in wanted
+        ):
+            raise TypeError(f"the {stored} values do not fit in {wanted}; cast them first")
+    return value if isinstance(value, Tensor) else to_tensor(value, target.dtype, target.place)
+
+
+def _changes(value: object, dtype: str) -> bool:
+    converted = to_tensor(value, dtype, "cpu").cast("float64")
+    return bool((converted != to_tensor(value, "float64", "cpu")).any())
