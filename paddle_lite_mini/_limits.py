@@ -6,7 +6,7 @@ import math
 
 from . import _core
 from ._support.dtypes import INTEGERS, DTypeLike, dtype_name
-from ._support.operation import errors_named
+from ._support.operation import aliased, errors_named
 
 # Total bits, fraction bits, the exponent of the smallest normal number, and the greatest value.
 _FLOAT_FORMATS = {
@@ -28,6 +28,7 @@ def _parse(dtype: DTypeLike, caller: str) -> str:
 class finfo:
     """The limits of a float dtype, or of a complex dtype's parts."""
 
+    @aliased
     def __init__(self, dtype: DTypeLike) -> None:
         name = _parse(dtype, "finfo")
         self.dtype = _PARTS.get(name, name)

@@ -101,6 +101,8 @@ class Verbatim(str):
 
 def functions() -> Iterator[str]:
     found = {name: value for name, value in vars(core).items() if isinstance(value, Function)}
+    for name in re.findall(r"^@overload\ndef (\w+)", TEMPLATE.read_text("utf-8"), re.M):
+        found.pop(name, None)  # the template declares it
     yield from (definition(found[name]) for name in sorted(found) if found[name].__name__ == name)
     yield from (f"{name} = {f.__name__}" for name, f in sorted(found.items()) if f.__name__ != name)
 

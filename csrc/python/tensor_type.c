@@ -22,8 +22,10 @@ static PyMemberDef members[] = {
     {0},
 };
 
-static const char doc[] = "Tensor(data=..., dtype=None, place=None, stop_gradient=True)\n--\n\n"
-                          "An array of up to nine dimensions. The arguments are to_tensor's.";
+static const char doc[] =
+    "Tensor(data=..., dtype=None, place=None, stop_gradient=True, *, value=..., "
+    "device=None, name=None, persistable=False, zero_copy=False)\n--\n\n"
+    "An array of up to nine dimensions. The arguments are to_tensor's.";
 
 // Tensor can be patched, and a `__new__` put on it could have `object.__new__` make a tensor with
 // no storage. Python refuses that if a base that cannot be patched stands between them.

@@ -270,26 +270,32 @@ def randperm(
     return created(order, dtype_or(dtype, _core.int64), device, requires_grad)
 
 
-def _flip_coins(shape: Sequence[int], p: float | Tensor) -> Array:
+def _chances(p: float | Tensor) -> Array:
     chances = as_array(p.cpu()) if isinstance(p, Tensor) else np.asarray(as_number(p, "p"))
     if chances.dtype.kind == "c":
         raise TypeError(f"a probability must be real, not {chances.dtype}")
-    if (bad := chances[~((chances >= 0) & (chances <= 1))]).size:
-        raise ValueError(f"a probability must be in [0, 1], not {bad[0]}")
-    return generator().random(shape) < np.broadcast_to(chances, shape)
+    return chances
+
+
+def _flip_coins(x: Tensor, chances: Array) -> Tensor:
+    heads = generator().random(checked(x).shape) < np.broadcast_to(chances, x.shape)
+    return created(heads, x.dtype, device=x.place)
 
 
 @operation
 def bernoulli(x: Tensor, p: float | Tensor | None = None, name: str | None = None) -> Tensor:
     """1 with the probability in x, or p if that is given, and 0 otherwise."""
-    return created(_flip_coins(checked(x).shape, x if p is None else p), x.dtype, device=x.place)
+    chances = _chances(checked(x) if p is None else p)
+    if (bad := chances[~((chances >= 0) & (chances <= 1))]).size:
+        raise ValueError(f"a probability must be in [0, 1], not {bad[0]}")
+    return _flip_coins(x, chances)
 
 
 @method
 @operation
 def bernoulli_(x: Tensor, p: float | Tensor = 0.5, name: str | None = None) -> Tensor:
-    """Fill x with 1 with probability p, and 0 otherwise."""
-    return bernoulli(x, p)
+    """Fill x with 1 with probability p, and 0 otherwise. As in Paddle, p may lie outside [0, 1]."""
+    return _flip_coins(x, _chances(p))
 
 
 def _sample_with_replacement(weights: Tensor, count: int) -> Array:

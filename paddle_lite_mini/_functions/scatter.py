@@ -119,12 +119,6 @@ def scatter_(
 ) -> Tensor:
     """scatter, in place."""
     source = value if src is None else src
-    if isinstance(index, int | np.integer):
-        dim, index, source = (
-            index,
-            checked(updates, "index"),
-            overwrite if source is None else source,
-        )
     if dim is not None and source is not None:
         return put_along_axis_(x, index, source, dim, reduce or "assign", broadcast=False)
     updates = checked(updates, "updates")

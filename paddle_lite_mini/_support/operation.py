@@ -52,6 +52,23 @@ def in_place(function: _Function) -> _Function:
     return cast(_Function, made)
 
 
+def aliased(function: _Function) -> _Function:
+    """Let a constructor or a layer's method take the keyword aliases that operations take."""
+    code = function.__code__
+    names = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+
+    @functools.wraps(function)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if not kwargs:
+            return function(*args)
+        by_name = {_core._parameter_for(keyword, names): kwargs[keyword] for keyword in kwargs}
+        if len(by_name) < len(kwargs):
+            raise TypeError(f"{function.__qualname__}: an argument is given under two names")
+        return function(*args, **by_name)
+
+    return cast(_Function, call)
+
+
 def method(function: _Function) -> _Function:
     """Install `function` on Tensor under its own name, and return it unchanged."""
     setattr(Tensor, function.__name__, function)

@@ -33,7 +33,7 @@ def as_integer(value: Integer, name: str) -> int:
     number = as_number(value, name)
     if not isinstance(number, int):
         raise TypeError(f"{name} must be an integer, not {number!r}")
-    return number
+    return int(number)
 
 
 def as_count(value: Integer, name: str) -> int:

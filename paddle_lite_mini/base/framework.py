@@ -3,19 +3,23 @@
 from collections.abc import Sequence
 from typing import Any
 
-from .._core import Tensor, _as_dtype, _empty, _rebind, get_default_dtype
+from .._core import Tensor, _as_dtype, _empty, _rebind, get_default_dtype, zeros
 from .._support import not_offered as _not_offered
+from .._support.operation import errors_named
 from ..utils import unique_name
 from .param_attr import AttrLike, Fill, ParamAttr
 
 __all__ = ["EagerParamBase", "Parameter", "create_parameter"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
+# What only training reads. A parameter keeps them as attributes.
+_SETTINGS = {"optimize_attr", "regularizer", "do_model_average", "need_clip", "is_distributed"}
+
 
 class Parameter(Tensor):
     """A tensor that becomes one of a Layer's parameters when it is assigned to an attribute.
 
-    It shares the memory of the tensor that it is made from.
+    It shares the memory of the tensor that it is made from. `Parameter(shape, dtype)` is zeros.
     """
 
     persistable = True
@@ -23,21 +27,43 @@ class Parameter(Tensor):
     regularizer: object = None
     do_model_average = True
     need_clip = True
+    optimize_attr: dict[str, float]
 
-    def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> "Parameter":
-        if not isinstance(data, Tensor | None):
-            raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
+    def __new__(cls, /, *args: Any, **kwargs: Any) -> "Parameter":
         return super().__new__(cls)
 
-    def __init__(self, data: Tensor | None = None, requires_grad: bool = True) -> None:
+    def __init__(
+        self,
+        data: Tensor | list[int] | None = None,
+        requires_grad: Any = True,
+        *,
+        shape: Sequence[int] | None = None,
+        dtype: Any = None,
+        name: str | None = None,
+        trainable: bool | None = None,
+        **settings: Any,
+    ) -> None:
+        if isinstance(data, list) and all(isinstance(size, int) for size in data):
+            shape, data = data, None
+            if dtype is None:
+                dtype, requires_grad = requires_grad, True
+        if shape is not None:
+            with errors_named("Parameter"):
+                data = zeros(shape, _as_dtype(dtype))
+        if not isinstance(data, Tensor | None):
+            raise TypeError(f"Parameter: data must be a Tensor, not {type(data).__name__}")
+        if unknown := settings.keys() - _SETTINGS:
+            raise TypeError(f"Parameter: unexpected keyword argument {min(unknown)!r}")
         if data is not None:
             _rebind(self, data)
-        self.stop_gradient = not requires_grad
-        self.optimize_attr = {"learning_rate": 1.0}
+        if name is not None:
+            self.name = name
+        self.stop_gradient = not (requires_grad if trainable is None else trainable)
+        vars(self).update({"optimize_attr": {"learning_rate": 1.0}} | settings)
 
     @classmethod
-    def from_tensor(cls, tensor: Tensor) -> "Parameter":
-        return cls(tensor)
+    def from_tensor(cls, tensor: Tensor, **settings: Any) -> "Parameter":
+        return cls(tensor, **settings)
 
     @property
     def data(self) -> Tensor:

@@ -44,6 +44,8 @@ def test_every_public_callable():
     """A layer may hold any function, and a pickle names the module that defined it at the time."""
     saved = unpickled("callables")
     assert len(saved) == 1236
+    # The method was the function, and a pickle keeps that. It has Paddle's default axis by now.
+    assert saved.pop("paddle_lite_mini:Tensor.softmax") is paddle.nn.functional.softmax
     assert [path for path, old in saved.items() if old is not pkgutil.resolve_name(path)] == []
 
 

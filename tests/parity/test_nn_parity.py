@@ -265,6 +265,7 @@ LAYERS = [
     ("nn.Embedding(5, 3, padding_idx=-1)", "m(t([[4, 0], [2, 2]]))"),
     ("nn.CosineSimilarity()", "m(x(2, 3), x(2, 3))"),
     ("nn.LSTMCell(4, 3)", "m(x(2, 4), (x(2, 3), x(2, 3)))"),
+    ("nn.LSTMCell(4, 3, proj_size=2)", "m(x(2, 4), (x(2, 2), x(2, 3)))"),
     ("nn.GRUCell(4, 3, bias_ih_attr=False)", "m(x(2, 4))"),
     ("nn.LSTM(8, 3, 2, 'bidirect')", "m(x(2, 4, 8), (x(4, 2, 3), x(4, 2, 3)), t([2, 4]))"),
     ("nn.RNN(nn.GRUCell(8, 3), True)", "m(x(2, 4, 8), None, t([2, 4]))"),
@@ -337,8 +338,8 @@ def test_initial_weights_have_the_same_distribution(layer):
 @pytest.mark.parametrize("namespace", ["nn", "nn.functional", "nn.initializer", "vision.ops"])
 def test_parameters_have_paddles_names_and_order(namespace):
     mine, theirs = (functools.reduce(getattr, namespace.split("."), m) for m in (ours, real))
-    # Paddle gives Parameter no signature; swish is silu itself; an LSTM has no proj_size here.
-    for name in sorted(set(mine.__all__) - {"Parameter", "swish", "LSTM", "LSTMCell"}):
+    # Paddle gives Parameter no signature, and swish is silu itself.
+    for name in sorted(set(mine.__all__) - {"Parameter", "swish"}):
         if callable(getattr(mine, name)):
             names = [list(inspect.signature(getattr(m, name)).parameters) for m in (mine, theirs)]
             assert names[0] == names[1], name

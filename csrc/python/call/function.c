@@ -15,7 +15,7 @@ static Status find_target(const Function *function, PyObject *const bound[], PyO
     int position = function->signature.out;
     PyObject *out = position < 0 ? Py_None : bound[position];
     if (function->is_in_place) {
-        if (out != Py_None) return fail(TYPE_ERROR, "an in-place function takes no out");
+        if (is_tensor(out)) return fail(TYPE_ERROR, "an in-place function writes to no out");
         position = flags & TARGETS_SECOND ? 1 : 0;
     } else if (out == Py_None ||
                (flags & SEVERAL_OUTS && (PyTuple_Check(out) || PyList_Check(out)))) {
@@ -27,8 +27,9 @@ static Status find_target(const Function *function, PyObject *const bound[], PyO
                 PyUnicode_AsUTF8(function->signature.names[position]), type_name(*target));
 }
 
-static bool is_plain_call(const Function *function, Py_ssize_t count) {
-    return count >= function->signature.required_count && count <= function->plain_count;
+static bool is_plain_call(const Function *function, PyObject *const args[], Py_ssize_t count) {
+    return count >= function->signature.required_count && count <= function->plain_count &&
+           !is_in_other_order(&function->signature, args, count);
 }
 
 static int count_plain_arguments(const Function *function) {
@@ -42,7 +43,7 @@ static PyObject *call_function(PyObject *self, PyObject *const args[], size_t co
                                PyObject *keywords) {
     const Function *function = (Function *)self;
     unsigned flags = function->spec->flags;
-    if (!keywords && is_plain_call(function, PyVectorcall_NARGS(count))) {
+    if (!keywords && is_plain_call(function, args, PyVectorcall_NARGS(count))) {
         PyObject *all[MAX_PARAMETERS];
         memcpy((void *)all, (const void *)function->signature.defaults, sizeof all);
         for (Py_ssize_t i = 0; i < PyVectorcall_NARGS(count); i++) all[i] = args[i];
@@ -57,7 +58,9 @@ static PyObject *call_function(PyObject *self, PyObject *const args[], size_t co
 
     Mismatch mismatch = REPLACE_ALL;
     if (function->is_in_place) {
-        mismatch = flags & REBINDS ? ALWAYS_REPLACE : KEEP_SHAPE;
+        mismatch = flags & REBINDS       ? ALWAYS_REPLACE
+                   : flags & MAY_RESHAPE ? REPLACE_ALL
+                                         : KEEP_SHAPE;
         if (function->signature.count < MAX_PARAMETERS)
             bound[function->signature.count] = Py_None; // in place of the `out` that it lacks
     }
@@ -69,6 +72,7 @@ void complete_function(Function *function) {
     function->plain_count = count_plain_arguments(function);
     (void)snprintf(function->name, sizeof function->name, "%s%s", function->spec->name,
                    function->is_in_place ? "_" : "");
+    function->signature.other_order = find_other_order(function->name);
 }
 
 PyObject *bind_to_instance(PyObject *self, PyObject *instance, PyObject *type) {
@@ -140,13 +144,11 @@ static PyType_Spec type_spec = {
     .slots = slots,
 };
 
+// Only a last, keyword-only `out` goes: other parameters keep their positions, as in Paddle.
 static void remove_out_parameter(char *parameters) {
-    const char *out = ", out=None";
-    char *found = strstr(parameters, out);
-    if (!found) return;
-    const char *rest = found + strlen(out);
-    if (!*rest && found[-1] == '*') found -= strlen(", *");
-    memmove(found, rest, strlen(rest) + 1);
+    const char *star = strchr(parameters, '*');
+    char *out = star ? strstr(star, ", out=None") : NULL;
+    if (out && strcmp(out, ", out=None") == 0) *(out[-1] == '*' ? out - strlen(", *") : out) = '\0';
 }
 
 static Status add_function(PyObject *module, const FunctionSpec *spec, bool is_in_place) {

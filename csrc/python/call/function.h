@@ -26,6 +26,7 @@ typedef enum {
     TARGETS_SECOND = 1 << 8, // with IN_PLACE: the second argument is the one that changes
     SEVERAL_OUTS = 1 << 9,   // `out` may be a list or tuple, which `run` then fills itself
     RUNS_ONCE = 1 << 10,     // it calls the user's function, so is never tried again
+    MAY_RESHAPE = 1 << 11,   // with IN_PLACE: the tensor takes the shape of its result
 } FunctionFlag;
 
 // The flags of a function whose result shares the storage of x, and of one that also has a form
@@ -36,7 +37,7 @@ typedef enum {
 struct FunctionSpec {
     const char *name;
     // As in Python: "x, axis=0, *, out=None". A default is None, a bool, a number or a 'string',
-    // and "*name" collects a tuple. PyTorch's keywords (input, other, dim) are accepted too.
+    // and "*name" collects a tuple. spellings.c has the aliases of the keywords.
     const char *signature;
     Status (*run)(Call *call);
     unsigned flags;

@@ -202,7 +202,19 @@ static Status deliver_result(Call *call) {
     return own(Py_NewRef(call->args[1]), &call->result);
 }
 
+static Status parameter_for(Call *call) {
+    PyObject *keyword = call->args[0], *names = call->args[1];
+    bool is_valid = PyUnicode_Check(keyword) && PyTuple_Check(names);
+    for (Py_ssize_t i = 0; is_valid && i < PyTuple_GET_SIZE(names); i++)
+        is_valid = PyUnicode_Check(PyTuple_GET_ITEM(names, i));
+    if (!is_valid) return fail(TYPE_ERROR, "it takes a str and a tuple of them");
+    int position = find_parameter(PySequence_Fast_ITEMS(names), PyTuple_GET_SIZE(names), keyword);
+    return own(Py_NewRef(position < 0 ? keyword : PyTuple_GET_ITEM(names, position)),
+               &call->result);
+}
+
 static const FunctionSpec functions[] = {
+    {"_parameter_for", "keyword, names", parameter_for},
     {"_deliver", "result, target", deliver_result},
     {0},
 };

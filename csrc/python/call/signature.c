@@ -2,45 +2,6 @@
 
 #include "python/cpython/errors.h"
 
-// A keyword that names no parameter is tried again under these other names, in this order. Most
-// are PyTorch's, which Paddle accepts too.
-static const struct {
-    const char *keyword, *parameter;
-} aliases[] = {
-    {"input", "x"},
-    {"input", "arr"},
-    {"input", "values"},
-    {"x", "input"},
-    {"tensors", "x"},
-    {"other", "y"},
-    {"tensor", "y"},
-    {"exponent", "y"},
-    {"mat2", "y"},
-    {"vec2", "y"},
-    {"dim", "axis"},
-    {"dims", "axis"},
-    {"dims", "perm"},
-    {"dims", "repeat_times"},
-    {"start_dim", "start_axis"},
-    {"end_dim", "stop_axis"},
-    {"index", "indices"},
-    {"size", "shape"},
-    {"size", "shape_or_dtype"},
-    {"dtype", "shape_or_dtype"},
-    {"ord", "p"},
-    {"eps", "epsilon"},
-    {"end", "stop"},
-    {"steps", "num"},
-    {"n", "num_rows"},
-    {"m", "num_columns"},
-    {"return_indices", "return_mask"},
-    {"output_size", "output_sizes"},
-    {"kernel_size", "kernel_sizes"},
-    {"stride", "strides"},
-    {"padding", "paddings"},
-    {"dilation", "dilations"},
-};
-
 static PyObject *parse_default(const char *text, size_t length) {
     if (*text == 'N') return Py_NewRef(Py_None);
     if (*text == 'T' || *text == 'F') return PyBool_FromLong(*text == 'T');
@@ -125,19 +86,6 @@ void release_signature(Signature *signature) {
     }
 }
 
-int find_parameter(PyObject *const names[], Py_ssize_t count, PyObject *keyword) {
-    for (int i = 0; i < count; i++)
-        if (names[i] == keyword) return i;
-    for (int i = 0; i < count; i++)
-        if (PyUnicode_Compare(names[i], keyword) == 0) return i;
-    for (int alias = 0; alias < COUNT_OF(aliases); alias++) {
-        if (PyUnicode_CompareWithASCIIString(keyword, aliases[alias].keyword) != 0) continue;
-        for (int i = 0; i < count; i++)
-            if (PyUnicode_CompareWithASCIIString(names[i], aliases[alias].parameter) == 0) return i;
-    }
-    return -1;
-}
-
 static Status bind_keywords(const Signature *signature, PyObject *keywords,
                             PyObject *const values[], PyObject *bound[]) {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(keywords); i++) {
@@ -158,25 +106,46 @@ static Status collect(PyObject *const args[], Py_ssize_t count, PyObject **tuple
     return OK;
 }
 
-Status bind_arguments(const Signature *signature, bool spreads, PyObject *const args[],
-                      Py_ssize_t count, PyObject *keywords, PyObject *bound[MAX_PARAMETERS],
-                      PyObject **collected) {
+static Status refuse_count(int most, Py_ssize_t count) {
+    return fail(TYPE_ERROR, "it takes at most %d positional arguments, not %zd", most, count);
+}
+
+static Status bind_in_other_order(const Signature *signature, PyObject *const args[],
+                                  Py_ssize_t count, PyObject *bound[]) {
+    const char *const *name = signature->other_order->parameters;
+    for (int i = 0; i < count; i++, name++) {
+        if (!*name) return refuse_count(i, count);
+        for (int position = 0; position < signature->count; position++)
+            if (PyUnicode_CompareWithASCIIString(signature->names[position], *name) == 0)
+                bound[position] = args[i];
+    }
+    return OK;
+}
+
+static Status bind_in_order(const Signature *signature, bool spreads, PyObject *const args[],
+                            Py_ssize_t count, PyObject *bound[], PyObject **collected) {
     int collector = signature->variadic;
     int required = signature->required_count;
     if (spreads && count > required && PyIndex_Check(args[required])) collector = required - 1;
     Py_ssize_t direct = collector < 0 ? count : smaller(count, collector);
     if (direct > signature->positional_count)
-        return fail(TYPE_ERROR, "it takes at most %d positional arguments, not %zd",
-                    signature->positional_count, count);
-
-    for (int i = 0; i < MAX_PARAMETERS; i++) bound[i] = NULL;
+        return refuse_count(signature->positional_count, count);
     for (int i = 0; i < direct; i++) bound[i] = args[i];
-    if (collector >= 0) {
-        TRY(collect(args + direct, count - direct, collected));
-        bound[collector] = *collected;
-    }
+    if (collector < 0) return OK;
+    TRY(collect(args + direct, count - direct, collected));
+    bound[collector] = *collected;
+    return OK;
+}
+
+Status bind_arguments(const Signature *signature, bool spreads, PyObject *const args[],
+                      Py_ssize_t count, PyObject *keywords, PyObject *bound[MAX_PARAMETERS],
+                      PyObject **collected) {
+    for (int i = 0; i < MAX_PARAMETERS; i++) bound[i] = NULL;
+    TRY(is_in_other_order(signature, args, count)
+            ? bind_in_other_order(signature, args, count, bound)
+            : bind_in_order(signature, spreads, args, count, bound, collected));
     if (keywords) TRY(bind_keywords(signature, keywords, args + count, bound));
-    for (int i = (int)direct; i < signature->count; i++) {
+    for (int i = 0; i < signature->count; i++) {
         if (!bound[i]) bound[i] = signature->defaults[i];
         if (!bound[i])
             return fail(TYPE_ERROR, "argument %s is missing",

@@ -2,7 +2,7 @@
 // arguments.
 #pragma once
 
-#include "python/cpython/api.h"
+#include "python/call/spellings.h"
 
 enum { MAX_PARAMETERS = 12 };
 
@@ -12,14 +12,18 @@ typedef struct {
     int variadic, out;                  // the positions of "*args" and "out", or -1
     PyObject *names[MAX_PARAMETERS];    // interned
     PyObject *defaults[MAX_PARAMETERS]; // null where an argument is required
+    const OtherOrder *other_order;      // or null
 } Signature;
 
 Status parse_signature(const char *text, Signature *signature);
 Status read_signature(PyObject *python_function, Signature *signature);
 void release_signature(Signature *signature);
 
-// The position among `names` of the parameter that a keyword means, by name or by alias, or -1.
-int find_parameter(PyObject *const names[], Py_ssize_t count, PyObject *keyword);
+static inline bool is_in_other_order(const Signature *signature, PyObject *const args[],
+                                     Py_ssize_t count) {
+    const OtherOrder *order = signature->other_order;
+    return order && count > order->telltale && order->is_telling(args[order->telltale]);
+}
 
 // Fills `bound` with a borrowed reference per parameter. *collected receives the tuple made for
 // "*args", or for arguments that `spreads`, which must outlive `bound`.

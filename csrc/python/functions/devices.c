@@ -3,6 +3,7 @@
 
 #include "gpu/registry.h"
 #include "python/objects/place.h"
+#include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
 
 static Status parse_device(PyObject *object, Device **device) {
@@ -17,7 +18,14 @@ static Status as_place(Call *call) {
 }
 
 static Status get_device(Call *call) {
-    return own(PyUnicode_FromString(default_device->name), &call->result);
+    if (call->args[0] == Py_None)
+        return own(PyUnicode_FromString(default_device->name), &call->result);
+    SCOPED_OBJECT(place);
+    Address address;
+    TRY(require_tensor(call->args[0], "input"));
+    TRY(place_object(view_device(tensor_view(call->args[0])), &place));
+    TRY(place_address(place, &address));
+    return own(PyLong_FromLong(address.kind == PLACE_CPU ? -1 : address.index), &call->result);
 }
 
 static Status set_device(Call *call) {
@@ -98,7 +106,9 @@ static Status kernel_count(Call *call) {
 }
 
 const FunctionSpec device_functions[] = {
-    {"get_device", "", get_device, 0, "The name of the device on which new tensors are made."},
+    {"get_device", "input=None", get_device, 0,
+     "The name of the device on which new tensors are made. Given a tensor, the number of its\n"
+     "device, or -1 for the CPU."},
     {"set_device", "device", set_device, 0,
      "Makes new tensors on this device from now on, and returns its place."},
     {"synchronize", "device=None", synchronize, 0,

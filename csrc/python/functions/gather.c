@@ -45,22 +45,26 @@ static Status pick_along(Call *call, PyObject *indices, PyObject *given_axis, bo
     return give_view(call, &result);
 }
 
-// Paddle also takes PyTorch's order of arguments, (x, dim, index).
-static bool is_axis_first(const Call *call) {
-    return PyLong_Check(call->args[1]) && is_tensor(call->args[2]);
+// With `dim`, it is PyTorch's gather. An index of too low a rank for that can only mean slices.
+static Status gather_with_dim(Call *call, PyObject *dim) {
+    PyObject *x = call->args[0], *index = call->args[1];
+    if (call->args[2] != Py_None) return fail(TYPE_ERROR, "give axis or dim, and not both");
+    bool means_slices = is_tensor(x) && is_tensor(index) &&
+                        tensor_view(index)->shape.rank < smaller(tensor_view(x)->shape.rank, 2);
+    return means_slices ? select_with(gather_slices, call, index, dim)
+                        : pick_along(call, index, dim, false);
 }
 
 static Status py_gather(Call *call) {
+    if (call->args[5] != Py_None) return gather_with_dim(call, call->args[5]);
     SCOPED_VIEW(small);
     if (try_shortcut(call, &small)) return tensor_wrap(&small, &call->result);
-    if (is_axis_first(call)) return pick_along(call, call->args[2], call->args[1], false);
     return select_with(gather_slices, call, call->args[1], call->args[2]);
 }
 
 static Status py_index_select(Call *call) {
     SCOPED_VIEW(small);
     if (try_shortcut(call, &small)) return tensor_wrap(&small, &call->result);
-    if (is_axis_first(call)) return select_with(index_select, call, call->args[2], call->args[1]);
     return select_with(index_select, call, call->args[1], call->args[2]);
 }
 
@@ -120,8 +124,9 @@ static Status py_embedding(Call *call) {
 }
 
 const FunctionSpec gather_functions[] = {
-    {"gather", "x, index, axis=None, name=None, out=None", py_gather, METHOD | FUSABLE,
-     "The slices of x at index along axis, by default the first. A 0-d index drops the axis."},
+    {"gather", "x, index, axis=None, name=None, out=None, *, dim=None", py_gather, METHOD | FUSABLE,
+     "The slices of x at index along axis, by default the first. A 0-d index drops the axis.\n"
+     "gather(x, dim, index) is take_along_axis without broadcasting."},
     {"gather_nd", "x, index, name=None", py_gather_nd, METHOD | FUSABLE,
      "The elements or slices of x at the coordinates along the last axis of index."},
     {"index_select", "x, index, axis=0, name=None, *, out=None", py_index_select, METHOD | FUSABLE,

@@ -28,12 +28,8 @@ static Status reduce_with(Call *call, ReduceFunction function, Choices choices) 
     return tensor_wrap(&result, &call->result);
 }
 
-// Paddle also reads sum(x, axis, True) as keepdim.
 static Status sum(Call *call) {
-    PyObject *const *args = call->args;
-    return reduce_with(call, total_over,
-                       PyBool_Check(args[2]) ? (Choices){args[2], Py_None}
-                                             : (Choices){args[3], args[2]});
+    return reduce_with(call, total_over, (Choices){call->args[3], call->args[2]});
 }
 
 static Status prod(Call *call) {
@@ -114,10 +110,12 @@ const FunctionSpec reduce_functions[] = {
     {"argmin", ALONG "dtype='int64', name=None", position_of_extreme, METHOD,
      "The position of the first least value along an axis, or in x as if flat, ignoring NaN.",
      REDUCE_MIN},
-    {"cumsum", "x, axis=None, dtype=None, name=None, *, out=None", running_total, METHOD | IN_PLACE,
+    {"cumsum", "x, axis=None, dtype=None, name=None, *, out=None", running_total,
+     METHOD | IN_PLACE | MAY_RESHAPE,
      "The running sum along an axis, or of x as if flat. That of integers is int64.", REDUCE_SUM},
-    {"cumprod", "x, dim=None, *, dtype=None, name=None, out=None", running_total, METHOD | IN_PLACE,
-     "The running product along an axis, or of x as if flat.", REDUCE_PRODUCT},
+    {"cumprod", "x, dim=None, dtype=None, name=None, *, out=None", running_total,
+     METHOD | IN_PLACE | MAY_RESHAPE, "The running product along an axis, or of x as if flat.",
+     REDUCE_PRODUCT},
     {"_combine_rows", "totals, positions, values, reduce", combine},
     {0},
 };

@@ -10,12 +10,17 @@
 #include "python/parse/to_tensor.h"
 
 static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, PyObject **result) {
-    static char *names[] = {"data", "dtype", "place", "stop_gradient", NULL};
-    PyObject *data = NULL, *dtype_argument = Py_None, *place = Py_None;
-    int stop_gradient = true;
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OOOp:Tensor", names, &data, &dtype_argument,
-                                     &place, &stop_gradient))
+    // Paddle has two names each for the data and the place.
+    static char *names[] = {"data",   "dtype", "place",       "stop_gradient", "value",
+                            "device", "name",  "persistable", "zero_copy",     NULL};
+    PyObject *data = NULL, *dtype_argument = Py_None, *place = Py_None, *name = Py_None;
+    int stop_gradient = true, persistable, zero_copy = false;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|OOOp$OOOpp:Tensor", names, &data,
+                                     &dtype_argument, &place, &stop_gradient, &data, &place, &name,
+                                     &persistable, &zero_copy))
         return ALREADY_RAISED;
+    if (zero_copy)
+        return fail(NOT_IMPLEMENTED_ERROR, "zero_copy=True is not offered; use from_dlpack");
     TRY(require_stack("Tensor"));
     DType dtype = default_dtype;
     Device *device = data && is_tensor(data) ? view_device(tensor_view(data)) : default_device;
@@ -27,9 +32,11 @@ static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, 
         TRY(view_from_object(data, dtype_argument == Py_None ? NULL : &dtype, device, &view));
     else
         TRY(view_allocate(&view, device, dtype, &(Shape){.rank = 1}));
-    TRY(tensor_wrap_as(type, &view, result));
-    ((Tensor *)*result)->stop_gradient = stop_gradient;
-    return OK;
+    SCOPED_OBJECT(tensor);
+    TRY(tensor_wrap_as(type, &view, &tensor));
+    ((Tensor *)tensor)->stop_gradient = stop_gradient;
+    if (name != Py_None) TRY(check(PyObject_SetAttrString(tensor, "name", name)));
+    return own(Py_NewRef(tensor), result);
 }
 
 static PyObject *new_tensor(PyTypeObject *type, PyObject *args, PyObject *keywords) {

@@ -158,7 +158,7 @@ const FunctionSpec property_functions[] = {
     {"is_integer", "x", is_of_kind, METHOD, "Whether x holds integers.", KIND_INT},
     {"is_floating_point", "x", is_of_kind, METHOD, "Whether x holds real floats.", KIND_FLOAT},
     {"is_complex", "x", is_of_kind, METHOD, "Whether x holds complex numbers.", KIND_COMPLEX},
-    {"backward", "self, grad_tensor=None, retain_graph=False", backward, ONLY_METHOD,
-     "Raises NotImplementedError: training is not offered."},
+    {"backward", "self, grad_tensor=None, retain_graph=False, *, dump_backward_graph_path=None",
+     backward, ONLY_METHOD, "Raises NotImplementedError: training is not offered."},
     {0},
 };

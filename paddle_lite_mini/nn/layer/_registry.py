@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..._core import Tensor
+from ..._support.operation import aliased
 from ...base.framework import Parameter
 
 if TYPE_CHECKING:
@@ -117,6 +118,7 @@ class Registry:
         self._sub_layers[name] = sublayer
         return sublayer
 
+    @aliased
     def register_buffer(self, name: str, tensor: Tensor | None, persistable: bool = True) -> None:
         """Register a tensor that is no parameter. A persistable one is in the state dict."""
         self._check_new_name("_buffers", name)
@@ -185,22 +187,26 @@ class Registry:
                     seen.add(id(tensor))
                     yield _joined(path, name), tensor
 
+    @aliased
     def named_parameters(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Parameter]]:
         """Each parameter, with its dotted name."""
         return self._named_tensors("_parameters", prefix, include_sublayers, remove_duplicate)
 
+    @aliased
     def parameters(self, include_sublayers: bool = True) -> list[Parameter]:
         """Each parameter once."""
         return [tensor for _, tensor in self.named_parameters("", include_sublayers)]
 
+    @aliased
     def named_buffers(
         self, prefix: str = "", include_sublayers: bool = True, remove_duplicate: bool = True
     ) -> Iterator[tuple[str, Tensor]]:
         """Each buffer, with its dotted name."""
         return self._named_tensors("_buffers", prefix, include_sublayers, remove_duplicate)
 
+    @aliased
     def buffers(self, include_sublayers: bool = True) -> list[Tensor]:
         """Each buffer once."""
         return [tensor for _, tensor in self.named_buffers("", include_sublayers)]

@@ -1,6 +1,7 @@
 """The activations of `nn.functional` as layers."""
 
 from ..._core import Tensor
+from ..._support.operation import aliased
 from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..initializer import Constant
@@ -182,6 +183,7 @@ class Tanh(_Activation):
 class _AxisActivation(_Activation):
     _repr_attributes = ("_axis",)
 
+    @aliased
     def __init__(self, axis: int = -1, name: str | None = None) -> None:
         super().__init__(name)
         self._axis = axis
@@ -204,6 +206,7 @@ class LogSoftmax(_AxisActivation):
 class GLU(_AxisActivation):
     """Applies `functional.glu`."""
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.glu(x, self._axis)
 

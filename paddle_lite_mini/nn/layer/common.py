@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import Any, ClassVar
 
 from ..._core import Tensor, get_default_dtype
+from ..._support.operation import aliased
 from ...base.framework import Parameter
 from ...base.param_attr import AttrLike
 from .. import functional as F
@@ -88,6 +89,7 @@ class Embedding(Layer):
         if _freeze:
             self.weight.trainable = False
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.embedding(x, self.weight, self._padding_idx, self._max_norm, self._norm_type)
 
@@ -161,6 +163,7 @@ class _Pad(Layer):
         self._mode, self.value, self._name = mode, value, name
         self._data_format = data_format or self._default_format
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.pad(x, self.padding, self._mode, self.value, self._data_format)
 
@@ -211,6 +214,7 @@ class Upsample(Layer):
         self.data_format, self.name = data_format, name
         self.recompute_scale_factor = recompute_scale_factor
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.interpolate(
             x,
@@ -284,6 +288,7 @@ class CosineSimilarity(Layer):
 
     _repr_attributes = ("_axis", "_eps")
 
+    @aliased
     def __init__(self, axis: int = 1, eps: float = 1e-08) -> None:
         super().__init__()
         self._axis, self._eps = axis, eps

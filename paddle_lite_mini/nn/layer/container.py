@@ -4,6 +4,7 @@ import operator
 from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from typing import Any, SupportsIndex, TypeVar
 
+from ..._support.operation import aliased
 from ...base.framework import Parameter
 from ._indexed import IndexedTable, indexed
 from .layers import Layer
@@ -45,6 +46,7 @@ class _OrderedLayers(Layer):
     def __setitem__(self, index: SupportsIndex | str, layer: Layer) -> None:
         self.add_sublayer(self._key(index), layer)
 
+    @aliased
     def append(self: _Self, sublayer: Layer) -> _Self:
         """Add a layer at the end, and return self."""
         number = len(self)
@@ -53,12 +55,14 @@ class _OrderedLayers(Layer):
         self.add_sublayer(str(number), sublayer)
         return self
 
+    @aliased
     def extend(self: _Self, sublayers: Iterable[Layer]) -> _Self:
         """Add layers at the end, and return self."""
         for layer in list(sublayers):
             self.append(layer)
         return self
 
+    @aliased
     def insert(self: _Self, index: int, sublayer: Layer) -> _Self:
         """Add a layer before position `index`, number all the layers afresh, and return self."""
         if index != len(self):
@@ -100,6 +104,7 @@ class Sequential(_OrderedLayers):
 class LayerList(_OrderedLayers):
     """A list whose layers are registered, as "0", "1" and so on."""
 
+    @aliased
     def __init__(self, sublayers: Iterable[Layer] | None = None) -> None:
         super().__init__()
         self.extend(sublayers or ())
@@ -133,6 +138,7 @@ class LayerList(_OrderedLayers):
 class LayerDict(Layer):
     """A dict whose layers are registered, in the order of their insertion."""
 
+    @aliased
     def __init__(self, sublayers: Any = None) -> None:
         super().__init__()
         self.update(sublayers or ())
@@ -170,6 +176,7 @@ class LayerDict(Layer):
     def pop(self, key: str) -> Any:
         return self._sub_layers.pop(key)
 
+    @aliased
     def update(self, sublayers: Any) -> None:
         """Add the layers of a mapping, or of (name, layer) pairs."""
         for key, layer in dict(sublayers).items():

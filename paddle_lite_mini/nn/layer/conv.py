@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ..._core import Tensor, get_default_dtype
-from ..._support.operation import errors_named
+from ..._support.operation import aliased, errors_named
 from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..functional._arguments import Padding, Sizes, is_channels_last, padding_pairs, per_axis
@@ -108,6 +108,7 @@ class Conv1D(_ConvNd):
 
     _default_format = "NCL"
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.conv1d(*self._operands(x), self._dilation, self._groups, self._data_format)
 
@@ -115,6 +116,7 @@ class Conv1D(_ConvNd):
 class Conv2D(_ConvNd):
     """Applies `functional.conv2d`. The layout is "NCHW" by default."""
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.conv2d(*self._operands(x), self._dilation, self._groups, self._data_format)
 
@@ -124,6 +126,7 @@ class Conv3D(_ConvNd):
 
     _default_format = "NCDHW"
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.conv3d(*self._operands(x), self._dilation, self._groups, self._data_format)
 

@@ -169,25 +169,40 @@ class Layer(Registry):
     def state_dict(
         self,
         destination: dict[str, Tensor] | None = None,
-        include_sublayers: bool = True,
-        structured_name_prefix: str = "",
+        include_sublayers: bool | str = True,
+        structured_name_prefix: str | bool = "",
         use_hook: bool = True,
-        keep_vars: bool = True,
+        keep_vars: bool | None = None,
+        *,
+        prefix: str | None = None,
+        include_non_persistable_buffer: bool = False,
     ) -> dict[str, Tensor]:
-        """The parameters and persistable buffers themselves, by dotted name."""
-        state = OrderedDict() if destination is None else destination
-        for name, tensor in (*self._parameters.items(), *self._buffers.items()):
-            if tensor is not None and name not in self._non_persistable_buffer_names_set:
-                state[structured_name_prefix + name] = tensor if keep_vars else tensor.detach()
-        for name, child in self._sub_layers.items() if include_sublayers else ():
-            if child is not None:
-                # Not the child's own method: models override it with signatures of their own.
-                prefix = f"{structured_name_prefix}{name}."
-                state = Layer.state_dict(child, state, True, prefix, use_hook, keep_vars)
-        for hook in list(self._state_dict_hooks.values()) if use_hook else ():
-            if (changed := hook(state)) is not None:
-                state = changed
-        return state
+        """The parameters and persistable buffers themselves, by dotted name.
+
+        In PyTorch's form, `state_dict(destination, prefix, keep_vars=False)`, they are detached.
+        """
+        if isinstance(include_sublayers, str):
+            prefix, keep_vars = include_sublayers, bool(structured_name_prefix or keep_vars)
+            include_sublayers = True
+        keep_vars = prefix is None if keep_vars is None else keep_vars
+        skips_buffers = not include_non_persistable_buffer
+
+        # It calls no sublayer's own method: models override that with signatures of their own.
+        def collect(layer: Layer, path: str, state: dict[str, Tensor]) -> dict[str, Tensor]:
+            skipped = layer._non_persistable_buffer_names_set if skips_buffers else ()
+            for name, tensor in (*layer._parameters.items(), *layer._buffers.items()):
+                if tensor is not None and name not in skipped:
+                    state[path + name] = tensor if keep_vars else tensor.detach()
+            for name, child in layer._sub_layers.items() if include_sublayers else ():
+                if child is not None:
+                    state = collect(child, f"{path}{name}.", state)
+            for hook in list(layer._state_dict_hooks.values()) if use_hook else ():
+                if (changed := hook(state)) is not None:
+                    state = changed
+            return state
+
+        path = str(structured_name_prefix) if prefix is None else prefix
+        return collect(self, path, OrderedDict() if destination is None else destination)
 
     def set_state_dict(
         self, state_dict: Mapping[str, Any], use_structured_name: bool = True

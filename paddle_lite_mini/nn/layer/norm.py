@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..._core import Tensor
-from ..._support.operation import errors_named
+from ..._support.operation import aliased, errors_named
 from ...base.param_attr import AttrLike, ParamAttr
 from .. import functional as F
 from ..functional._arguments import is_channels_last
@@ -128,6 +128,7 @@ class _BatchNormBase(Layer):
         self.weight, self.bias = _scale_and_shift(self, num_features, weight_attr, bias_attr)
         self._mean, self._variance = _running_statistics(self, num_features)
 
+    @aliased
     def forward(self, input: Tensor) -> Tensor:
         _check_rank(self, input, self._ranks)
         return F.batch_norm(
@@ -200,6 +201,7 @@ class LayerNorm(Layer):
 
     _repr_attributes = ("_normalized_shape", "_epsilon")
 
+    @aliased
     def __init__(
         self,
         normalized_shape: int | Sequence[int],
@@ -233,6 +235,7 @@ class GroupNorm(Layer):
 
     _repr_attributes = ("_num_groups", "_num_channels", "_epsilon")
 
+    @aliased
     def __init__(
         self,
         num_groups: int,

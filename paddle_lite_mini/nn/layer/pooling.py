@@ -3,6 +3,7 @@
 from typing import Any
 
 from ..._core import Tensor
+from ..._support.operation import aliased
 from .. import functional as F
 from ..functional._arguments import Padding, Sizes
 from .layers import Layer
@@ -48,6 +49,7 @@ class MaxPool1D(_Pool):
         super().__init__(kernel_size, stride, padding, ceil_mode, name)
         self.return_mask = return_mask
 
+    @aliased
     def forward(self, x: Tensor) -> Any:
         return F.max_pool1d(
             x, self.ksize, self.stride, self.padding, self.return_mask, self.ceil_mode
@@ -142,6 +144,7 @@ class AdaptiveAvgPool2D(Layer):
         super().__init__()
         self._output_size, self._data_format, self._name = output_size, data_format, name
 
+    @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.adaptive_avg_pool2d(x, self._output_size, self._data_format)
 
@@ -149,6 +152,7 @@ class AdaptiveAvgPool2D(Layer):
 class _AdaptiveMaxPool(Layer):
     _repr_attributes = ("_output_size", "_return_mask")
 
+    @aliased
     def __init__(
         self, output_size: Any, return_mask: bool = False, name: str | None = None
     ) -> None:
@@ -159,6 +163,7 @@ class _AdaptiveMaxPool(Layer):
 class AdaptiveMaxPool1D(_AdaptiveMaxPool):
     """Applies `functional.adaptive_max_pool1d`."""
 
+    @aliased
     def forward(self, x: Tensor) -> Any:
         return F.adaptive_max_pool1d(x, self._output_size, self._return_mask)
 
@@ -166,5 +171,6 @@ class AdaptiveMaxPool1D(_AdaptiveMaxPool):
 class AdaptiveMaxPool2D(_AdaptiveMaxPool):
     """Applies `functional.adaptive_max_pool2d`."""
 
+    @aliased
     def forward(self, x: Tensor) -> Any:
         return F.adaptive_max_pool2d(x, self._output_size, self._return_mask)

@@ -21,12 +21,6 @@ def _map_states(function: Any, *states: Any) -> Any:
     return tuple(_map_states(function, *parts) for parts in zip(*states, strict=True))
 
 
-def _check_name(layer: Layer, name: object) -> None:
-    """Paddle's LSTM takes `proj_size` in this position, which must not pass unnoticed."""
-    if name and not isinstance(name, str):
-        raise TypeError(f"{type(layer).__name__}: name must be a str, and there is no proj_size")
-
-
 class RNNCellBase(Layer):
     """One step: `forward(inputs, states)` returns the output and the new states."""
 
@@ -50,6 +44,7 @@ class RNNCellBase(Layer):
 
 class _GatedCell(RNNCellBase):
     _gates: int
+    proj_size = 0
 
     def __init__(
         self,
@@ -62,7 +57,6 @@ class _GatedCell(RNNCellBase):
         name: str | None = None,
     ) -> None:
         super().__init__()
-        _check_name(self, name)
         if hidden_size < 1:
             raise ValueError(
                 f"{type(self).__name__}: hidden_size must be positive, not {hidden_size}"
@@ -70,7 +64,7 @@ class _GatedCell(RNNCellBase):
         self.input_size, self.hidden_size = input_size, hidden_size
         rows = self._gates * hidden_size
         self.weight_ih = self._parameter([rows, input_size], weight_ih_attr)
-        self.weight_hh = self._parameter([rows, hidden_size], weight_hh_attr)
+        self.weight_hh = self._parameter([rows, self.proj_size or hidden_size], weight_hh_attr)
         self.bias_ih = self._parameter([rows], bias_ih_attr)
         self.bias_hh = self._parameter([rows], bias_hh_attr)
 
@@ -94,13 +88,35 @@ class _GatedCell(RNNCellBase):
 
 
 class LSTMCell(_GatedCell):
-    """One step of a long short-term memory. The states are (hidden, cell)."""
+    """One step of a long short-term memory. The states are (hidden, cell).
+
+    With `proj_size`, the hidden state is multiplied by `weight_ho`, which narrows it to that size.
+    """
 
     _gates = 4
 
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        proj_size: int = 0,
+        name: str | None = None,
+    ) -> None:
+        if proj_size and not 0 < proj_size < hidden_size:
+            raise ValueError(f"LSTMCell: proj_size must be below {hidden_size}, not {proj_size}")
+        self.proj_size = proj_size
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(input_size, hidden_size, *attrs)
+        if proj_size:
+            self.weight_ho = self._parameter([hidden_size, proj_size], weight_hh_attr)
+
     @property
     def state_shape(self) -> Any:
-        return (self.hidden_size,), (self.hidden_size,)
+        return (self.proj_size or self.hidden_size,), (self.hidden_size,)
 
     def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Any]:
         hidden, cell = self.get_initial_states(inputs) if states is None else states
@@ -108,6 +124,8 @@ class LSTMCell(_GatedCell):
         admit, keep, candidate, emit = (from_input + from_hidden).chunk(4, -1)
         cell = sigmoid(keep) * cell + sigmoid(admit) * tanh(candidate)
         hidden = sigmoid(emit) * tanh(cell)
+        if self.proj_size:
+            hidden = matmul(hidden, self.weight_ho)
         return hidden, (hidden, cell)
 
 
@@ -225,7 +243,8 @@ class BiRNN(Layer):
 class RNNBase(LayerList):
     """Stacked recurrent layers. Each state is [layers * directions, batch, hidden_size]."""
 
-    _cell: type[_GatedCell]
+    _cell: Any
+    proj_size = 0
 
     def __init__(
         self,
@@ -242,7 +261,6 @@ class RNNBase(LayerList):
         name: str | None = None,
     ) -> None:
         super().__init__()
-        _check_name(self, name)
         if direction not in ("forward", "bidirect", "bidirectional"):
             raise ValueError(f"{type(self).__name__}: {direction!r} is no direction")
         self.input_size, self.hidden_size, self.num_layers = input_size, hidden_size, num_layers
@@ -250,12 +268,15 @@ class RNNBase(LayerList):
         self.num_directions = 1 if direction == "forward" else 2
         attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
         for depth in range(num_layers):
-            width = self.num_directions * hidden_size if depth else input_size
-            cells = [self._cell(width, hidden_size, *attrs) for _ in range(self.num_directions)]
+            width = self.num_directions * (self.proj_size or hidden_size) if depth else input_size
+            settings = (width, hidden_size, *attrs, *([self.proj_size] if self.proj_size else []))
+            cells = [self._cell(*settings) for _ in range(self.num_directions)]
             if len(cells) == 1:
                 self.append(RNN(cells[0], False, time_major))
             else:
                 self.append(BiRNN(cells[0], cells[1], time_major))
+            if self.proj_size:
+                continue  # Paddle's flat names then stand for the wrong parameters
             # Paddle's files hold each parameter twice: under its cell, and under a flat name.
             for cell, suffix in zip(cells, ("", "_reverse"), strict=False):
                 for (key, parameter), attr in zip(
@@ -315,6 +336,27 @@ class LSTM(RNNBase):
     """Stacked LSTMCell layers. The states are (hidden, cell)."""
 
     _cell = LSTMCell
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        proj_size: int = 0,
+        name: str | None = None,
+    ) -> None:
+        self.proj_size = proj_size
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(
+            input_size, hidden_size, num_layers, direction, time_major, dropout, *attrs
+        )
 
 
 class GRU(RNNBase):
