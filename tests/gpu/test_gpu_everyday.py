@@ -57,3 +57,14 @@ def test_other_refusals(device):
         x[x > 0]
     with pytest.raises(ValueError, match="different devices"):
         paddle.concat([x, x.cpu()])
+
+
+@pytest.mark.parametrize("function", [paddle.abs, paddle.tril])
+@pytest.mark.parametrize("shape", [A.shape, [1]])
+def test_out_stays_on_its_device(device, function, shape):
+    for source, home in ("cpu", device), (device, "cpu"):
+        out = paddle.zeros(shape, device=home)
+        place = out.place
+        assert function(tensor(A, place=source), out=out) is out
+        assert out.place == place
+        assert_identical(out.cpu(), function(tensor(A)))

@@ -111,6 +111,9 @@ Status parse_integers(PyObject *object, const char *name, Shape *integers) {
 }
 
 Status parse_flag(PyObject *object, bool *value) {
+    if (!PyBool_Check(object) && is_tensor(object) && view_count(tensor_view(object)) != 1)
+        return fail(VALUE_ERROR, "a flag cannot be a tensor of shape %s",
+                    shape_text(&tensor_view(object)->shape).text);
     int truth = PyObject_IsTrue(object);
     TRY(check(truth));
     *value = truth;
