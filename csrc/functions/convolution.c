@@ -185,6 +185,38 @@ static Phase phase_of_tap(const Sweep *sweep, int64_t tap, int64_t size) {
     return (Phase){own, output, last_tap, -period};
 }
 
+// From [groups * channels, filters, ...] to [groups * filters, channels, ...], with the channels
+// last in memory: that is a plain transposition, and each tap is then a matrix of dense rows.
+static Status turn_weight(View *weight, int64_t groups) {
+    Shape shape = weight->shape;
+    int64_t channels = shape.sizes[0] / groups, filters = shape.sizes[1] * groups;
+    TRY(view_reshape(weight, &(Shape){3, {groups, channels, view_count(weight) / shape.sizes[0]}}));
+    view_swap_axes(weight, 1, 2);
+    TRY(view_convert(weight, view_device(weight), weight->dtype));
+    TRY(view_reshape(
+        weight, &(Shape){5, {filters, shape.sizes[2], shape.sizes[3], shape.sizes[4], channels}}));
+    view_move_axis(weight, 4, 1);
+    return OK;
+}
+
+// A copy runs along the last axis of its target. With few taps, one for each tap is quicker.
+static Status dense_filters(View *dense, const View *weight) {
+    enum { FEW_TAPS = 9 };
+    const int64_t *sizes = weight->shape.sizes;
+    int64_t taps = sizes[2] * sizes[3] * sizes[4];
+    if (taps > FEW_TAPS) return dense_as(dense, weight, weight->dtype);
+    TRY(view_allocate(dense, view_device(weight), weight->dtype, &weight->shape));
+    for (int64_t tap = 0; tap < taps; tap++) {
+        View to = *dense, from = *weight;
+        for (int64_t axis = 4, rest = tap; axis >= 2; rest /= sizes[axis--]) {
+            view_select(&to, (int)axis, rest % sizes[axis]);
+            view_select(&from, (int)axis, rest % sizes[axis]);
+        }
+        TRY(view_assign(&to, &from));
+    }
+    return OK;
+}
+
 static Status run_phase(const Operands *operands, const int64_t taps[], const View *result) {
     SCOPED_VIEW(filters);
     ConvolutionOptions options = operands->options;
@@ -197,15 +229,7 @@ static Status run_phase(const Operands *operands, const int64_t taps[], const Vi
         view_slice(&part, 2 + axis, phase.first_output, phase.sweep.outputs, whole->stride);
         view_slice(&weight, 2 + axis, phase.last_tap, phase.sweep.taps, phase.tap_step);
     }
-    // From [groups * channels, filters, ...] to [groups * filters, channels, ...].
-    Shape shape = weight.shape;
-    shape.sizes[0] = operands->filters;
-    shape.sizes[1] = weight.shape.sizes[0] /= options.groups;
-    TRY(view_insert_axis(&weight, 0, options.groups));
-    weight.strides[0] = weight.shape.sizes[1] * weight.strides[1];
-    view_swap_axes(&weight, 1, 2);
-    TRY(dense_as(&filters, &weight, weight.dtype));
-    TRY(view_reshape(&filters, &shape));
+    TRY(dense_filters(&filters, &weight));
     View inputs[CONV_INPUTS] = {operands->inputs[CONV_X], filters, operands->inputs[CONV_BIAS]};
     return job_run_into(&(Job){&convolution_primitive, &options, inputs, CONV_INPUTS}, &part);
 }
@@ -248,6 +272,7 @@ Status convolve_transposed(const View *x, const View *weight, const View *bias,
         phases[axis] = view_count(weight) > 0 ? smaller(tap_period(sweep), sweep->taps) : 0;
         reaches_all &= phases[axis] == sweep->stride;
     }
+    if (view_count(weight) > 0) TRY(turn_weight(&inputs[CONV_WEIGHT], how->groups));
     if (!reaches_all) TRY(fill_with_bias(result, &inputs[CONV_BIAS]));
     for (taps[0] = 0; taps[0] < phases[0]; taps[0]++)
         for (taps[1] = 0; taps[1] < phases[1]; taps[1]++)

@@ -100,6 +100,27 @@ ALWAYS_INLINE Floats load_some(const float *from, int64_t count) {
 #endif
 }
 
+// Reads lanes [begin, end) of the vector that starts `position` floats after `first`, and nothing
+// else, so that vector may start before its array. The other lanes are 0.
+ALWAYS_INLINE Floats load_lanes(const float *first, int64_t position, int32_t begin, int32_t end) {
+#if defined(__AVX2__)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    const float *from = (const float *)((uintptr_t)first + (uintptr_t)position * sizeof(float));
+    Ints mask = (lane_numbers() >= begin) & (lane_numbers() < end);
+#if defined(__AVX512F__)
+    return _mm512_maskz_loadu_ps(_mm512_movepi32_mask((__m512i)mask), from);
+#else
+    return _mm256_maskload_ps(from, (__m256i)mask);
+#endif
+#else
+    if (begin <= 0 && end >= LANES) return load_floats(first + position);
+    Floats values;
+    UNROLLED for (int i = 0; i < LANES; i++) values[i] =
+        i >= begin && i < end ? first[position + i] : 0;
+    return values;
+#endif
+}
+
 ALWAYS_INLINE void store_some(float *to, Floats values, int64_t count) {
 #if defined(__AVX512F__)
     _mm512_mask_storeu_ps(to, (__mmask16)((1U << count) - 1), values);

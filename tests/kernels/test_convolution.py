@@ -105,6 +105,8 @@ def test_winograd_at_every_size():
     x, weight = normal(1, 24, 5, 5), normal(24, 24, 3, 3)  # some tiles lie wholly in the padding
     actual = F.conv2d(tensor(x), tensor(weight), padding=9).numpy()
     np.testing.assert_allclose(actual, convolve(x, weight, padding=9), 0, 2e-4)
+    for dilation, size in [(2, (15, 31)), ([3, 1], (23, 9)), ([1, 7], (8, 83)), (8, (30, 95))]:
+        check((1, 24, *size), (24, 24, 3, 3), padding=dilation, dilation=dilation, units=256)
     for channels, filters in [(31, 63), (63, 31), (64, 64), (65, 33), (129, 65)]:
         check((1, channels, 8, 9), (filters, channels, 3, 3), units=64)
 

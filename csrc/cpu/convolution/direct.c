@@ -70,7 +70,7 @@ static int64_t block_positions(const DirectPlan *plan) {
 }
 
 static int64_t table_bytes(const Convolution *conv, const DirectPlan *plan) {
-    return plan->channels * conv->taps * (int64_t)sizeof(int32_t);
+    return (plan->channels * conv->taps + ROWS_AHEAD) * (int64_t)sizeof(int32_t);
 }
 
 static int64_t scratch_bytes(const DirectPlan *plan) {
@@ -149,7 +149,7 @@ static void list_offsets(const Convolution *conv, const DirectPlan *plan, int32_
             }
         }
     }
-    for (int64_t i = conv->taps; i < plan->channels * conv->taps; i++)
+    for (int64_t i = conv->taps; i < plan->channels * conv->taps + ROWS_AHEAD; i++)
         offsets[i] = offsets[i - conv->taps] + (int32_t)plan->channel_size;
 }
 

@@ -8,7 +8,6 @@
 #include "kernels/gemm/pack_loops.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 enum {
     CHUNK = 64,           // channels per product; it decides the rounding
@@ -18,35 +17,44 @@ enum {
     FEWEST_TILES = 12,
     INPUT_FLOATS = 256 << 10,
     RUN_TILES = 16, // side by side in a picture
-    PITCH = RUN_TILES * WINOGRAD_TILE + 2,
+    MOST_DILATION = 8,
+    PITCH = RUN_TILES * WINOGRAD_TILE + 2 * MOST_DILATION,
     WEIGHT_CHANNELS = 16, // that are packed together before their transform
     MOST_LANES = 16,
     PICTURE_FLOATS = WINOGRAD_SPAN * PITCH * MOST_LANES,
 };
 _Static_assert(WEIGHT_CHANNELS * WINOGRAD_TAPS * MOST_LANES <= PICTURE_FLOATS, "they share memory");
 
-static bool is_plain_three(const Sweep *sweep) {
-    return sweep->taps == 3 && sweep->stride == 1 && sweep->dilation == 1 && sweep->outputs >= 3;
+// Outputs that are a dilation apart read the same inputs, so they form a tile, and so many tiles
+// lie interleaved.
+static int64_t tiles_along(const Sweep *sweep) {
+    return divide_up(sweep->outputs, WINOGRAD_TILE * sweep->dilation) * sweep->dilation;
+}
+
+static int64_t first_output(const Sweep *sweep, int64_t tile) {
+    return tile / sweep->dilation * sweep->dilation * WINOGRAD_TILE + tile % sweep->dilation;
+}
+
+static int64_t tile_count(const Convolution *conv) {
+    return conv->images * tiles_along(&conv->rows) * tiles_along(&conv->columns);
+}
+static int64_t chunk_count(const Convolution *conv) { return divide_up(conv->channels, CHUNK); }
+
+static bool suits_axis(const Sweep *sweep) {
+    return sweep->taps == 3 && sweep->stride == 1 && sweep->dilation <= MOST_DILATION;
 }
 
 bool suits_winograd(const Convolution *conv) {
-    return conv->groups == 1 && is_flat(conv) && is_plain_three(&conv->rows) &&
-           is_plain_three(&conv->columns) && conv->channels >= FEWEST_CHANNELS &&
-           conv->channels <= MOST_CHANNELS && conv->filters >= FEWEST_CHANNELS &&
-           conv->positions > 25 &&
+    if (conv->groups > 1 || !is_flat(conv) || !suits_axis(&conv->rows) ||
+        !suits_axis(&conv->columns))
+        return false;
+    int64_t tiles = tile_count(conv);
+    bool saves_enough = tiles >= TILE_ROWS &&
+                        2 * conv->images * conv->positions >= tiles * WINOGRAD_TILE * WINOGRAD_TILE;
+    return saves_enough && conv->channels >= FEWEST_CHANNELS && conv->channels <= MOST_CHANNELS &&
+           conv->filters >= FEWEST_CHANNELS &&
            (has_dense_channels(conv->result) || has_dense_pixels(conv->result));
 }
-
-static int64_t tiles_across(const Convolution *conv) {
-    return divide_up(conv->columns.outputs, WINOGRAD_TILE);
-}
-static int64_t tiles_down(const Convolution *conv) {
-    return divide_up(conv->rows.outputs, WINOGRAD_TILE);
-}
-static int64_t tile_count(const Convolution *conv) {
-    return conv->images * tiles_down(conv) * tiles_across(conv);
-}
-static int64_t chunk_count(const Convolution *conv) { return divide_up(conv->channels, CHUNK); }
 
 // From one of the 36 matrices to the next. The odd cache line keeps them in different sets.
 static int64_t part_stride(int64_t rows, int64_t columns) {
@@ -98,12 +106,13 @@ static int64_t item_count(const Convolution *conv, const WinogradPlan *plan) {
 // No choice here changes a bit of the result.
 Status plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prepared) {
     int64_t tiles = tile_count(conv), threads = thread_count();
+    plan->panel = larger(KERNELS(tile_loops)->panel, 32);
     int64_t fitting = INPUT_FLOATS / (chunk_count(conv) * CHUNK * WINOGRAD_PARTS);
     int64_t blocks = divide_up(tiles, smaller(larger(fitting, FEWEST_TILES), MOST_TILES));
-    if (blocks > threads || conv->filters < 32 * threads) blocks = round_up(blocks, threads);
-    plan->tiles = divide_up(tiles, blocks);
+    if (blocks > threads || conv->filters < plan->panel * threads)
+        blocks = round_up(blocks, threads);
+    plan->tiles = round_up(divide_up(tiles, blocks), conv->columns.dilation);
     plan->tile_blocks = divide_up(tiles, plan->tiles);
-    plan->panel = getenv("WP") ? atoi(getenv("WP")) : 32;
     plan->filters =
         round_up(divide_up(conv->filters, divide_up(threads, plan->tile_blocks)), plan->panel);
 
@@ -133,10 +142,16 @@ typedef struct {
 } TileRun;
 
 static TileRun run_at(const TileBlock *block, int64_t done) {
-    int64_t across = tiles_across(block->conv), down = tiles_down(block->conv);
+    const Convolution *conv = block->conv;
+    int64_t across = tiles_along(&conv->columns), down = tiles_along(&conv->rows);
     int64_t line = (block->first_tile + done) / across, x = (block->first_tile + done) % across;
-    return (TileRun){line / down, line % down * WINOGRAD_TILE, x * WINOGRAD_TILE,
-                     smaller(smaller(across - x, block->tiles - done), RUN_TILES)};
+    return (TileRun){line / down, first_output(&conv->rows, line % down), x * WINOGRAD_TILE,
+                     smaller(smaller(across - x, block->tiles - done),
+                             RUN_TILES - RUN_TILES % conv->columns.dilation)};
+}
+
+static Picture picture_of(const TileBlock *block) {
+    return (Picture){block->picture, PITCH, block->conv->columns.dilation};
 }
 
 static void clear_pixels(float *first, int64_t count, int64_t lanes) {
@@ -147,9 +162,10 @@ static void transform_run(const TileBlock *block, TileRun run, int64_t done) {
     const Convolution *conv = block->conv;
     const View *x = conv->x;
     int64_t lanes = KERNELS(tile_loops)->lanes, offset = run.image * x->strides[IMAGE_AXIS];
-    Samples rows = sample_axis(x, ROW_AXIS, conv->rows.first + run.row, 1, WINOGRAD_SPAN, &offset);
+    Samples rows = sample_axis(x, ROW_AXIS, conv->rows.first + run.row, conv->rows.dilation,
+                               WINOGRAD_SPAN, &offset);
     Samples columns = sample_axis(x, COLUMN_AXIS, conv->columns.first + run.column, 1,
-                                  run.tiles * WINOGRAD_TILE + 2, &offset);
+                                  run.tiles * WINOGRAD_TILE + 2 * conv->columns.dilation, &offset);
     for (int64_t row = 0; row < WINOGRAD_SPAN; row++) {
         float *line = block->picture + row * PITCH * lanes;
         bool exists = row >= rows.begin && row < rows.end;
@@ -172,24 +188,8 @@ static void transform_run(const TileBlock *block, TileRun run, int64_t done) {
         KERNELS(winograd_loops)
             ->transform_inputs(
                 (Transformed){to, run.tiles, CHUNK, part_stride(block->tiles, CHUNK)},
-                block->picture, PITCH);
+                picture_of(block));
     }
-}
-
-// The weights that follow a chunk: more channels of the same filters, or else the next filters.
-static Ahead next_weights(const TileBlock *block, int64_t filter, int64_t channel,
-                          const float *kept) {
-    const Convolution *conv = block->conv;
-    int64_t size = parts_floats(CHUNK, block->panel);
-    if ((channel += CHUNK) >= conv->channels) {
-        channel = 0;
-        filter += block->panel;
-    }
-    if (filter >= conv->filters) return (Ahead){0};
-    if (kept) return ahead_over(float_rows(kept + size, size), 1, size);
-    return ahead_over(matrix_from(group_weights(conv, 0), filter, channel * WINOGRAD_TAPS),
-                      smaller(block->panel, conv->filters - filter),
-                      smaller(CHUNK, conv->channels - channel) * WINOGRAD_TAPS);
 }
 
 static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t channel) {
@@ -202,7 +202,6 @@ static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t chann
     else
         transform_chunk(conv, panel, filter, channel, block->weights, block->picture);
 
-    Ahead next = next_weights(block, filter, channel, kept);
     for (int64_t part = 0; part < WINOGRAD_PARTS; part++) {
         float *c = block->products + part * part_stride(block->tiles, panel);
         BlockProduct product = {
@@ -218,7 +217,7 @@ static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t chann
             .c_stride = panel,
             .addend = {chunk ? c : NULL, panel},
         };
-        loops->multiply(&product, (Panels){loops->panel}, &next, WINOGRAD_PARTS - part);
+        loops->multiply(&product, (Panels){loops->panel});
     }
 }
 
@@ -227,20 +226,21 @@ static bool deliver_run(const TileBlock *block, TileRun run, int64_t done, int64
     const Convolution *conv = block->conv;
     const int64_t *strides = conv->result->strides;
     int64_t lanes = KERNELS(tile_loops)->lanes, filters = smaller(lanes, conv->filters - filter);
-    int64_t rows = smaller(WINOGRAD_TILE, conv->rows.outputs - run.row);
+    int64_t rows =
+        smaller(WINOGRAD_TILE, divide_up(conv->rows.outputs - run.row, conv->rows.dilation));
     int64_t columns = smaller(run.tiles * WINOGRAD_TILE, conv->columns.outputs - run.column);
     float bias[MOST_LANES] = {0};
     if (conv->bias)
         memcpy(bias, (const float *)conv->bias + filter, (size_t)filters * sizeof(float));
     Transformed tiles = {block->products + done * block->panel + place, run.tiles, block->panel,
                          part_stride(block->tiles, block->panel)};
-    if (!KERNELS(winograd_loops)->transform_outputs(tiles, block->picture, PITCH, bias))
-        return false;
+    if (!KERNELS(winograd_loops)->transform_outputs(tiles, picture_of(block), bias)) return false;
 
     for (int64_t row = 0; row < rows; row++) {
         Matrix pixels = float_rows(block->picture + row * PITCH * lanes, lanes);
         float *to = (float *)view_data(conv->result) + run.image * strides[IMAGE_AXIS] +
-                    filter * strides[CHANNEL_AXIS] + (run.row + row) * strides[ROW_AXIS] +
+                    filter * strides[CHANNEL_AXIS] +
+                    (run.row + row * conv->rows.dilation) * strides[ROW_AXIS] +
                     run.column * strides[COLUMN_AXIS];
         if (strides[CHANNEL_AXIS] == 1) {
             KERNELS(pack_loops)->copy(columns, filters, to, strides[COLUMN_AXIS], pixels);

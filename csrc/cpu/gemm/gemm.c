@@ -7,7 +7,9 @@ enum {
     BAND_ROWS = 4 * TILE_ROWS, // of a, that are packed or finished together
     THIN_DEPTH = 16 * CHAIN,   // of a few rows that need packing
     STRIP_ROWS = 16,           // of b, that are spread over the panels together
-    ROWS_WORTH_PACKING = 4 * TILE_ROWS,
+    USUAL_DEPTH = 2 * CHAIN,   // of a block of b, which is deeper only if it is narrow
+    CROWDING_STRIDE = 1024,
+    FAR_FLOATS = 192 << 10,
 };
 
 static int64_t panel_width(int64_t columns) {
@@ -28,8 +30,13 @@ int64_t packed_floats(int64_t depth, int64_t columns) {
     return depth * round_up(columns, KERNELS(tile_loops)->panel);
 }
 
-void pack_whole(float *packed, Matrix b, int64_t depth, int64_t columns) {
-    pack_panels(packed, KERNELS(tile_loops)->panel, b, depth, columns);
+PackedMatrix packed_at(const float *packed, int64_t depth, int64_t columns) {
+    return (PackedMatrix){packed, panel_width(columns), depth};
+}
+
+PackedMatrix pack_whole(float *packed, Matrix b, int64_t depth, int64_t columns) {
+    pack_panels(packed, panel_width(columns), b, depth, columns);
+    return packed_at(packed, depth, columns);
 }
 
 // An odd number of cache lines, so that the rows of a tile fall in different sets of the cache.
@@ -39,11 +46,26 @@ int64_t block_scratch_bytes(Matrix a, int64_t depth) {
     return is_float_rows(a) ? 0 : BAND_ROWS * packed_row_floats(depth) * (int64_t)sizeof(float);
 }
 
+// Tiles read whole vectors, so the last panel of such a b is packed even if the others are not.
+static bool has_ragged_end(const Gemm *gemm) {
+    return gemm->columns % KERNELS(tile_loops)->lanes != 0;
+}
+
 static GemmLoop choose_loop(const Gemm *gemm) {
-    if (gemm->rows > THIN_ROWS) return BY_TILES;
+    bool is_read_in_place = is_float_rows(gemm->b) && gemm->columns > 1;
+    if (gemm->rows > (is_read_in_place ? 1 : THIN_ROWS)) return BY_TILES;
     if (gemm->b.row_stride == 1 && (gemm->b.column_stride != 1 || gemm->columns == 1))
         return BY_DOTS;
     return gemm->b.column_stride == 1 ? BY_WEIGHING_ROWS : BY_TILES;
+}
+
+// Tiles read rows that lie apart almost as fast as a panel, unless they straddle cache lines or
+// crowd into a few sets of the cache.
+static bool is_worth_packing(const Gemm *gemm) {
+    if (!is_float_rows(gemm->b)) return true;
+    int64_t stride = gemm->b.row_stride;
+    bool lies_well = stride % KERNELS(tile_loops)->lanes == 0 && stride % CROWDING_STRIDE != 0;
+    return gemm->rows > (lies_well ? 32 * TILE_ROWS : 4 * TILE_ROWS);
 }
 
 GemmPlan plan_gemm(const Gemm *gemm, bool has_packed_b) {
@@ -56,24 +78,24 @@ GemmPlan plan_gemm(const Gemm *gemm, bool has_packed_b) {
         .block_depth = larger(gemm->depth, 1),
     };
     if (plan.loop == BY_TILES) {
-        // If a stays in the cache too, narrow blocks cost nothing, and less is read unannounced.
+        // If a stays in the cache too, narrow blocks cost nothing and share out more evenly.
         bool a_stays = !plan.packs_a && gemm->rows * gemm->depth <= loops->block_floats;
         int64_t floats = a_stays ? loops->block_floats / 8 : loops->block_floats;
-        int64_t panels = floats / smaller(plan.block_depth, 2 * (int64_t)CHAIN) / plan.panel;
+        int64_t panels = floats / smaller(plan.block_depth, USUAL_DEPTH) / plan.panel;
         plan.block_columns =
             smaller(larger(panels, 1) * plan.panel, round_up(gemm->columns, plan.panel));
         int64_t chains = larger(loops->block_floats / plan.block_columns / CHAIN, 1);
         if (plan.block_depth > (chains + 1) * CHAIN) plan.block_depth = chains * CHAIN;
 
-        bool lies_well = is_float_rows(gemm->b) && gemm->columns % loops->lanes == 0;
-        plan.packs_b = !has_packed_b &&
-                       !(lies_well && gemm->rows <= ROWS_WORTH_PACKING && gemm->depth <= CHAIN);
+        plan.packs_b = !has_packed_b && is_worth_packing(gemm);
     } else if (plan.packs_a) {
         plan.block_depth = smaller(plan.block_depth, THIN_DEPTH);
     }
     plan.scratch_bytes = block_scratch_bytes(gemm->a, plan.block_depth);
-    if (plan.packs_b)
-        plan.scratch_bytes += plan.block_depth * plan.block_columns * (int64_t)sizeof(float);
+    if (plan.loop == BY_TILES && !has_packed_b) {
+        int64_t columns = plan.packs_b ? plan.block_columns : has_ragged_end(gemm) * plan.panel;
+        plan.scratch_bytes += plan.block_depth * columns * (int64_t)sizeof(float);
+    }
     return plan;
 }
 
@@ -96,7 +118,7 @@ Gemm gemm_part(const Gemm *gemm, int64_t row, int64_t rows, int64_t column, int6
     part.columns = columns;
     part.a = matrix_from(gemm->a, row, 0);
     part.b = matrix_from(gemm->b, 0, column);
-    if (part.packed_b) part.packed_b += column * gemm->depth;
+    if (part.packed_b.first) part.packed_b.first += column * part.packed_b.depth;
     part.c += row * gemm->c_stride + column;
     part.addend = addend_from(gemm->addend, row, column);
     return part;
@@ -112,27 +134,26 @@ static BlockProduct band_product(const Gemm *gemm, const ReadyBlock *block, int6
     }
     float *c = gemm->c + row * gemm->c_stride;
     Addend addend = block->first ? (Addend){c, gemm->c_stride} : addend_from(gemm->addend, row, 0);
-    return (BlockProduct){
-        rows, gemm->columns,  block->depth, (const float *)a.data, a.row_stride, block->b,
-        c,    gemm->c_stride, addend};
+    bool is_a_far = is_float_rows(gemm->a) && gemm->rows * gemm->depth > FAR_FLOATS;
+    return (BlockProduct){rows,
+                          gemm->columns,
+                          block->depth,
+                          (const float *)a.data,
+                          a.row_stride,
+                          block->b,
+                          c,
+                          gemm->c_stride,
+                          addend,
+                          is_a_far};
 }
 
-void multiply_block(const Gemm *gemm, ReadyBlock *block, float *scratch) {
-    bool packs = !is_float_rows(gemm->a);
+void multiply_block(const Gemm *gemm, const ReadyBlock *block, float *scratch) {
     bool finishes = gemm->finish.epilogue && block->first + block->depth == gemm->depth;
-    int64_t band = packs || finishes ? BAND_ROWS : gemm->rows;
+    int64_t band = finishes || !is_float_rows(gemm->a) ? BAND_ROWS : gemm->rows;
     for (int64_t row = 0; row < gemm->rows; row += band) {
         BlockProduct product =
             band_product(gemm, block, row, smaller(band, gemm->rows - row), scratch);
-        Ahead next_band, *next = &block->next;
-        if (packs && row + band < gemm->rows) {
-            next_band =
-                ahead_over(matrix_from(gemm->a, row + band, block->first), band, block->depth);
-            next = &next_band;
-        }
-        KERNELS(tile_loops)
-            ->multiply(&product, block->panels, next,
-                       next == &block->next && !packs ? divide_up(gemm->rows - row, band) : 1);
+        KERNELS(tile_loops)->multiply(&product, block->panels);
         if (finishes)
             finish_rows(&gemm->finish, product.c, product.rows, gemm->columns, gemm->c_stride);
     }
@@ -160,51 +181,47 @@ static void store_addend(const Gemm *gemm) {
     finish_rows(&gemm->finish, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
 }
 
-// Where the block of b that starts at row k and `column` is read from.
-static Ahead block_source(const Gemm *gemm, const GemmPlan *plan, int64_t k, int64_t column) {
-    int64_t depth = smaller(plan->block_depth, gemm->depth - k);
-    int64_t columns = smaller(plan->block_columns, gemm->columns - column);
-    if (!gemm->packed_b) return ahead_over(matrix_from(gemm->b, k, column), depth, columns);
-    const float *first = gemm->packed_b + column * gemm->depth + k * plan->panel;
-    return ahead_over(float_rows(first, gemm->depth * plan->panel), divide_up(columns, plan->panel),
-                      depth * plan->panel);
+static ReadyBlock block_of_packed(PackedMatrix packed, int64_t row, int64_t k, int64_t depth) {
+    return (ReadyBlock){k,
+                        depth,
+                        float_rows(packed.first + row * packed.width, packed.width),
+                        {packed.depth * packed.width}};
 }
 
 static ReadyBlock ready_block(const Gemm *strip, const GemmPlan *plan, int64_t k, float *scratch) {
-    int64_t depth = smaller(plan->block_depth, strip->depth - k), panel = plan->panel;
-    if (strip->packed_b)
-        return (ReadyBlock){
-            k, depth, float_rows(strip->packed_b + k * panel, panel), {strip->depth * panel}};
+    int64_t depth = smaller(plan->block_depth, strip->depth - k);
+    if (strip->packed_b.first) return block_of_packed(strip->packed_b, k, k, depth);
     Matrix b = matrix_from(strip->b, k, 0);
-    if (!plan->packs_b) return (ReadyBlock){k, depth, b, {panel}};
-    int64_t width = panel_width(strip->columns);
-    pack_panels(scratch, width, b, depth, strip->columns);
-    return (ReadyBlock){k, depth, float_rows(scratch, width), {depth * width}};
+    if (!plan->packs_b && !has_ragged_end(strip)) return (ReadyBlock){k, depth, b, {plan->panel}};
+    return block_of_packed(pack_whole(scratch, b, depth, strip->columns), 0, k, depth);
 }
 
-static void run_tiles(const Gemm *gemm, const GemmPlan *plan, const Gemm *next, char *scratch) {
+static int64_t strip_end(const Gemm *gemm, const GemmPlan *plan, int64_t left) {
+    int64_t right = smaller(left + plan->block_columns, gemm->columns);
+    int64_t last_panel = (right - 1) / plan->panel * plan->panel;
+    bool is_in_place = !plan->packs_b && !gemm->packed_b.first;
+    return is_in_place && right == gemm->columns && has_ragged_end(gemm) && last_panel > left
+               ? last_panel
+               : right;
+}
+
+static void run_tiles(const Gemm *gemm, const GemmPlan *plan, char *scratch) {
     float *for_b = (float *)(scratch + block_scratch_bytes(gemm->a, plan->block_depth));
     for (int64_t left = 0, right; left < gemm->columns; left = right) {
-        right = smaller(left + plan->block_columns, gemm->columns);
+        right = strip_end(gemm, plan, left);
         Gemm strip = gemm_part(gemm, 0, gemm->rows, left, right - left);
         for (int64_t k = 0; k < gemm->depth; k += plan->block_depth) {
             ReadyBlock block = ready_block(&strip, plan, k, for_b);
-            if (k + block.depth < gemm->depth)
-                block.next = block_source(gemm, plan, k + block.depth, left);
-            else if (right < gemm->columns)
-                block.next = block_source(gemm, plan, 0, right);
-            else if (next)
-                block.next = block_source(next, plan, 0, 0);
             multiply_block(&strip, &block, (float *)scratch);
         }
     }
 }
 
-void run_gemm(const Gemm *gemm, const GemmPlan *plan, const Gemm *next, char *scratch) {
+void run_gemm(const Gemm *gemm, const GemmPlan *plan, char *scratch) {
     if (gemm->depth == 0)
         store_addend(gemm);
     else if (plan->loop == BY_TILES)
-        run_tiles(gemm, plan, next, scratch);
+        run_tiles(gemm, plan, scratch);
     else
         run_thin(gemm, plan, (float *)scratch);
 }

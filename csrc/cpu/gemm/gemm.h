@@ -1,16 +1,22 @@
 // One float32 matrix product on one thread: what products, convolutions and attention are made of.
-// It takes b a block at a time, packs that into panels that stay in the second-level cache, and
-// runs all the rows of a past it.
+// It takes b a block at a time, packed into panels where that pays, keeps the block in the
+// second-level cache, and runs all the rows of a past it.
 #pragma once
 
 #include "cpu/gemm/finish.h"
 #include "kernels/gemm/tile_loops.h"
 
+// All of a b as panels. A product may use fewer of its rows and columns.
+typedef struct {
+    const float *first;
+    int64_t width, depth; // of a panel
+} PackedMatrix;
+
 // c = finish(addend + a b). The rows and columns are not 0.
 typedef struct {
     int64_t rows, columns, depth;
     Matrix a, b;
-    const float *packed_b; // from pack_whole, in place of b; may be null
+    PackedMatrix packed_b; // in place of b, unless it is null
     float *c;
     int64_t c_stride;
     Addend addend;
@@ -37,23 +43,22 @@ int64_t most_gemm_scratch(int64_t depth, int64_t columns);
 
 Gemm gemm_part(const Gemm *gemm, int64_t row, int64_t rows, int64_t column, int64_t columns);
 
-// `next` is the part that this thread will probably run after this one, or null.
-void run_gemm(const Gemm *gemm, const GemmPlan *plan, const Gemm *next, char *scratch);
+void run_gemm(const Gemm *gemm, const GemmPlan *plan, char *scratch);
 
 // In parallel_for's unit.
 int64_t gemm_cost(int64_t rows, int64_t columns, int64_t depth);
 
-// All of b as panels, for a b that is used again and again.
+// For a b that is used again and again. packed_at finds what pack_whole has left.
 int64_t packed_floats(int64_t depth, int64_t columns);
-void pack_whole(float *packed, Matrix b, int64_t depth, int64_t columns);
+PackedMatrix packed_at(const float *packed, int64_t depth, int64_t columns);
+PackedMatrix pack_whole(float *packed, Matrix b, int64_t depth, int64_t columns);
 
 // Runs every row of a past a block of b that is ready. It packs those rows into `scratch` if they
-// need it, and applies the product's finish if `is_last`.
+// need it, and applies the product's finish after the last block.
 typedef struct {
     int64_t first, depth; // its rows of b
     Matrix b;
     Panels panels;
-    Ahead next;
 } ReadyBlock;
-void multiply_block(const Gemm *gemm, ReadyBlock *block, float *scratch);
+void multiply_block(const Gemm *gemm, const ReadyBlock *block, float *scratch);
 int64_t block_scratch_bytes(Matrix a, int64_t depth);

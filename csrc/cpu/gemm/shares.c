@@ -74,12 +74,9 @@ static int64_t part_count(const Shares *shares) {
 
 static void run_parts(void *context, int64_t begin, int64_t end, char *scratch) {
     const Batch *batch = context;
-    Gemm next = part_of(batch, begin);
     for (int64_t index = begin; index < end; index++) {
-        Gemm part = next;
-        bool has_next = index + 1 < part_count(batch->shares);
-        if (has_next) next = part_of(batch, index + 1);
-        run_gemm(&part, &batch->shares->gemm, has_next ? &next : NULL, scratch);
+        Gemm part = part_of(batch, index);
+        run_gemm(&part, &batch->shares->gemm, scratch);
     }
 }
 

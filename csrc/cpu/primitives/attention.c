@@ -9,7 +9,11 @@
 
 #include <math.h>
 
-enum { MOST_QUERIES = 96, MOST_SCORES = 48 << 10, MOST_KEYS = 4096 };
+enum {
+    MOST_QUERIES = 264,           // that share a packed block of keys and values
+    BAND_QUERIES = 4 * TILE_ROWS, // whose scores are held at once
+    BLOCK_KEYS = 2 * CHAIN,
+};
 enum { BATCH_AXIS, HEAD_AXIS, LENGTH_AXIS, SIZE_AXIS };
 
 typedef struct {
@@ -28,19 +32,27 @@ static Attention attention_of(const Job *job, const View *result) {
                      key->sizes[SIZE_AXIS],
                      result->shape.sizes[SIZE_AXIS]};
     all.block_queries = divide_up(all.queries, divide_up(all.queries, MOST_QUERIES));
-    all.block_keys =
-        smaller(smaller(MOST_SCORES / all.block_queries / CHAIN * CHAIN, MOST_KEYS), all.keys);
+    all.block_keys = smaller(BLOCK_KEYS, all.keys);
     all.score_stride = round_up(all.block_keys, 32) + 16;
     return all;
 }
 
 static int64_t score_bytes(const Attention *all) {
-    return all->block_queries * all->score_stride * (int64_t)sizeof(float);
+    return BAND_QUERIES * all->score_stride * (int64_t)sizeof(float);
+}
+
+static int64_t key_floats(const Attention *all) {
+    return packed_floats(all->size, all->block_keys);
+}
+static int64_t value_floats(const Attention *all) {
+    return packed_floats(all->block_keys, all->value_size);
 }
 
 static int64_t scratch_bytes(const Attention *all) {
-    return score_bytes(all) + larger(most_gemm_scratch(all->size, all->block_keys),
-                                     most_gemm_scratch(all->block_keys, all->value_size));
+    int64_t for_products = larger(most_gemm_scratch(all->size, all->block_keys),
+                                  most_gemm_scratch(all->block_keys, all->value_size));
+    return score_bytes(all) + (key_floats(all) + value_floats(all)) * (int64_t)sizeof(float) +
+           for_products;
 }
 
 static int64_t block_count(const Attention *all) {
@@ -68,8 +80,8 @@ static Matrix rows_of(const Attention *all, int input, QueryBlock block, int64_t
 }
 
 static void multiply(const Gemm *gemm, char *scratch) {
-    GemmPlan plan = plan_gemm(gemm, false);
-    run_gemm(gemm, &plan, NULL, scratch);
+    GemmPlan plan = plan_gemm(gemm, gemm->packed_b.first != NULL);
+    run_gemm(gemm, &plan, scratch);
 }
 
 static void soften_scores(const Attention *all, QueryBlock block, int64_t key, const Gemm *weighing,
@@ -93,37 +105,51 @@ static void soften_scores(const Attention *all, QueryBlock block, int64_t key, c
     }
 }
 
+static int64_t keys_seen_by(const Attention *all, QueryBlock block) {
+    bool is_causal = ((const AttentionOptions *)all->job->options)->is_causal;
+    return is_causal ? smaller(all->keys, block.first + block.count) : all->keys;
+}
+
+static void attend_to_keys(const Attention *all, QueryBlock block, int64_t key, Softening states[],
+                           char *scratch) {
+    float *scores = (float *)scratch, *packed_keys = (float *)(scratch + score_bytes(all));
+    float *packed_values = packed_keys + key_floats(all);
+    scratch = (char *)(packed_values + value_floats(all));
+    int64_t keys = smaller(all->block_keys, keys_seen_by(all, block) - key);
+    Gemm scoring = {.depth = all->size,
+                    .b = transposed(rows_of(all, ATTENTION_KEY, block, key)),
+                    .c = scores,
+                    .c_stride = all->score_stride};
+    Gemm weighing = {.columns = all->value_size,
+                     .a = float_rows(scores, all->score_stride),
+                     .b = rows_of(all, ATTENTION_VALUE, block, key),
+                     .c_stride = all->result->strides[LENGTH_AXIS]};
+    if (block.count > BAND_QUERIES) {
+        scoring.packed_b = pack_whole(packed_keys, scoring.b, all->size, keys);
+        weighing.packed_b = pack_whole(packed_values, weighing.b, keys, all->value_size);
+    }
+    for (int64_t done = 0; done < block.count; done += BAND_QUERIES) {
+        QueryBlock band = {block.batch, block.head, block.first + done,
+                           smaller(BAND_QUERIES, block.count - done)};
+        scoring.rows = weighing.rows = band.count;
+        scoring.columns = weighing.depth = smaller(keys, keys_seen_by(all, band) - key);
+        if (scoring.columns <= 0) continue;
+        scoring.a = rows_of(all, ATTENTION_QUERY, band, band.first);
+        weighing.c = (float *)row_in(all, all->result, band, band.first);
+        weighing.addend = (Addend){key ? weighing.c : NULL, weighing.c_stride};
+        multiply(&scoring, scratch);
+        soften_scores(all, band, key, &weighing, states + done);
+        multiply(&weighing, scratch);
+    }
+}
+
 static void attend(const Attention *all, QueryBlock block, char *scratch) {
-    const AttentionOptions *options = all->job->options;
-    float *scores = (float *)scratch, *out = (float *)row_in(all, all->result, block, block.first);
+    float *out = (float *)row_in(all, all->result, block, block.first);
     int64_t out_stride = all->result->strides[LENGTH_AXIS];
-    int64_t keys = options->is_causal ? smaller(all->keys, block.first + block.count) : all->keys;
     Softening states[MOST_QUERIES];
     for (int64_t i = 0; i < block.count; i++) states[i] = (Softening){-INFINITY, 0};
-
-    for (int64_t key = 0; key < keys; key += all->block_keys) {
-        int64_t count = smaller(all->block_keys, keys - key);
-        Gemm scoring = {block.count,
-                        count,
-                        all->size,
-                        rows_of(all, ATTENTION_QUERY, block, block.first),
-                        transposed(rows_of(all, ATTENTION_KEY, block, key)),
-                        NULL,
-                        scores,
-                        all->score_stride};
-        Gemm weighing = {block.count,
-                         all->value_size,
-                         count,
-                         float_rows(scores, all->score_stride),
-                         rows_of(all, ATTENTION_VALUE, block, key),
-                         NULL,
-                         out,
-                         out_stride,
-                         {key ? out : NULL, out_stride}};
-        multiply(&scoring, scratch + score_bytes(all));
-        soften_scores(all, block, key, &weighing, states);
-        multiply(&weighing, scratch + score_bytes(all));
-    }
+    for (int64_t key = 0; key < keys_seen_by(all, block); key += all->block_keys)
+        attend_to_keys(all, block, key, states, scratch);
     for (int64_t i = 0; i < block.count; i++) {
         if (states[i].sum == 0)
             memset(out + i * out_stride, 0, (size_t)all->value_size * sizeof(float));

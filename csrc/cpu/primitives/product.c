@@ -72,7 +72,8 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
                       const View *memory) {
     KEPT_PLAN(Shares, shares, prepared);
     Products products = products_of(job, results);
-    products.first.packed_b = data_if_given(&prepared->packed);
+    products.first.packed_b =
+        packed_at(data_if_given(&prepared->packed), products.first.depth, products.first.columns);
     products.first.c = (float *)view_data(results);
     products.first.finish = finish_for(job->options, &job->inputs[PRODUCT_RESIDUAL], results);
     run_shares(&shares, product_at, &products, workspace_in(memory));

@@ -111,18 +111,20 @@ static void take_step(void *context, int64_t begin, int64_t end, char *scratch) 
         int64_t first = item % groups * MOST_SAMPLES,
                 samples = smaller(MOST_SAMPLES, all->batch - first);
         for (int64_t gate = 0; gate < all->gates; gate++) {
+            int64_t units = smaller(all->panel, all->size - unit);
+            PackedMatrix weights = packed_at(panel_weights(all, panel, gate), all->size, units);
             BlockProduct product = {
                 samples,
-                smaller(all->panel, all->size - unit),
+                units,
                 all->size,
                 all->hidden + first * all->size,
                 all->size,
-                float_rows(panel_weights(all, panel, gate), all->panel),
+                float_rows(weights.first, weights.width),
                 gates + gate * all->panel,
                 stride,
                 {bias + gate * all->size + unit},
             };
-            KERNELS(tile_loops)->multiply(&product, (Panels){0}, &(Ahead){0}, 1);
+            KERNELS(tile_loops)->multiply(&product, (Panels){0});
         }
         for (int64_t sample = 0; sample < samples; sample++)
             update_sample(all, first + sample, unit, gates + sample * stride, spare);

@@ -31,6 +31,25 @@ ALWAYS_INLINE void stage_row(float *to, const float *from, Samples columns, int6
     clear(to + i + LANES, columns.count - columns.begin - i - LANES);
 }
 
+// Short rows are taken a column of vectors at a time, since those share their edges. The last
+// column goes first, because it runs over into the next row.
+ALWAYS_INLINE void stage_short_rows(float *to, const float *from, Samples rows, Samples columns,
+                                    int64_t step) {
+    for (int64_t left = (columns.count - 1) / LANES * LANES; left >= 0; left -= LANES) {
+        int32_t begin = (int32_t)((columns.begin - left) * step),
+                end = (int32_t)((columns.end - 1 - left) * step + 1);
+        float *next = to + left;
+        for (int64_t row = 0, position = -begin; row < rows.end - rows.begin;
+             row++, position += rows.stride, next += columns.count) {
+            Floats values = load_lanes(from, position, begin, end);
+            if (step == 2)
+                values = even_lanes(values,
+                                    load_lanes(from, position + LANES, begin - LANES, end - LANES));
+            store_floats(next, values);
+        }
+    }
+}
+
 ALWAYS_INLINE void stage_in_vectors(Staging staging, float *first, const float *source,
                                     int64_t step) {
     Samples rows = staging.rows, columns = staging.columns;
@@ -40,9 +59,12 @@ ALWAYS_INLINE void stage_in_vectors(Staging staging, float *first, const float *
             const float *from =
                 source + channel * staging.channel_stride + image * staging.image_stride;
             clear(to, rows.begin * columns.count);
-            for (int64_t row = rows.begin; row < rows.end; row++)
-                stage_row(to + row * columns.count, from + (row - rows.begin) * rows.stride,
-                          columns, step);
+            if (columns.count <= 4 * (int64_t)LANES)
+                stage_short_rows(to + rows.begin * columns.count, from, rows, columns, step);
+            else
+                for (int64_t row = rows.begin; row < rows.end; row++)
+                    stage_row(to + row * columns.count, from + (row - rows.begin) * rows.stride,
+                              columns, step);
             clear(to + rows.end * columns.count, (rows.count - rows.end) * columns.count);
         }
     }

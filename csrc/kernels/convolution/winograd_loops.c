@@ -54,12 +54,19 @@ ALWAYS_INLINE float *store_six(float *to, int64_t stride, const Floats parts[6])
     return to;
 }
 
-static void transform_inputs(Transformed tiles, const float *picture, int64_t pitch) {
+ALWAYS_INLINE float *tile_corner(Picture picture, int64_t tile) {
+    int64_t phase = picture.gap > 1 ? tile % picture.gap : 0;
+    return picture.first + ((tile - phase) * WINOGRAD_TILE + phase) * LANES;
+}
+
+static void transform_inputs(Transformed tiles, Picture picture) {
     for (int64_t tile = 0; tile < tiles.count; tile++) {
+        float *corner = tile_corner(picture, tile);
         Floats columns[6][6], line[6], parts[6];
         UNROLLED for (int x = 0; x < 6; x++) {
-            const float *top = picture + (tile * WINOGRAD_TILE + x) * LANES;
-            UNROLLED for (int y = 0; y < 6; y++) line[y] = load_floats(top + y * pitch * LANES);
+            const float *top = corner + x * picture.gap * LANES;
+            UNROLLED for (int y = 0; y < 6; y++) line[y] =
+                load_floats(top + y * picture.pitch * LANES);
             transform_six_inputs(line, columns[x]);
         }
         float *to = tiles.first + tile * tiles.stride;
@@ -85,9 +92,10 @@ static void transform_weights(Transformed channels, const float *taps) {
     }
 }
 
-static bool transform_outputs(Transformed tiles, float *picture, int64_t pitch, const float *bias) {
+static bool transform_outputs(Transformed tiles, Picture picture, const float *bias) {
     Floats biases = load_floats(bias), zero_if_finite = splat(0);
     for (int64_t tile = 0; tile < tiles.count; tile++) {
+        float *corner = tile_corner(picture, tile);
         Floats rows[6][4], line[6], outputs[4];
         const float *from = tiles.first + tile * tiles.stride;
         UNROLLED for (int y = 0; y < 6; y++) {
@@ -98,9 +106,9 @@ static bool transform_outputs(Transformed tiles, float *picture, int64_t pitch, 
         UNROLLED for (int x = 0; x < 4; x++) {
             UNROLLED for (int y = 0; y < 6; y++) line[y] = rows[y][x];
             transform_six_products(line, outputs);
-            float *top = picture + (tile * WINOGRAD_TILE + x) * LANES;
+            float *top = corner + x * picture.gap * LANES;
             UNROLLED for (int y = 0; y < 4; y++)
-                store_floats(top + y * pitch * LANES, outputs[y] + biases);
+                store_floats(top + y * picture.pitch * LANES, outputs[y] + biases);
             Floats total = (outputs[0] + outputs[1]) + (outputs[2] + outputs[3]);
             zero_if_finite = plus_times(zero_if_finite, 0, total);
         }

@@ -1,13 +1,19 @@
 // The transforms of Winograd's F(4x4, 3x3), which gives a tile of 4 by 4 outputs with 36
 // multiplications in place of 144. Each works on a vector of channels or filters.
 //
-// In pictures, a pixel is one vector and rows are `pitch` pixels apart. A transformed value has 36
-// parts, which are `part_stride` floats apart: each part is an element of its own matrix product.
+// A transformed value has 36 parts, each an element of its own matrix product.
 #pragma once
 
 #include "kernels/dispatch.h"
 
 enum { WINOGRAD_TILE = 4, WINOGRAD_SPAN = 6, WINOGRAD_PARTS = 36, WINOGRAD_TAPS = 9 };
+
+// Rows of pixels, each of which is one vector. The pixels of a tile are `gap` apart along a row, so
+// that many tiles lie interleaved, and the next ones follow after them.
+typedef struct {
+    float *first;
+    int64_t pitch, gap; // in pixels
+} Picture;
 
 // `count` transformed values, `stride` floats apart.
 typedef struct {
@@ -16,12 +22,12 @@ typedef struct {
 } Transformed;
 
 typedef struct {
-    // From a picture of six rows, whose tiles start every four pixels.
-    void (*transform_inputs)(Transformed tiles, const float *picture, int64_t pitch);
+    // From a picture of six rows.
+    void (*transform_inputs)(Transformed tiles, Picture picture);
     // From the nine taps of one channel after another.
     void (*transform_weights)(Transformed channels, const float *taps);
     // Into a picture of four rows, adding a vector of biases. False if a value is not finite.
-    bool (*transform_outputs)(Transformed tiles, float *picture, int64_t pitch, const float *bias);
+    bool (*transform_outputs)(Transformed tiles, Picture picture, const float *bias);
 } WinogradLoops;
 
 DECLARE_KERNELS(WinogradLoops, winograd_loops);

@@ -59,4 +59,5 @@ typedef struct {
     float *c;
     int64_t c_stride;
     Addend addend;
+    bool is_a_far; // from the core: too large for its caches
 } BlockProduct;

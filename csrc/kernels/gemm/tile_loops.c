@@ -5,11 +5,14 @@
 // Six rows of sums take three quarters of the registers, and leave room for a row of b.
 #define TILE_VECTORS (VECTOR_REGISTERS / 8)
 
-enum {
-    PANEL = TILE_VECTORS * LANES,
-    STEPS_PER_FETCH = 32,
-    MOST_LINES_PER_FETCH = 24, // more would wait for each other, and hold up the arithmetic
-};
+enum { PANEL = TILE_VECTORS * LANES, STEPS_PER_FETCH = 32, LINE_FLOATS = CACHE_LINE / 4 };
+
+// The rows of a that the next tiles will read. A weight is read once per call, from far away, and
+// asking for it a few lines at a time hides that wait behind the arithmetic.
+typedef struct {
+    uintptr_t row; // an address that may lie outside any object, as a prefetch's may
+    int64_t done, rows_left, lines_per_fetch;
+} NextRows;
 
 // One tile at a time moves over the product.
 typedef struct {
@@ -19,9 +22,19 @@ typedef struct {
     float *c;
     Addend addend;
     int64_t last_lanes; // of the tile's last vector
-    Ahead next_a, next_b;
-    int64_t a_lines, b_lines; // per fetch
+    NextRows next;
 } Tile;
+
+ALWAYS_INLINE void fetch_next_rows(NextRows *next, const BlockProduct *product) {
+    for (int64_t lines = next->lines_per_fetch; lines > 0 && next->rows_left > 0; lines--) {
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        __builtin_prefetch((const float *)next->row + next->done, 0, 2);
+        if ((next->done += LINE_FLOATS) < product->depth + LINE_FLOATS - 1) continue;
+        next->done = 0;
+        next->row += (uintptr_t)product->a_stride * sizeof(float);
+        next->rows_left--;
+    }
+}
 
 #define FOR_ROWS UNROLLED for (int row = 0; row < rows; row++)
 #define FOR_VECTORS UNROLLED for (int v = 0; v < vectors; v++)
@@ -36,6 +49,9 @@ ALWAYS_INLINE void add_terms(int rows, int vectors, bool indirect, Sums sums, co
     for (int64_t k = begin; k < end; k++) {
         const float *b = tile->b + (indirect ? tile->offsets[k] : k * b_stride);
         Floats terms[TILE_VECTORS];
+        const float *later =
+            indirect ? tile->b + tile->offsets[k + ROWS_AHEAD] : b + ROWS_AHEAD * b_stride;
+        FOR_VECTORS if (v * LANES % LINE_FLOATS == 0) __builtin_prefetch(later + v * LANES);
         FOR_VECTORS terms[v] = load_floats(b + v * LANES);
         FOR_ROWS {
             Floats factor = splat(a[row * a_stride + k]);
@@ -67,7 +83,7 @@ ALWAYS_INLINE void store_sums(int rows, int vectors, Sums sums, const Tile *tile
 ALWAYS_INLINE void multiply_tile(int rows, int vectors, bool indirect, Tile *tile) {
     int64_t depth = tile->product->depth, c_stride = tile->product->c_stride;
     Addend addend = tile->addend;
-    FOR_ROWS FOR_VECTORS if (v * VECTOR_BYTES % CACHE_LINE == 0)
+    FOR_ROWS FOR_VECTORS if (v * LANES % LINE_FLOATS == 0)
         __builtin_prefetch(tile->c + row * c_stride + v * LANES, 1);
 
     for (int64_t chain = 0; chain < depth; chain += CHAIN) {
@@ -75,8 +91,7 @@ ALWAYS_INLINE void multiply_tile(int rows, int vectors, bool indirect, Tile *til
         FOR_ROWS FOR_VECTORS sums[row][v] = splat(0);
         int64_t end = smaller(chain + CHAIN, depth);
         for (int64_t k = chain; k < end; k += STEPS_PER_FETCH) {
-            fetch_ahead(&tile->next_a, tile->a_lines);
-            fetch_ahead(&tile->next_b, tile->b_lines);
+            fetch_next_rows(&tile->next, tile->product);
             add_terms(rows, vectors, indirect, sums, tile, k, smaller(k + STEPS_PER_FETCH, end));
         }
         store_sums(rows, vectors, sums, tile, addend);
@@ -105,34 +120,26 @@ ALWAYS_INLINE void multiply_tile(int rows, int vectors, bool indirect, Tile *til
 EACH_TILE(DEFINE_TILE)
 static void (*const TILES[TILE_ROWS][TILE_VECTORS][2])(Tile *) = {EACH_TILE(LIST_TILE)};
 
-static int64_t lines_per_fetch(int64_t lines, int64_t fetches) {
-    return lines > 0 ? smaller(divide_up(lines, fetches), MOST_LINES_PER_FETCH) : 0;
-}
-
 // A few rows at the end would leave the multipliers waiting, so the last two tiles share them.
 static int64_t tile_height(int64_t rows_left) {
     if (rows_left <= TILE_ROWS) return rows_left;
     return rows_left < TILE_ROWS + 4 ? (rows_left + 1) / 2 : TILE_ROWS;
 }
 
-static void multiply(const BlockProduct *product, Panels panels, Ahead *next, int64_t calls) {
-    int64_t depth = product->depth;
-    int64_t fetches = divide_up(product->columns, PANEL) * divide_up(depth, STEPS_PER_FETCH);
-    Tile tile = {.product = product, .offsets = panels.offsets, .next_b = *next};
-    if (next->rows_left > 0)
-        tile.b_lines = lines_per_fetch(lines_ahead(next),
-                                       calls * fetches * divide_up(product->rows, TILE_ROWS));
-    // The processor follows short rows by itself.
-    if (depth > 2 * (int64_t)STEPS_PER_FETCH && product->rows > TILE_ROWS)
-        tile.a_lines = lines_per_fetch(TILE_ROWS * (depth * 4 / CACHE_LINE + 1), fetches);
-
+static void multiply(const BlockProduct *product, Panels panels) {
+    Tile tile = {.product = product, .offsets = panels.offsets};
+    int64_t lines_per_fetch = 0;
+    if (product->is_a_far) {
+        int64_t fetches =
+            divide_up(product->columns, PANEL) * divide_up(product->depth, STEPS_PER_FETCH);
+        lines_per_fetch = divide_up(TILE_ROWS * (product->depth / LINE_FLOATS + 2), fetches);
+    }
     for (int64_t row = 0, rows; row < product->rows; row += rows) {
         rows = tile_height(product->rows - row);
         tile.a = product->a + row * product->a_stride;
-        if (tile.a_lines) {
-            tile.next_a = ahead_over(float_rows(tile.a, product->a_stride), TILE_ROWS, depth);
-            tile.next_a.row += (uintptr_t)(rows * product->a_stride) * sizeof(float);
-        }
+        uintptr_t next_row =
+            (uintptr_t)tile.a + (uintptr_t)(rows * product->a_stride) * sizeof(float);
+        tile.next = (NextRows){next_row, 0, TILE_ROWS, lines_per_fetch};
         for (int64_t column = 0; column < product->columns; column += PANEL) {
             int64_t columns = smaller(PANEL, product->columns - column);
             int64_t vectors = divide_up(columns, LANES);
@@ -143,7 +150,6 @@ static void multiply(const BlockProduct *product, Panels panels, Ahead *next, in
             TILES[rows - 1][vectors - 1][panels.offsets != NULL](&tile);
         }
     }
-    *next = tile.next_b;
 }
 
 const TileLoops THIS_SET(tile_loops) = {

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "kernels/dispatch.h"
-#include "kernels/gemm/ahead.h"
+#include "kernels/gemm/matrix.h"
 
-enum { TILE_ROWS = 6 };
+enum {
+    TILE_ROWS = 6,
+    ROWS_AHEAD = 8, // of b, that are asked for early; a table of offsets has this many to spare
+};
 
 // Where the float32 rows of b are. They are read in whole vectors, also past the last column.
 typedef struct {
@@ -17,8 +20,7 @@ typedef struct {
     int64_t lanes, panel; // floats in a vector, and columns in a tile
     int64_t block_floats; // as much of b as stays in the second-level cache of such a processor
 
-    // Fetches `next` as it goes, at a pace that ends it after `calls` products like this one.
-    void (*multiply)(const BlockProduct *product, Panels panels, Ahead *next, int64_t calls);
+    void (*multiply)(const BlockProduct *product, Panels panels);
 } TileLoops;
 
 DECLARE_KERNELS(TileLoops, tile_loops);
