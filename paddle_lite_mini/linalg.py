@@ -1,6 +1,7 @@
 """Linear algebra under the names that Paddle's `linalg` module gives it."""
 
-from ._functions.products import inverse as inv, matmul
+from ._core import matmul
+from ._functions.products import inverse as inv
 from ._functions.statistics import norm
 from ._support import not_offered as _not_offered
 

@@ -4,9 +4,11 @@
 #include "core/primitives/concat.h"
 #include "core/promotion.h"
 #include "core/rearrange.h"
+#include "cpu/program/shortcut.h"
 
 // Pieces that need a cast or a transposition are copied one at a time, as are those of a GPU.
 static Status join(const Work *work, const View pieces[], int64_t count, int axis, View *result) {
+    if (shortcut_join(pieces, count, axis, result)) return OK;
     DType dtype = pieces[0].dtype;
     Device *device = view_device(&pieces[0]);
     bool in_one_pass = find_routine(device, &concat_primitive) != NULL;

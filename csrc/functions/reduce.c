@@ -5,8 +5,7 @@
 #include "core/primitives/reduce.h"
 #include "core/primitives/scan.h"
 #include "core/rearrange.h"
-#include "kernels/elementwise/loops.h"
-#include "kernels/reduce/reduce_loops.h"
+#include "cpu/program/shortcut.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -115,15 +114,7 @@ static View real_parts(const View *totals) {
 
 static Status apply_in_place(const View *totals, Op op, Scalar number) {
     View parts = real_parts(totals);
-    if (view_count(&parts) == 0) return OK;
-    // A program would take longer to set up than a small mean takes.
-    if (view_is_on_host(&parts) && dtype_kind(parts.dtype) == KIND_FLOAT) {
-        double item; // room for either float dtype
-        scalar_store(number, &item, parts.dtype);
-        const void *operands[] = {view_data(&parts), &item};
-        op_loop(op, parts.dtype)(view_count(&parts), view_data(&parts), operands, FIRST_VECTOR);
-        return OK;
-    }
+    if (view_count(&parts) == 0 || shortcut_apply_in_place(op, &parts, number)) return OK;
     SCOPED_PROGRAM(program);
     Value operands[2] = {[1] = number_value(number)}, value;
     TRY(program_load(&program, &parts, &operands[0]));
@@ -139,15 +130,8 @@ static bool is_finite_item(const void *item, DType dtype) {
 // Also says so of finite sums that overflow when added together, which does no harm.
 static bool may_have_overflowed(const View *sums) {
     if (dtype_kind(sums->dtype) < KIND_FLOAT || !view_is_on_host(sums)) return false;
-    DType dtype = dtype_real_part(sums->dtype);
-    int64_t count = view_count(sums) * (dtype == sums->dtype ? 1 : 2);
-    if (count <= 1) return count == 1 && !is_finite_item(view_data(sums), dtype);
-    union {
-        float narrow;
-        double wide;
-    } total;
-    reducer_for(REDUCE_SUM, dtype)->rows(row_of(view_data(sums), count), &total);
-    return !is_finite_item(&total, dtype);
+    View parts = real_parts(sums);
+    return !shortcut_sum_is_finite(&parts);
 }
 
 // Finite terms can overflow on the way to a finite sum or mean. Such results are worked out again

@@ -47,6 +47,7 @@ ALWAYS_INLINE void store_floats(float *to, Floats values) { memcpy(to, &values, 
 // Keeps a compiler from loading a value again for each use, which x86 makes look free.
 ALWAYS_INLINE Floats in_register(Floats values) {
 #if defined(__x86_64__)
+    // NOLINTNEXTLINE(portability-no-assembler)
     __asm__("" : "+v"(values));
 #endif
     return values;

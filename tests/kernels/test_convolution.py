@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 from arrays import HALVES, assert_identical, tensor
-from dense import assert_close_to_sum, convolve, convolve_transposed, normal
+from dense import ALGORITHMS, assert_close_to_sum, convolve, convolve_transposed, normal
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
@@ -16,20 +16,6 @@ pytestmark = pytest.mark.kernels
 
 RANDOM_CASES = 3000 if os.environ.get("THOROUGH") else 150
 CHANNELS_LAST = {1: "NLC", 2: "NHWC", 3: "NDHWC"}
-
-# x, weight and options that reach each algorithm, with several blocks.
-ALGORITHMS = {
-    "pointwise": ((2, 40, 13, 30), (50, 40, 1, 1), {}),
-    "pointwise in groups": ((2, 40, 13, 30), (50, 20, 1, 1), {"groups": 2}),
-    "pointwise of one pixel": ((3, 300, 1, 1), (70, 300, 1, 1), {}),
-    "direct": ((2, 70, 45, 39), (37, 70, 3, 3), {"stride": 2, "padding": 1}),
-    "direct over images": ((9, 10, 5, 4), (260, 10, 3, 2), {"padding": 1}),
-    "direct over wide rows": ((1, 3, 9, 2000), (8, 3, 5, 5), {"stride": 2, "dilation": 2}),
-    "depthwise": ((2, 37, 43, 270), (37, 1, 3, 3), {"groups": 37, "padding": 1}),
-    "depthwise, strided": ((2, 70, 14, 14), (70, 1, 5, 5), {"groups": 70, "stride": 2}),
-    "winograd": ((2, 70, 21, 75), (45, 70, 3, 3), {"padding": 1}),
-    "winograd of one block": ((1, 130, 7, 7), (140, 130, 3, 3), {"padding": 1}),
-}
 
 
 def call(function, x, weight, bias, channels_last, **options):

@@ -1,6 +1,7 @@
 """No loop touches a byte beyond its operands, which here lies on an unreadable page."""
 
 import ctypes
+import functools
 import itertools
 import math
 import mmap
@@ -10,6 +11,7 @@ import op_cases
 import pytest
 import window_cases
 from arrays import ARITHMETIC_DTYPES, DTYPES, FLOATS, assert_identical, sample, share, tensor
+from dense import normal
 from gather_cases import ITEM_DTYPES, SMALL
 
 import paddle_lite_mini as paddle
@@ -122,3 +124,40 @@ def test_network_kernels(check, dtype):
             check(lambda x, s=stride: functional.unfold(x, 3, s), x)
             weight = sample(dtype, (2, 1, 3, 3))
             check(lambda x, w, s=stride: functional.conv2d(x, w, None, s, 1, groups=2), x, weight)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16"])
+def test_products(check, dtype):
+    for rows, depth, columns in itertools.product([1, 3, 7, 31], [1, 17, 70], LENGTHS[:-2]):
+        a, b, bias = (
+            normal(*s).astype(dtype) for s in [(rows, depth), (depth, columns), (columns,)]
+        )
+        check(functional.linear, a, b, bias)
+        check(lambda a, b: a.T @ b.T, a.T.copy(), b.T.copy())
+        check(lambda a, b: a @ b.T, a, b.T.copy())
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("layout", ["NCHW", "NHWC"])
+def test_convolutions(check, dtype, layout):
+    kinds = [(3, 1, 1), (25, 1, 1), (9, 1, 9), (25, 3, 1), (9, 3, 9), (9, 5, 9), (2, 4, 1)]
+    for (channels, taps, groups), width, stride in itertools.product(kinds, LENGTHS[:-3], [1, 2]):
+        shape = (1, channels, 9, width) if layout == "NCHW" else (1, 9, width, channels)
+        weight = normal(channels, channels // groups, taps, taps, dtype=dtype)
+        arrays = normal(*shape, dtype=dtype), weight, normal(channels, dtype=dtype)
+        options = {"stride": stride, "padding": taps // 2, "groups": groups, "data_format": layout}
+        check(functools.partial(functional.conv2d, **options), *arrays)
+
+
+def test_attention_and_recurrence(check):
+    for length, size in itertools.product([1, 3, 17, 33], [1, 7, 16, 17]):
+        x, mask = normal(1, length, 2, size), normal(length, length)
+        check(functional.scaled_dot_product_attention, x, x, x, mask)
+        check(functional.scaled_dot_product_attention, x, x, x, mask > 0)
+        check(
+            lambda x, w, b, h: _core._run_cell(x, w, w, b, b, h, h, None, False, True)[0],
+            x[0],
+            normal(4 * size, size),
+            normal(4 * size),
+            normal(length, size),
+        )

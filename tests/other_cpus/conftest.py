@@ -10,7 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 SETUP = runpy.run_path(str(ROOT / "setup.py"))
-LAYERS = ("base", "ops", "kernels", "core", "cpu")
+LAYERS = ("base", "ops", "kernels", "core", "cpu", "functions")
 SOURCES = [path.relative_to(ROOT) for name in LAYERS for path in ROOT.glob(f"csrc/{name}/**/*.c")]
 
 

@@ -12,6 +12,8 @@
 #include "core/gather.h"
 #include "core/primitives/windows.h"
 #include "core/rearrange.h"
+#include "functions/convolution.h"
+#include "functions/sequence.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -104,10 +106,42 @@ static Status fold_windows(Word verb, Word layout, const View operands[], View *
     return status;
 }
 
+// The third operand holds the stride, padding, dilation and groups, as int64.
+static Status convolve_images(Word layout, const View operands[], View *result) {
+    if (!is_given(&operands[2])) return fail(VALUE_ERROR, "the options are missing");
+    const int64_t *n = (const int64_t *)view_data(&operands[2]);
+    Convolving how = {2,
+                      is(layout, "last"),
+                      n[3],
+                      {n[0], n[0]},
+                      {n[2], n[2]},
+                      {false, {n[1], n[1]}, {n[1], n[1]}}};
+    return convolve(&operands[0], &operands[1], &(View){0}, &how, &(Fusing){0}, result);
+}
+
+// The weight and the bias serve the input as well, and the first state is both of an LSTM's.
+static Status recur(Word kind, const View operands[], View *result) {
+    const View *weight = &operands[1], *bias = &operands[2], *state = &operands[3];
+    CellTensors cell = {*weight, *weight, *bias, *bias, *state, *state};
+    RecurrenceOptions options = {is(kind, "LSTM") ? LSTM_CELL : GRU_CELL};
+    View results[MAX_RESULTS] = {0};
+    Status status = run_cell(operands, &cell, &options, results);
+    view_move(result, &results[RNN_OUTPUTS]);
+    for (int i = 0; i < MAX_RESULTS; i++) view_release(&results[i]);
+    return status;
+}
+
 static Status compute(Word verb, Word argument, const View operands[], View *result) {
     if (is(verb, "apply")) return apply(argument, operands, result);
     if (is(verb, "pool") || is(verb, "resize"))
         return fold_windows(verb, argument, operands, result);
+    if (is(verb, "matmul")) return matmul(&operands[0], &operands[1], DTYPE_FLOAT32, result);
+    if (is(verb, "convolve")) return convolve_images(argument, operands, result);
+    if (is(verb, "recur")) return recur(argument, operands, result);
+    if (is(verb, "attend")) {
+        AttentionOptions options = {0.25F, is(argument, "causal")};
+        return attend(&operands[0], &operands[1], &operands[2], &operands[3], &options, result);
+    }
     if (is(verb, "cast")) {
         DType dtype;
         TRY(find_dtype(argument, &dtype));

@@ -1,12 +1,14 @@
 """The C layers on CPUs that this machine is not, held to the same references as on this one."""
 
 import contextlib
+import itertools
 import math
 import os
 import subprocess
 import sys
 
 import accuracy
+import dense
 import numpy as np
 import op_cases
 import pytest
@@ -14,6 +16,8 @@ import reference_cast
 import window_cases
 from arrays import DTYPES, LAYOUTS, assert_identical, sample, special_values, tensor
 from gather_cases import ITEM_DTYPES
+
+import paddle_lite_mini as paddle
 
 NEHALEM = ["qemu-x86_64", "-cpu", "Nehalem"]  # from 2008: SSE4.2, but no AVX
 THOROUGH = bool(os.environ.get("THOROUGH"))
@@ -176,6 +180,61 @@ def test_pooling_and_interpolation_give_this_cpus_bits(driver, group, dtype):
             verb, options = window_request(case, with_positions)
             for layout, given in ("first", x), ("last", window_cases.to_channels_last(x)):
                 assert_identical(driver.ask(verb, layout, [given, options]), expected, case)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float16", "bfloat16"])
+@pytest.mark.parametrize("layout", ["contiguous", "transposed"])
+def test_products_at_every_edge(driver, dtype, layout):
+    edges = [(m, 21, n) for m, n in itertools.product(range(1, 14), range(1, 20))]
+    for rows, depth, columns in [*edges, (1, 700, 37), (3, 515, 9), (200, 530, 131)]:
+        a, b = dense.normal(rows, depth), dense.normal(depth, columns).astype(dtype)
+        actual = driver.ask("matmul", "-", [a, b], [layout, layout])
+        exact = b.astype("float64")
+        dense.assert_close_to_sum(actual, a @ exact, abs(a) @ abs(exact), actual.shape)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("name", dense.ALGORITHMS)
+def test_convolutions(driver, name, dtype):
+    *shapes, given = dense.ALGORITHMS[name]
+    x, weight = (dense.normal(*shape, dtype=dtype) for shape in shapes)
+    options = {"stride": 1, "padding": 0, "dilation": 1, "groups": 1} | given
+    others = [weight, np.array([*options.values()])]
+    exact, magnitude = (
+        dense.convolve(x, weight, **given),
+        dense.convolve(abs(x), abs(weight), **given),
+    )
+    first = driver.ask("convolve", "first", [x, *others])
+    last = driver.ask("convolve", "last", [np.moveaxis(x, 1, 3), *others])
+    for actual in (first, np.moveaxis(last, 3, 1)):
+        dense.assert_close_to_sum(actual, exact, magnitude, units=64)
+
+
+@pytest.mark.parametrize("kind", ["full", "causal"])
+def test_attention(driver, kind):
+    for queries, keys in [(1, 7), (5, 5), (30, 530)]:
+        q, k = dense.normal(1, 2, queries, 16), dense.normal(1, 2, keys, 16)
+        mask = np.arange(keys) % 3 < 2
+        allowed = mask & (np.tri(queries, keys, dtype=bool) | (kind == "full"))
+        weights = np.exp(q.astype("float64") @ k.swapaxes(2, 3) / 4) * allowed
+        actual = driver.ask("attend", kind, [q, k, k, mask])
+        np.testing.assert_allclose(actual, weights @ k / weights.sum(3, keepdims=True), 0, 1e-5)
+
+
+@pytest.mark.parametrize(("kind", "gates"), [("LSTM", 4), ("GRU", 3)])
+def test_recurrent_cells(driver, kind, gates):
+    x, state = dense.normal(4, 3, 21), dense.normal(3, 21)
+    weight, bias = dense.normal(gates * 21, 21) / 4, dense.normal(gates * 21)
+    cell = getattr(paddle.nn, f"{kind}Cell")(21, 21)
+    for parameter, values in zip(cell.parameters(), [weight, weight, bias, bias], strict=True):
+        parameter.set_value(values)
+    first = paddle.to_tensor(state, "float64")
+    states = (first, first) if kind == "LSTM" else first
+    expected = paddle.nn.RNN(cell.to("float64"), time_major=True)(
+        paddle.to_tensor(x, "float64"), states
+    )
+    actual = driver.ask("recur", kind, [x, weight, bias, state])
+    np.testing.assert_allclose(actual, expected[0].numpy(), 0, 1e-5)
 
 
 def test_errors(driver):

@@ -43,13 +43,6 @@ C11_HEADER = re.compile(
     r"|wctype)\.h"
 )
 
-# The includes that still break a rule. Nothing is added here.
-EXCUSED = {
-    ("functions/reduce", "kernels/elementwise/loops"),
-    ("functions/reduce", "kernels/reduce/reduce_loops"),
-    ("kernels/reduce/running_sums", "kernels/reduce/reduce_loops"),
-}
-
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
 
@@ -71,7 +64,7 @@ def includes():
                 own.add(
                     (module_of(path), module_of(beside if beside.exists() else SOURCES / header))
                 )
-    return sorted((a, b) for a, b in own - EXCUSED if a != b), sorted(foreign - EXCUSED)
+    return sorted((a, b) for a, b in own if a != b), sorted(foreign)
 
 
 def row(name, rows, separator):

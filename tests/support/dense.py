@@ -6,6 +6,21 @@ import numpy as np
 
 EPSILON = {"float32": 2.0**-24, "float64": 2.0**-53}
 
+# x, weight and options that reach each algorithm, with several blocks.
+ALGORITHMS = {
+    "pointwise": ((2, 40, 13, 30), (50, 40, 1, 1), {}),
+    "pointwise in groups": ((2, 40, 13, 30), (50, 20, 1, 1), {"groups": 2}),
+    "pointwise of one pixel": ((3, 300, 1, 1), (70, 300, 1, 1), {}),
+    "direct": ((2, 70, 45, 39), (37, 70, 3, 3), {"stride": 2, "padding": 1}),
+    "direct over images": ((9, 10, 5, 4), (260, 10, 3, 2), {"padding": 1}),
+    "direct over wide rows": ((1, 3, 9, 2000), (8, 3, 5, 5), {"stride": 2, "dilation": 2}),
+    "depthwise": ((2, 37, 43, 270), (37, 1, 3, 3), {"groups": 37, "padding": 1}),
+    "depthwise, strided": ((2, 70, 14, 14), (70, 1, 5, 5), {"groups": 70, "stride": 2}),
+    "winograd": ((2, 70, 21, 75), (45, 70, 3, 3), {"padding": 1}),
+    "winograd, dilated": ((1, 24, 23, 31), (24, 24, 3, 3), {"padding": 2, "dilation": 2}),
+    "winograd of one block": ((1, 130, 11, 11), (140, 130, 3, 3), {"padding": 1}),
+}
+
 
 def normal(*shape, dtype="float32"):
     return np.random.default_rng(shape).standard_normal(shape).astype(dtype)
@@ -13,7 +28,7 @@ def normal(*shape, dtype="float32"):
 
 def assert_close_to_sum(actual, expected, magnitude, note="", units=16):
     """Within `units` roundings of `magnitude`, the sum of the absolute values of the terms."""
-    actual = actual.numpy()
+    actual = np.asarray(actual)
     assert actual.shape == expected.shape, note
     excess = np.abs(actual - expected) - units * EPSILON[actual.dtype.name] * magnitude
     assert (excess <= 0).all(), (note, np.unravel_index(excess.argmax(), excess.shape))

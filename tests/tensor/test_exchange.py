@@ -286,3 +286,12 @@ def test_copy_and_device_keywords():
 def test_bad_arguments(call, error):
     with pytest.raises(error, match="dlpack"):
         call(paddle.to_tensor([1.0]))
+
+
+def test_operators_defer_to_an_array_that_opts_out_of_ufuncs():
+    class Aloof(np.ndarray):
+        __array_ufunc__ = None
+        __radd__ = __rmatmul__ = lambda self, other: "its own"
+
+    other = np.ones(2, "float32").view(Aloof)
+    assert paddle.ones([2]) + other == paddle.ones([2]) @ other == "its own"

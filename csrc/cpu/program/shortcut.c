@@ -3,6 +3,9 @@
 #include "core/promotion.h"
 #include "kernels/elementwise/divisor_loops.h"
 #include "kernels/movement/copy_loops.h"
+#include "kernels/reduce/reduce_loops.h"
+
+#include <math.h>
 
 enum {
     MOST_ELEMENTS = 512, // too few to be worth other threads, whatever the op
@@ -214,4 +217,52 @@ bool shortcut_gather(const Gather *gather, View *result) {
     default: break;
     }
     return true;
+}
+
+bool shortcut_join(const View pieces[], int64_t count, int axis, View *result) {
+    Shape shape = pieces->shape;
+    int64_t total = 0, rows = 1, size = dtype_size(pieces->dtype);
+    for (const View *piece = pieces; piece < pieces + count; piece++) {
+        shape.sizes[axis] = piece->shape.sizes[axis];
+        if (!view_matches(piece, &host_device, pieces->dtype, &shape) ||
+            !view_is_contiguous(piece) || !is_small(view_count(piece), MOST_ELEMENTS))
+            return false;
+        total += shape.sizes[axis];
+    }
+    shape.sizes[axis] = total;
+    if (!is_small(shape_count(&shape), MOST_ELEMENTS) ||
+        view_allocate(result, &host_device, pieces->dtype, &shape) != OK)
+        return false;
+    for (int outer = 0; outer < axis; outer++) rows *= shape.sizes[outer];
+    int64_t step = result->strides[axis] * size;
+    char *column = view_data(result);
+    for (const View *piece = pieces; piece < pieces + count; piece++) {
+        int64_t width = piece->shape.sizes[axis] * step;
+        for (int64_t row = 0; row < rows; row++)
+            copy_row(column + row * total * step, view_data(piece) + row * width, (size_t)width);
+        column += width;
+    }
+    return true;
+}
+
+typedef union {
+    float narrow;
+    double wide;
+} OneFloat;
+
+bool shortcut_apply_in_place(Op op, const View *x, Scalar number) {
+    if (!view_is_on_host(x) || dtype_kind(x->dtype) != KIND_FLOAT) return false;
+    OneFloat item;
+    scalar_store(number, &item, x->dtype);
+    op_loop(op, x->dtype)(view_count(x), view_data(x), (const void *[]){view_data(x), &item},
+                          FIRST_VECTOR);
+    return true;
+}
+
+bool shortcut_sum_is_finite(const View *x) {
+    if (!view_is_on_host(x)) return false;
+    OneFloat total = {.wide = 0};
+    if (view_count(x) > 0)
+        reducer_for(REDUCE_SUM, x->dtype)->rows(row_of(view_data(x), view_count(x)), &total);
+    return x->dtype == DTYPE_FLOAT32 ? isfinite(total.narrow) : isfinite(total.wide);
 }

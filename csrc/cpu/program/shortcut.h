@@ -10,3 +10,9 @@ bool shortcut_apply(Op op, const Operand operands[], View *result);
 bool shortcut_cast(const View *x, DType dtype, View *result);
 bool shortcut_select(const View *x, const View *index, int axis, View *result);
 bool shortcut_gather(const Gather *gather, View *result);
+bool shortcut_join(const View pieces[], int64_t count, int axis, View *result);
+
+// These two take any number of contiguous float32 or float64 elements, such as a reduction's
+// totals.
+bool shortcut_apply_in_place(Op op, const View *x, Scalar number);
+bool shortcut_sum_is_finite(const View *x); // false may also mean that it is not on the host

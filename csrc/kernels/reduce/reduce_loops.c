@@ -1,6 +1,5 @@
 #include "kernels/reduce/reduce_loops.h"
 
-#include "kernels/reduce/running_sums.h"
 #include "ops/prelude.h"
 
 #include <math.h>
@@ -62,6 +61,8 @@ COMPLEX_ARITHMETIC(Complex128)
     }
 FLOAT_OR_NAN(Float32, UInt32)
 FLOAT_OR_NAN(Float64, UInt64)
+
+#include "kernels/reduce/running_sums.inc"
 
 #define OR_NAN(value, other) (value)
 

@@ -7,8 +7,18 @@
 #include "python/objects/tensor.h"
 #include "python/parse/operands.h"
 
+// NumPy's rule: a kind of array that opts out of ufuncs does the work itself.
+static bool has_own_operators(PyObject *object) {
+    if (is_tensor(object) || PyFloat_CheckExact(object) || PyLong_CheckExact(object) ||
+        !PyArray_Check(object) || PyArray_CheckExact(object))
+        return false;
+    SCOPED_OBJECT(ufunc);
+    if (own(PyObject_GetAttrString(object, "__array_ufunc__"), &ufunc) != OK) PyErr_Clear();
+    return ufunc == Py_None;
+}
+
 static PyObject *binary(Op op, PyObject *a, PyObject *b, PyObject *target) {
-    if (!is_operand(a) || !is_operand(b)) Py_RETURN_NOTIMPLEMENTED;
+    if (!is_operand(a) || !is_operand(b) || has_own_operators(b)) Py_RETURN_NOTIMPLEMENTED;
     return call_spec(&plain_ops[op], (PyObject *[]){a, b}, target);
 }
 
@@ -42,7 +52,8 @@ static PyObject *augmented_power(PyObject *a, PyObject *b, PyObject *modulus) {
 }
 
 static PyObject *matrix_multiply(PyObject *x, PyObject *y) {
-    if (!(is_tensor(x) || PyArray_Check(x)) || !(is_tensor(y) || PyArray_Check(y)))
+    if (!(is_tensor(x) || PyArray_Check(x)) || !(is_tensor(y) || PyArray_Check(y)) ||
+        has_own_operators(y))
         Py_RETURN_NOTIMPLEMENTED;
     return call_spec(matmul_spec, (PyObject *[]){x, y, Py_False, Py_False}, NULL);
 }

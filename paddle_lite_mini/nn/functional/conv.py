@@ -73,7 +73,7 @@ def unfold(
     padded, inside = _padded_zeros(x.shape, x, rows, columns)
     inside[...] = x
     spans = [(slide.outputs - 1) * slide.stride + 1 for slide in (rows, columns)]
-    shifted = sliding_window_view(as_array(padded), spans, (2, 3))  # type: ignore[call-overload]
+    shifted = sliding_window_view(as_array(padded), spans, (2, 3))
     patches = shifted[
         :, :, :: rows.dilation, :: columns.dilation, :: rows.stride, :: columns.stride
     ]

@@ -1,10 +1,5 @@
 // Running sums of floats whose error does not grow with their length. float32 is added up in
 // float64, and float64 with the rounding error of each addition kept apart and added back.
-#pragma once
-
-#include "kernels/reduce/reduce_loops.h"
-
-#include <math.h>
 
 enum { RUNNING_COLUMNS = 1024 };
 
