@@ -323,6 +323,7 @@ from ._functions.statistics import (
 
 # isort: on
 
+set_printoptions.__module__ = __name__  # for pickles, since its own module may move
 cat = concat
 newaxis = None
 

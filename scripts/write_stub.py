@@ -115,8 +115,7 @@ def methods() -> Iterator[str]:
         if isinstance(value, Function):
             yield f"{name} = {name}" if getattr(core, name, None) is value else definition(value)
         elif isinstance(value, core._Operation):
-            body = value.__wrapped__  # for an in-place form, that of the plain one
-            yield f"{name} = _{short_name(body.__module__)}.{body.__name__}"
+            yield f"{name} = _{short_name(value.__module__)}.{value.__name__}"
 
 
 def stub() -> str:

@@ -12,7 +12,7 @@ from .. import _core
 from .._core import Tensor
 from .._support.dtypes import HALVES, INTEGERS, DTypeLike, dtype_or
 from .._support.host import Array
-from .._support.operation import created, deliver, method, operation
+from .._support.operation import created, method, operation
 from .._support.parsing import Integer, PlaceLike, as_count, as_integer, as_number, checked
 
 
@@ -223,10 +223,10 @@ def _frozen(data: Any) -> Any:
 def assign(x: Any, output: Tensor | None = None) -> Tensor:
     """A copy of a tensor, array, list or number; in `output`, if that is given."""
     if isinstance(x, Tensor):
-        return x.clone() if output is None else deliver(x, output)
+        return x.clone() if output is None else x  # which is then copied into output
     if isinstance(x, list | tuple) and any(isinstance(item, Tensor) for item in x):
-        return deliver(_core.to_tensor(x), output)
-    return deliver(_core.to_tensor(np.array([x] if np.isscalar(x) else _frozen(x))), output)
+        return _core.to_tensor(x)
+    return _core.to_tensor(np.array([x] if np.isscalar(x) else _frozen(x)))
 
 
 @operation

@@ -11,7 +11,7 @@ from .. import _core
 from .._core import Tensor, matmul
 from .._support.contraction import contract
 from .._support.host import Array, as_array, as_tensor
-from .._support.operation import deliver, errors_named, method, operation
+from .._support.operation import errors_named, method, operation
 from .._support.parsing import checked
 
 
@@ -94,14 +94,14 @@ def dot(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = N
     """The inner product of two vectors, or of each pair of rows of two matrices."""
     if checked(x).shape != checked(y, "y").shape or x.ndim not in (1, 2):
         raise ValueError(f"shapes {x.shape} and {y.shape} must be equal, with 1 or 2 dimensions")
-    return deliver(matmul(x[..., None, :], y[..., None])[..., 0, 0], out)
+    return matmul(x[..., None, :], y[..., None])[..., 0, 0]
 
 
 @method
 @operation
 def outer(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor:
     """The matrix of every element of x times every element of y."""
-    return deliver(checked(x).flatten()[:, None] * checked(y, "y").flatten(), out)
+    return checked(x).flatten()[:, None] * checked(y, "y").flatten()
 
 
 # Below this many elements, planning the order of contraction costs more than it saves.

@@ -44,14 +44,6 @@ def operation(body: _Function) -> _Function:
     return cast(_Function, functools.update_wrapper(made, body))
 
 
-def in_place(function: _Function) -> _Function:
-    """The form of an operation that leaves the result in its first argument."""
-    body, name = vars(function)["__wrapped__"], function.__name__
-    made = functools.update_wrapper(_core._Operation(body, name, True), body)
-    vars(made).update(__name__=f"{name}_", __qualname__=f"{name}_", __doc__=f"{name}, in place.")
-    return cast(_Function, made)
-
-
 def aliased(function: _Function) -> _Function:
     """Let a constructor or a layer's method take the keyword aliases that operations take."""
     code = function.__code__
@@ -91,11 +83,6 @@ def errors_named(name: str) -> Iterator[None]:
         yield
     except _REWORDED as error:
         raise renamed(error, name) from None
-
-
-def deliver(result: Tensor, out: Tensor | None) -> Tensor:
-    """The result, in `out` if there is one."""
-    return result if out is None else _core._deliver(result, out)
 
 
 def deliver_each(results: Any, outs: Sequence[Tensor]) -> Any:
