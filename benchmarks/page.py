@@ -84,12 +84,18 @@ def _cases(main: Results) -> str:
     return table([header, *(_case_line(main, rows) for rows in by_case.values())], text_columns=2)
 
 
-def _layers(main: Results) -> str:
-    lines = [["Case", "Fastest peer", "Its µs", "Our µs", "Ratio"]]
+def _layers(main: Results, variants: dict[str, Results]) -> str:
+    ratios = {
+        heading: {row.case: row.ratio for row in run.rows if row.size == OWN_SIZE}
+        for heading, run in variants.items()
+    }
+    ratios = {heading: by_case for heading, by_case in ratios.items() if by_case}
+    lines = [["Case", "Fastest peer", "Its µs", "Our µs", "Ratio", *ratios]]
     for row in main.rows:
         if row.size == OWN_SIZE and (peer := row.fastest_peer):
             seconds = row.seconds[peer], row.seconds.get("ours")
-            lines.append([row.case, peer, *map(microseconds, seconds), times(row.ratio)])
+            others = [times(by_case.get(row.case)) for by_case in ratios.values()]
+            lines.append([row.case, peer, *map(microseconds, seconds), times(row.ratio), *others])
     return table(lines, text_columns=2)
 
 
@@ -111,7 +117,9 @@ def _losses(main: Results) -> str:
     return table([["Case", "Shape", "Peer", "Its µs", "Our µs", "Ratio"], *lines], text_columns=3)
 
 
-def markdown(main: Results, variants: dict[str, Results], chart: str, footprint: str) -> str:
+def markdown(
+    main: Results, variants: dict[str, Results], chart: str, peak: str, footprint: str
+) -> str:
     parts = [
         "## Results",
         report.setting(main),
@@ -122,7 +130,10 @@ def markdown(main: Results, variants: dict[str, Results], chart: str, footprint:
         "Each figure is the geometric mean of a power-of-two shape and an odd one.",
         _cases(main),
         "### Layers of networks",
-        _layers(main),
+        _layers(main, variants),
+        "### Products against the processor's peak",
+        "The peak is that of a loop of nothing but multiply-adds, which takes turns with the product.",
+        peak.strip(),
         "### Losses",
         _losses(main),
     ]

@@ -21,15 +21,16 @@ CHART = PAGE.with_suffix(".png")
 START = "<!-- start of the part that `python -m benchmarks.publish` writes -->\n"
 END = "<!-- end of that part -->\n"
 
-_BRIEFLY = ["--group", *page.CORE_GROUPS, "--shape", "odd", "--rounds", "2"]
+_BRIEFLY = ["--shape", "odd", "--rounds", "2", "--group", *page.CORE_GROUPS]
 RUNS = {
     "main": ["--bandwidth"],
-    "one-thread": ["--threads", "1", *_BRIEFLY],
-    "avx2": ["--isa", "avx2", *_BRIEFLY],
+    "one-thread": ["--threads", "1", *_BRIEFLY, "dense"],
+    "avx2": ["--isa", "avx2", *_BRIEFLY, "dense"],
     "cold": ["--cold", "--size", "16", "64K", "1M", *_BRIEFLY],
 }
 HEADINGS = {"one-thread": "One thread", "avx2": "AVX2 only", "cold": "First call"}
-STEPS = [*RUNS, "footprint"]
+REPORTS = ["peak", "footprint"]  # modules that print their own tables
+STEPS = [*RUNS, *REPORTS]
 
 
 def load(run: str) -> Results:
@@ -42,7 +43,7 @@ def applies(step: str) -> bool:
 
 
 def measure(step: str) -> None:
-    command = ["benchmarks.footprint"]
+    command = [f"benchmarks.{step}"]
     if step in RUNS:
         command = ["benchmarks", *RUNS[step], "--json", str(SAVED / f"{step}.json")]
     start = time.perf_counter()
@@ -59,7 +60,8 @@ def replace_measured_part(path: Path, start: str, text: str) -> None:
 def rewrite_page() -> None:
     main = load("main")
     variants = {heading: load(run) for run, heading in HEADINGS.items() if applies(run)}
-    measured = page.markdown(main, variants, CHART.name, (SAVED / "footprint.md").read_text())
+    peak, footprint = ((SAVED / f"{step}.md").read_text() for step in REPORTS)
+    measured = page.markdown(main, variants, CHART.name, peak, footprint)
     replace_measured_part(PAGE, START, measured)
     chart.draw(main, CHART)
 
