@@ -132,7 +132,7 @@ def markdown(
         "### Layers of networks",
         _layers(main, variants),
         "### Products against the processor's peak",
-        "The peak is that of a loop of nothing but multiply-adds, which takes turns with the product.",
+        "The peak is that of a loop of multiply-adds alone, which takes turns with the product.",
         peak.strip(),
         "### Losses",
         _losses(main),

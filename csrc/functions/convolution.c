@@ -130,7 +130,7 @@ static Status take_residual(View *residual, const View *given, const Convolving 
 }
 
 Status convolve(const View *x, const View *weight, const View *bias, const Convolving *how,
-                const Fusing *fusing, View *result) {
+                const LayerExtras *extras, View *result) {
     SCOPED_VIEWS(inputs);
     Operands operands = {inputs};
     int64_t sizes[SPATIAL_AXES];
@@ -146,13 +146,13 @@ Status convolve(const View *x, const View *weight, const View *bias, const Convo
         sizes[axis] = sweep->outputs =
             (last - (sweep->taps - 1) * sweep->dilation) / sweep->stride + 1;
     }
-    if (view_count(weight) == 0 && fusing->epilogue.count == 0) {
+    if (view_count(weight) == 0 && extras->epilogue.count == 0) {
         TRY(allocate_result(&operands, sizes, result));
         TRY(fill_with_bias(result, &inputs[CONV_BIAS]));
     } else {
-        uint32_t constants = fusing->is_weight_constant ? 1U << CONV_WEIGHT : 0;
-        operands.options.epilogue = fusing->epilogue;
-        TRY(take_residual(&inputs[CONV_RESIDUAL], &fusing->residual, how));
+        uint32_t constants = extras->is_weight_constant ? 1U << CONV_WEIGHT : 0;
+        operands.options.epilogue = extras->epilogue;
+        TRY(take_residual(&inputs[CONV_RESIDUAL], &extras->residual, how));
         TRY(job_run(
             &(Job){&convolution_primitive, &operands.options, inputs, CONV_INPUTS, constants},
             result));

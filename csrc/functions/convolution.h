@@ -23,7 +23,7 @@ typedef struct {
 
 // The weight is [filters, channels / groups, taps...]. The bias may have no storage.
 Status convolve(const View *x, const View *weight, const View *bias, const Convolving *how,
-                const Fusing *fusing, View *result);
+                const LayerExtras *extras, View *result);
 
 // The weight is [channels, filters / groups, taps...].
 Status convolve_transposed(const View *x, const View *weight, const View *bias,

@@ -46,22 +46,22 @@ static Status as_matrices(const View *x, const View *y, View *a, View *b, Shape 
 }
 
 // In float32. The bias is a vector or has no storage.
-static Status multiply(const View *x, const View *y, const View *bias, const Fusing *fusing,
+static Status multiply(const View *x, const View *y, const View *bias, const LayerExtras *extras,
                        View *result) {
     View inputs[PRODUCT_INPUTS];
     SCOPED_VIEW(residual);
     Shape shape;
     TRY(as_matrices(x, y, &inputs[PRODUCT_A], &inputs[PRODUCT_B], &shape));
-    if (is_given(&fusing->residual)) {
+    if (is_given(&extras->residual)) {
         Shape matrices = inputs[PRODUCT_A].shape;
         matrices.sizes[matrices.rank - 1] = size_from_end(&inputs[PRODUCT_B].shape, 1);
-        TRY(dense_as(&residual, &fusing->residual, DTYPE_FLOAT32));
+        TRY(dense_as(&residual, &extras->residual, DTYPE_FLOAT32));
         if (shapes_equal(&residual.shape, &shape)) TRY(view_reshape(&residual, &matrices));
     }
     inputs[PRODUCT_BIAS] = *bias;
     inputs[PRODUCT_RESIDUAL] = residual;
-    uint32_t constants = fusing->is_weight_constant ? 1U << PRODUCT_B : 0;
-    TRY(job_run(&(Job){&product_primitive, &fusing->epilogue, inputs, PRODUCT_INPUTS, constants},
+    uint32_t constants = extras->is_weight_constant ? 1U << PRODUCT_B : 0;
+    TRY(job_run(&(Job){&product_primitive, &extras->epilogue, inputs, PRODUCT_INPUTS, constants},
                 result));
     result->shape = shape;
     view_set_contiguous_strides(result);
@@ -75,7 +75,7 @@ static Status as_operand(View *operand, const View *given, DType dtype) {
 
 Status matmul(const View *x, const View *y, DType dtype, View *result) {
     static const View no_bias;
-    static const Fusing nothing;
+    static const LayerExtras nothing;
     SCOPED_VIEW(a);
     SCOPED_VIEW(b);
     TRY(as_operand(&a, x, dtype));
@@ -100,7 +100,7 @@ static Status add_in_place(const View *target, const View *addend) {
     return program_assign(&program, &sum, target);
 }
 
-Status linear(const View *x, const View *weight, const View *bias, const Fusing *fusing,
+Status linear(const View *x, const View *weight, const View *bias, const LayerExtras *extras,
               View *result) {
     SCOPED_VIEW(by_column);
     SCOPED_VIEW(other);
@@ -112,9 +112,9 @@ Status linear(const View *x, const View *weight, const View *bias, const Fusing 
                       shapes_equal(&bias->shape, &(Shape){1, {size_from_end(&weight->shape, 1)}});
         TRY(dense_as(is_row ? &by_column : &other, bias, DTYPE_FLOAT32));
     }
-    if (is_given(&other) && fusing->epilogue.count > 0)
+    if (is_given(&other) && extras->epilogue.count > 0)
         return fail(VALUE_ERROR, "an epilogue can follow only a bias with one value per column");
-    TRY(multiply(x, weight, &by_column, fusing, result));
+    TRY(multiply(x, weight, &by_column, extras, result));
     if (is_given(&other)) TRY(add_in_place(result, &other));
     return view_convert(result, view_device(result), layer_dtype(x, weight));
 }

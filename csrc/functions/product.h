@@ -8,14 +8,14 @@ typedef struct {
     Epilogue epilogue;
     View residual; // borrowed; in the result's shape
     bool is_weight_constant;
-} Fusing;
+} LayerExtras;
 
 // Of the matrices in the last two axes, or of vectors; the other axes broadcast. `dtype` is that of
 // the result, which an operand of any other kind is cast to first.
 Status matmul(const View *x, const View *y, DType dtype, View *result);
 
 // x @ weight + bias, where the bias may have no storage.
-Status linear(const View *x, const View *weight, const View *bias, const Fusing *fusing,
+Status linear(const View *x, const View *weight, const View *bias, const LayerExtras *extras,
               View *result);
 
 // The dtype of a layer's result: that of x and the weight if they agree, or else the wide one.

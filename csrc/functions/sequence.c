@@ -50,7 +50,7 @@ static Status project(const View *x, const CellTensors *cell, View *projections)
                     shape_text(&x->shape).text, shape_text(&weight.shape).text);
     view_swap_axes(&weight, 0, 1);
     TRY(dense_as(&wide, x, DTYPE_FLOAT32));
-    return linear(&wide, &weight, &cell->input_bias, &(Fusing){0}, projections);
+    return linear(&wide, &weight, &cell->input_bias, &(LayerExtras){0}, projections);
 }
 
 Status run_cell(const View *x, const CellTensors *cell, const RecurrenceOptions *options,

@@ -116,7 +116,7 @@ static Status convolve_images(Word layout, const View operands[], View *result) 
                       {n[0], n[0]},
                       {n[2], n[2]},
                       {false, {n[1], n[1]}, {n[1], n[1]}}};
-    return convolve(&operands[0], &operands[1], &(View){0}, &how, &(Fusing){0}, result);
+    return convolve(&operands[0], &operands[1], &(View){0}, &how, &(LayerExtras){0}, result);
 }
 
 // The weight and the bias serve the input as well, and the first state is both of an LSTM's.

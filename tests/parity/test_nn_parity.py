@@ -62,6 +62,17 @@ CALLS = {
         "F.conv1d(x(2, 4, 11), {}, stride={}, padding={}, dilation=2)",
         ("x(6, 4, 3), x(6)", "x(4, 1, 4), groups=4"), (1, 2), (0, [2], [1, 3], "'SAME'"),
     ),
+    "conv3d": [
+        "F.conv3d(x(2, 4, 5, 6, 7), x(6, 2, 3, 2, 3), x(6), [1, 2, 1], [1, 0, 2], [2, 1, 1], 2)",
+        "F.conv3d(x(1, 5, 6, 7, 4), x(3, 4, 3, 3, 3), None, 2, 'SAME', data_format='NDHWC')",
+        "F.conv3d(x(1, 2, 4, 4, 4), x(3, 2, 2, 2, 2), padding=[0, 1, 2, 0, 1, 1])",
+        "F.conv3d_transpose(x(2, 4, 3, 4, 5), x(4, 3, 3, 2, 3), x(6), 2, 1, 1, 2, [1, 2, 1])",
+        "F.conv3d_transpose(x(1, 2, 3, 3, 3), x(2, 2, 3, 3, 3), stride=2, output_size=[8, 7, 8])",
+        "nn.Conv3D(2, 3, 2, 2, 1, padding_mode='replicate', weight_attr=nn.initializer.Assign("
+        "x(3, 2, 2, 2, 2)))(x(1, 2, 3, 4, 5))",
+        "nn.Conv3DTranspose(2, 3, 2, 2, weight_attr=nn.initializer.Assign("
+        "x(2, 3, 2, 2, 2)))(x(1, 2, 3, 4, 5))",
+    ],
     "conv2d_transpose": [
         *spellings(
             "F.conv2d_transpose(x(2, 4, 5, 6), {}, stride={}, padding={}, dilation={})",

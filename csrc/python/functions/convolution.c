@@ -4,7 +4,7 @@
 #include "functions/floats.h"
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
-#include "python/parse/fusing.h"
+#include "python/parse/extras.h"
 #include "python/parse/spatial.h"
 
 enum { X, WEIGHT, BIAS, STRIDE, PADDING };
@@ -28,24 +28,24 @@ static Status parse_call(const Call *call, int axes, Others others, View views[]
                : parse_per_axis(others.dilation, "dilation", axes, 1, how->dilations);
 }
 
-static Status convolve_with(Call *call, int axes, const Fusing *fusing) {
+static Status convolve_with(Call *call, int axes, const LayerExtras *extras) {
     SCOPED_VIEWS(views);
     SCOPED_VIEW(result);
     Convolving how;
     TRY(parse_call(call, axes, (Others){call->args[5], call->args[6], call->args[7]}, views, &how));
-    TRY(convolve(&views[X], &views[WEIGHT], &views[BIAS], &how, fusing, &result));
+    TRY(convolve(&views[X], &views[WEIGHT], &views[BIAS], &how, extras, &result));
     return tensor_wrap(&result, &call->result);
 }
 
 static Status py_convolve(Call *call) {
-    return convolve_with(call, call->spec->variant, &(Fusing){0});
+    return convolve_with(call, call->spec->variant, &(LayerExtras){0});
 }
 
 static Status py_convolve_fused(Call *call) {
     SCOPED_VIEW(residual);
-    Fusing fusing;
-    TRY(parse_fusing(call->args + 8, &residual, &fusing));
-    return convolve_with(call, call->spec->variant, &fusing);
+    LayerExtras extras;
+    TRY(parse_extras(call->args + 8, &residual, &extras));
+    return convolve_with(call, call->spec->variant, &extras);
 }
 
 // Paddle has groups before dilation, except in conv2d_transpose.

@@ -8,7 +8,7 @@
 #include "python/functions/lists.h"
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
-#include "python/parse/fusing.h"
+#include "python/parse/extras.h"
 
 static Status parse_factor(PyObject *object, const char *name, PyObject *transposes, View *view) {
     bool is_transposed;
@@ -50,7 +50,7 @@ static Status py_linear(Call *call) {
     SCOPED_VIEW(bias);
     SCOPED_VIEW(residual);
     SCOPED_VIEW(result);
-    Fusing fusing = {0};
+    LayerExtras extras = {0};
     TRY(parse_tensor(call->args[0], "x", &x));
     TRY(parse_tensor(call->args[1], "weight", &weight));
     TRY(parse_optional_tensor(call->args[2], "bias", &bias));
@@ -58,10 +58,10 @@ static Status py_linear(Call *call) {
     TRY(check_float(&weight, "weight"));
     if (is_given(&bias)) TRY(check_float(&bias, "bias"));
     if (call->spec->variant == FUSED)
-        TRY(parse_fusing(call->args + 3, &residual, &fusing));
+        TRY(parse_extras(call->args + 3, &residual, &extras));
     else if (layer_dtype(&x, &weight) == DTYPE_FLOAT64)
         return multiply_in_numpy(call, "linear_in_numpy", &x, &weight, call->args[2]);
-    TRY(linear(&x, &weight, &bias, &fusing, &result));
+    TRY(linear(&x, &weight, &bias, &extras, &result));
     return tensor_wrap(&result, &call->result);
 }
 

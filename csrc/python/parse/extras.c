@@ -1,4 +1,4 @@
-#include "python/parse/fusing.h"
+#include "python/parse/extras.h"
 
 #include "python/parse/arguments.h"
 #include "python/parse/op_names.h"
@@ -19,13 +19,13 @@ static Status parse_step(PyObject *tuple, EpilogueStep *step) {
     return OK;
 }
 
-Status parse_fusing(PyObject *const args[], View *residual, Fusing *fusing) {
+Status parse_extras(PyObject *const args[], View *residual, LayerExtras *extras) {
     if (!PyTuple_Check(args[0]) || PyTuple_GET_SIZE(args[0]) > MAX_EPILOGUE_STEPS)
         return fail(TYPE_ERROR, "steps must be a tuple of at most %d", MAX_EPILOGUE_STEPS);
-    fusing->epilogue.count = (int)PyTuple_GET_SIZE(args[0]);
-    for (int i = 0; i < fusing->epilogue.count; i++)
-        TRY(parse_step(PyTuple_GET_ITEM(args[0], i), &fusing->epilogue.steps[i]));
+    extras->epilogue.count = (int)PyTuple_GET_SIZE(args[0]);
+    for (int i = 0; i < extras->epilogue.count; i++)
+        TRY(parse_step(PyTuple_GET_ITEM(args[0], i), &extras->epilogue.steps[i]));
     TRY(parse_optional_tensor(args[1], "residual", residual));
-    fusing->residual = *residual;
-    return parse_flag(args[2], &fusing->is_weight_constant);
+    extras->residual = *residual;
+    return parse_flag(args[2], &extras->is_weight_constant);
 }

@@ -7,5 +7,5 @@
 
 // `args` are the steps, the residual or None, and whether the weight is constant. A step is a tuple
 // of an op's name and its constants, and one that lacks its second operand takes the residual.
-// `residual` holds the reference that `fusing` borrows.
-Status parse_fusing(PyObject *const args[], View *residual, Fusing *fusing);
+// `residual` holds the reference that `extras` borrows.
+Status parse_extras(PyObject *const args[], View *residual, LayerExtras *extras);
