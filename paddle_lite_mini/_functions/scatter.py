@@ -111,6 +111,7 @@ def scatter_(
     updates: Tensor | None = None,
     overwrite: bool = True,
     name: str | None = None,
+    out: Tensor | None = None,
     *,
     dim: int | None = None,
     src: Tensor | None = None,
