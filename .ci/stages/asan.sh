@@ -18,5 +18,6 @@ if [[ ${THOROUGH:-} ]]; then
     THOROUGH='' check -k 'not test_the_cache_reuses and not runtime.md'
     for isa in baseline avx2; do PADDLE_LITE_MINI_ISA=$isa check -m 'kernels and not huge'; done
 else
-    check tests/*/test_{errors,exchange,gather,indexing,odd_arguments,to_tensor}.py
+    check tests/*/test_{errors,exchange,gather,indexing,odd_arguments,to_tensor}.py \
+        tests/kernels/test_{convolution,gemm,sequence_kernels,windows}.py
 fi

@@ -178,14 +178,18 @@ def triu(
 
 @method
 @operation
-def tril_(x: Tensor, diagonal: Integer = 0, name: str | None = None) -> Tensor:
+def tril_(
+    x: Tensor, diagonal: Integer = 0, name: str | None = None, *, out: Tensor | None = None
+) -> Tensor:
     """tril, in place."""
     return _core.masked_fill_(x, _outside_triangle(x, diagonal, is_lower=True), 0)
 
 
 @method
 @operation
-def triu_(x: Tensor, diagonal: Integer = 0, name: str | None = None) -> Tensor:
+def triu_(
+    x: Tensor, diagonal: Integer = 0, name: str | None = None, *, out: Tensor | None = None
+) -> Tensor:
     """triu, in place."""
     return _core.masked_fill_(x, _outside_triangle(x, diagonal, is_lower=False), 0)
 

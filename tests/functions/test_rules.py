@@ -93,8 +93,9 @@ def test_an_error_starts_with_the_name(name):
 @pytest.mark.parametrize("name", [name for name in RULED if "out" in parameters(name)])
 def test_out(name):
     if name.endswith("_"):
-        with pytest.raises(TypeError, match="writes to no out"):
-            call(name, *usual_arguments(name)(), out=paddle.ones([1]))
+        target, *others = usual_arguments(name)()
+        out = paddle.ones([1])
+        assert call(name, target, *others, out=out) is target and out.tolist() == target.tolist()
         return
     make = usual_arguments(name)
     result = call(name, *make())

@@ -1,5 +1,6 @@
 #include "python/call/function.h"
 
+#include "functions/fusion.h"
 #include "python/cpython/errors.h"
 #include "python/objects/tensor.h"
 
@@ -15,7 +16,6 @@ static Status find_target(const Function *function, PyObject *const bound[], PyO
     int position = function->signature.out;
     PyObject *out = position < 0 ? Py_None : bound[position];
     if (function->is_in_place) {
-        if (is_tensor(out)) return fail(TYPE_ERROR, "an in-place function writes to no out");
         position = flags & TARGETS_SECOND ? 1 : 0;
     } else if (out == Py_None ||
                (flags & SEVERAL_OUTS && (PyTuple_Check(out) || PyList_Check(out)))) {
@@ -37,6 +37,15 @@ static int count_plain_arguments(const Function *function) {
     if (function->is_in_place || signature->variadic >= 0) return -1;
     if (function->spec->flags & SPREADS) return signature->required_count;
     return (int)smaller(signature->positional_count, signature->out < 0 ? INT_MAX : signature->out);
+}
+
+// A few in-place functions have an `out`, which gets the result as well.
+static PyObject *also_into(PyObject *out, const Function *function, PyObject *result) {
+    Status status = check_readable(tensor_view(result));
+    if (status == OK) status = deliver(result, out, REPLACE_ALL);
+    if (status == OK) return result;
+    Py_DECREF(result);
+    return raise_status(function->name, status);
 }
 
 static PyObject *call_function(PyObject *self, PyObject *const args[], size_t count,
@@ -64,7 +73,10 @@ static PyObject *call_function(PyObject *self, PyObject *const args[], size_t co
         if (function->signature.count < MAX_PARAMETERS)
             bound[function->signature.count] = Py_None; // in place of the `out` that it lacks
     }
-    return invoke(function->name, function->spec, bound, target, mismatch);
+    PyObject *result = invoke(function->name, function->spec, bound, target, mismatch);
+    PyObject *out = function->signature.out < 0 ? target : bound[function->signature.out];
+    bool has_own_out = function->is_in_place && out != target && is_tensor(out);
+    return result && has_own_out ? also_into(out, function, result) : result;
 }
 
 void complete_function(Function *function) {
