@@ -27,7 +27,7 @@ def sections(path: str) -> dict[str, list[str]]:
     owner = find(path)
     names = [name for name in getattr(owner, "__all__", dir(owner)) if not name.startswith("_")]
     modules = [name for name in names if isinstance(getattr(owner, name), ModuleType)]
-    found = {path: sorted(set(names) - set(modules), key=str.lower)}
+    found = {path: sorted({*names} - {*modules}, key=lambda name: (name.lower(), name))}
     for child in (f"{path}.{name}".lstrip(".") for name in sorted(modules)):
         if child not in DUPLICATES:
             found |= sections(child)
