@@ -10,10 +10,14 @@ typedef struct {
 } Products;
 
 // A stride that is never stepped along is said to be 1, which suits the most loops.
+static int64_t stride_from_end(const View *view, int distance) {
+    int axis = view->shape.rank - distance;
+    return axis >= 0 && view->shape.sizes[axis] > 1 ? view->strides[axis] : 1;
+}
+
 static Matrix last_axes(const View *view) {
-    int last = view->shape.rank - 1;
-    return (Matrix){view_data(view), view->shape.sizes[last - 1] > 1 ? view->strides[last - 1] : 1,
-                    view->shape.sizes[last] > 1 ? view->strides[last] : 1, view->dtype};
+    return (Matrix){view_data(view), stride_from_end(view, 2), stride_from_end(view, 1),
+                    view->dtype};
 }
 
 static Products products_of(const Job *job, const View *result) {
