@@ -86,7 +86,15 @@ def test_each_python_allocation_of_each_c_function_fails(run):
                 return MemoryError, True
             return None, first < 8
 
-        in_c = [c for c in working_calls() if type(FUNCTIONS[c.name]) is type(paddle.add)]
+        def stays_in_c(call):
+            '''NumPy does the other products, and can fail there without setting an exception.'''
+            function, (positional, keywords) = FUNCTIONS[call.name], call.arguments()
+            if function in (paddle.matmul, nn.functional.linear):
+                ours = (paddle.float32, paddle.float16, paddle.bfloat16)
+                return function(*positional, **keywords).dtype in ours
+            return type(function) is type(paddle.add)
+
+        in_c = filter(stays_in_c, working_calls())
         print(sum(failures(refuse_from_python, c.arguments, FUNCTIONS[c.name]) for c in in_c))
     """)
     assert int(output) > 200
