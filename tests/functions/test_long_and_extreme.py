@@ -70,6 +70,26 @@ def test_the_cosine_of_huge_vectors():
     assert F.cosine_similarity(a, b).tolist() == pytest.approx([0.96, 0])
 
 
+def test_the_cosine_of_a_huge_vector_with_a_tiny_one_or_with_zeros():
+    a, b = paddle.to_tensor([[3e-30, 4e-30], [0, 0]]), paddle.to_tensor([[4e30, 3e30], [3e38, 0]])
+    assert F.cosine_similarity(a, b).tolist() == pytest.approx([0.96, 0])
+    assert F.cosine_similarity(b, a).tolist() == pytest.approx([0.96, 0])
+
+
+@pytest.mark.parametrize("dtype", HUGE)
+@pytest.mark.parametrize(("p", "expected"), [(1, 0.25), (2, 0.5)])
+def test_normalizing_a_vector_whose_length_overflows(dtype, p, expected):
+    x = paddle.to_tensor([[HUGE[dtype]] * 4, [1e-3] * 4], dtype)
+    np.testing.assert_allclose(F.normalize(x, p).numpy(), expected, 1e-6)
+
+
+@pytest.mark.parametrize(("dtype", "term"), [("bfloat16", 1), ("float16", 0.1), ("float32", 0.1)])
+def test_fold_rounds_a_long_sum_once(dtype, term):
+    patches = paddle.full([1, 400, 400], term, dtype)
+    result, total = F.fold(patches, [1, 799], [1, 400]), patches[0, 0].cast("float64").sum()
+    assert (result.dtype, result.max().item()) == (patches.dtype, total.cast(dtype).item())
+
+
 @pytest.mark.parametrize("equation", ["i->", "i,i", "i,i,i"])
 def test_a_long_einsum_is_as_accurate_as_a_sum(equation):
     tenths = paddle.full([3_000_000], 0.1)

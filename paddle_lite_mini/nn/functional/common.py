@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ... import arange, full, rand
+from ... import arange, finfo, full, rand
 from ..._core import Tensor, _assign, embedding, index_select, linear, to_tensor, where
 from ..._support.operation import operation
 from ._arguments import (
@@ -181,6 +181,12 @@ def sequence_mask(
     return (positions < x.unsqueeze(-1)).cast(dtype)
 
 
+def _largest_magnitudes(x: Tensor, axis: int) -> Tensor:
+    """Positive numbers to divide the vectors along `axis` by."""
+    sizes = x.abs().max(axis, True) if x.size else x.sum(axis, keepdim=True)
+    return sizes.clip(min=finfo(x.dtype).tiny)
+
+
 @operation
 def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08) -> Tensor:
     """The cosine along `axis`. The product of the two lengths counts as at least `eps`."""
@@ -188,10 +194,11 @@ def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08)
     a, b = x1.astype(wide), x2.astype(wide)
     shape = np.broadcast_shapes(tuple(a.shape), tuple(b.shape))
     a, b = a.broadcast_to(shape), b.broadcast_to(shape)
-    # Each vector is scaled down to a largest element of 1, so that no square overflows.
-    a_size, b_size = (t.abs().max(axis, True).clip(min=1) if t.size else 1 for t in (a, b))
+    # Each vector is scaled to a largest element of 1, so that its squares stay within range.
+    a_size, b_size = _largest_magnitudes(a, axis), _largest_magnitudes(b, axis)
     a, b = a / a_size, b / b_size
     lengths = a.square().sum(axis, keepdim=True).sqrt() * b.square().sum(axis, keepdim=True).sqrt()
-    least = to_tensor(eps, wide, a.place) / a_size / b_size
+    # In this order it cannot underflow beside a vector of zeros, which would give 0 / 0.
+    least = to_tensor(eps, wide, a.place) / a_size.minimum(b_size) / a_size.maximum(b_size)
     cosines = (a * b).sum(axis, keepdim=True) / lengths.maximum(least)
     return cosines.squeeze(axis).astype(dtype)

@@ -1,11 +1,12 @@
 """The convolutions, and `unfold` and `fold`, which write out their patches and put them back."""
 
 import itertools
+import math
 from typing import Any
 
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ... import zeros
+from ... import _core, zeros
 from ..._core import (
     Tensor,
     conv1d,
@@ -16,6 +17,7 @@ from ..._core import (
     conv3d_transpose,
     to_tensor,
 )
+from ..._support.dtypes import HALVES
 from ..._support.host import as_array
 from ..._support.operation import operation
 from ._arguments import Sizes, channels_first, check_float, check_tensor, listed, per_axis
@@ -32,15 +34,18 @@ __all__ = [
     "unfold",
 ]
 
+_SHORT_RUN = 32  # so many additions in turn lose no more than `sum` does
+_DOUBLED = {_core.float32: _core.float64, _core.complex64: _core.complex128}
+
 
 def _padded_zeros(
-    shape: list[int], like: Tensor, rows: Slide, columns: Slide
+    shape: list[int], dtype: _core.dtype, like: Tensor, rows: Slide, columns: Slide
 ) -> tuple[Tensor, Tensor]:
     """Zeros wherever a tap reads, and the view of them that has `shape` and lacks the padding."""
     top, left = -rows.first, -columns.first
     bottom, right = top + shape[2], left + shape[3]
     sizes = max(rows.extent(), bottom), max(columns.extent(), right)
-    padded = zeros([*shape[:2], *sizes], like.dtype, device=like.place)
+    padded = zeros([*shape[:2], *sizes], dtype, device=like.place)
     return padded, padded[:, :, top:bottom, left:right]
 
 
@@ -70,7 +75,7 @@ def unfold(
     """
     check_float("x", channels_first(x, "NCHW", 2))
     rows, columns = _patch_slides(x.shape[2:], kernel_sizes, strides, paddings, dilations)
-    padded, inside = _padded_zeros(x.shape, x, rows, columns)
+    padded, inside = _padded_zeros(x.shape, x.dtype, x, rows, columns)
     inside[...] = x
     spans = [(slide.outputs - 1) * slide.stride + 1 for slide in (rows, columns)]
     shifted = sliding_window_view(as_array(padded), spans, (2, 3))
@@ -80,6 +85,11 @@ def unfold(
     shape = x.shape[0], x.shape[1] * rows.taps * columns.taps, rows.outputs * columns.outputs
     result = to_tensor(patches[:, :, : rows.taps, : columns.taps], x.dtype, x.place)
     return result.reshape(shape) if result.size else zeros(shape, x.dtype, device=x.place)
+
+
+def _summing_dtype(x: Tensor, terms: int) -> _core.dtype:
+    dtype = _core.float32 if x.dtype in HALVES else x.dtype
+    return dtype if terms <= _SHORT_RUN else _DOUBLED.get(dtype, dtype)
 
 
 @operation
@@ -101,8 +111,9 @@ def fold(
         raise ValueError(f"x of shape {x.shape} does not hold the patches of {sizes}")
     leading = [x.shape[0], x.shape[1] // taps]
     planes = x.reshape([*leading, taps, rows.outputs, columns.outputs]).unbind(2)
-    padded, inside = _padded_zeros(leading + sizes, x, rows, columns)
+    overlaps = math.prod(min(slide.taps, slide.outputs) for slide in (rows, columns))
+    padded, inside = _padded_zeros(leading + sizes, _summing_dtype(x, overlaps), x, rows, columns)
     each_tap = itertools.product(range(rows.taps), range(columns.taps))
     for (row, column), plane in zip(each_tap, planes, strict=True):
         padded[:, :, rows.positions(row), columns.positions(column)].add_(plane)
-    return inside.contiguous()
+    return inside.astype(x.dtype).contiguous()

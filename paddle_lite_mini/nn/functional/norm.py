@@ -1,12 +1,14 @@
 """Normalisation by batch, group, instance, layer or vector length."""
 
 from ... import norm, var
-from ..._core import Tensor, _assign, layer_norm, rsqrt, scale
+from ..._core import Tensor, _assign, layer_norm, rsqrt, scale, where
 from ..._support.dtypes import widened
 from ..._support.operation import operation
 from ._arguments import channels_first, check_float, in_layout
 
 __all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "normalize"]
+
+_SHRINK = 2.0**-48  # enough for the sum of any vector that fits in memory
 
 
 def _per_channel(name: str, values: Tensor, x: Tensor) -> Tensor:
@@ -132,4 +134,8 @@ def normalize(
     """Divide `x` by its p-norm along `axis`, or by `epsilon` where that is larger."""
     check_float("x", x)
     wide = widened(x)
-    return (wide / norm(wide, p, axis, keepdim=True).clip(min=epsilon)).astype(x.dtype)
+    lengths = norm(wide, p, axis, keepdim=True)
+    if (overflows := lengths.isinf()).any():  # the quotients are still within range
+        wide = where(overflows, wide * _SHRINK, wide)
+        lengths = norm(wide, p, axis, keepdim=True)
+    return (wide / lengths.clip(min=epsilon)).astype(x.dtype)
