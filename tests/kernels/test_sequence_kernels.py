@@ -136,3 +136,23 @@ def test_sixteen_bit_floats_are_rounded_once(dtype):
     narrow = results_of(x, lstm)
     for actual, wide in zip(narrow, results_of(x.cast("float32"), lstm.to("float32")), strict=True):
         assert_identical(actual, wide.cast(dtype).numpy())
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_layer_that_gives_its_weights_gives_zeros_for_a_masked_query(dtype):
+    layer = nn.MultiHeadAttention(4, 2, need_weights=True).to(dtype)
+    mask = paddle.to_tensor([[0, 0], [-np.inf, -np.inf]], dtype)
+    output, weights = layer(paddle.ones([1, 2, 4], dtype), attn_mask=mask)
+    assert weights[0, 0].tolist() == [[0.5, 0.5], [0, 0]]
+    assert not output[0, 1].any()
+
+
+def test_attention_takes_none_for_training():
+    x = paddle.ones([1, 2, 1, 4], "float64")
+    assert F.scaled_dot_product_attention(x, x, x, None, 0.5, training=None).equal_all(x)
+
+
+def test_a_cell_runs_to_lengths_in_an_array():
+    layer, x = nn.RNN(nn.GRUCell(2, 3)), paddle.ones([2, 4, 2])
+    _, expected = layer(x, None, paddle.to_tensor([1, 3]))
+    assert layer(x, None, np.array([1, 3]))[1].allclose(expected, atol=1e-6)

@@ -11,6 +11,11 @@ from .common import dropout
 __all__ = ["scaled_dot_product_attention"]
 
 
+def attention_weights(scores: Tensor) -> Tensor:
+    """The softmax of each row, or zeros where it is all masked, as in `_attend`."""
+    return where((scores == -math.inf).all(-1, keepdim=True), 0.0, softmax(scores))
+
+
 def _attend_in_steps(
     q: Tensor, k: Tensor, v: Tensor, mask: Tensor | None, is_causal: bool, scale: float, drop: float
 ) -> Tensor:
@@ -24,8 +29,7 @@ def _attend_in_steps(
     if is_causal:
         rows, columns = (arange(size, device=scores.place) for size in scores.shape[-2:])
         scores = where(columns <= rows.unsqueeze(1), scores, -math.inf)
-    weights = where((scores == -math.inf).all(-1, keepdim=True), 0.0, softmax(scores))
-    return matmul(dropout(weights, drop), v)
+    return matmul(dropout(attention_weights(scores), drop), v)
 
 
 @operation
@@ -62,13 +66,14 @@ def scaled_dot_product_attention(
     if not 0 <= dropout_p <= 1:
         raise ValueError(f"dropout_p must be between 0 and 1, not {dropout_p}")
     scale = max(query.shape[-1], 1) ** -0.5 if scale is None else scale
+    drop = dropout_p if dropout_p and training else 0.0
 
     q, k, v = (
         t.transpose(-3, -2) if t.ndim == 4 else t.transpose(0, 1)[None] for t in (query, key, value)
     )
-    if _core.float64 in (wide, v.dtype) or (training and dropout_p) or v.shape[1] != shared_heads:
+    if _core.float64 in (wide, v.dtype) or drop or v.shape[1] != shared_heads:
         q, k, v = (t.astype(wide) for t in (q, k, v))
-        result = _attend_in_steps(q, k, v, attn_mask, is_causal, scale, training * dropout_p)
+        result = _attend_in_steps(q, k, v, attn_mask, is_causal, scale, drop)
     else:
         result = _attend(q, k, v, attn_mask, is_causal, scale)
     result = result.transpose(1, 2).astype(dtype)

@@ -146,6 +146,10 @@ class GRUCell(_GatedCell):
         return hidden, hidden
 
 
+def _is_integer_vector(value: object, size: int) -> bool:
+    return isinstance(value, Tensor) and value.is_integer() and value.shape == [size]
+
+
 def _arguments_for_c(cell: Any, inputs: Tensor, states: Any, lengths: Any, batch: int) -> Any:
     """The tensors for `_run_cell`, or None unless that would do just what calling the cell does."""
     if type(cell) not in (LSTMCell, GRUCell) or "forward" in vars(cell):
@@ -162,7 +166,7 @@ def _arguments_for_c(cell: Any, inputs: Tensor, states: Any, lengths: Any, batch
         or inputs.dtype not in (float32, float16, bfloat16)
         or not all(isinstance(t, Tensor) and t.dtype == inputs.dtype for t in tensors)
         or [t.shape for t in tensors[1:]] != shapes
-        or not (lengths is None or (lengths.is_integer() and lengths.shape == [batch]))
+        or not (lengths is None or _is_integer_vector(lengths, batch))
     ):
         return None
     return [*tensors, None, lengths] if type(cell) is GRUCell else [*tensors, lengths]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from ... import concat, full, matmul
 from ..._core import Tensor, _attend, float64
 from .. import functional as F
+from ..functional.attention import attention_weights
 from .common import Dropout, Linear
 from .container import LayerList
 from .layers import Layer
@@ -117,7 +118,7 @@ class MultiHeadAttention(Layer):
         mask, scale = _convert_attention_mask(attn_mask, q.dtype), self.head_dim**-0.5
         if self.need_weights or (self.training and self.dropout) or not _can_attend(q, k, v):
             scores = matmul(q * scale, k, transpose_y=True)
-            weights = F.softmax(scores if mask is None else scores + mask)
+            weights = F.softmax(scores) if mask is None else attention_weights(scores + mask)
             weights = F.dropout(weights, self.dropout, training=self.training)
             heads = matmul(weights, v)
             extras = [weights, *extras] if self.need_weights else extras
