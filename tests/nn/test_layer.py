@@ -6,6 +6,7 @@ import pickle
 import random
 import sys
 import tracemalloc
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -132,6 +133,16 @@ def test_loading_converts_what_has_one_meaning(value, dtype, expected):
     layer.register_buffer("held", paddle.zeros([1, 1], dtype))
     layer.set_state_dict({"held": value})
     assert layer.held.item() == expected
+
+
+def test_loading_warns_of_a_weight_that_overflows():
+    layer = nn.Linear(1, 2, bias_attr=False).to("float16")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        layer.set_state_dict({"weight": np.array([[np.inf, 65504]])})
+    with pytest.warns(UserWarning, match="are infinite in float16"):
+        layer.set_state_dict({"weight": paddle.to_tensor([[1e6, 1]])})
+    assert layer.weight.tolist() == [[np.inf, 1]]
 
 
 def test_other_ways_to_load_do_not_misread_bits():
