@@ -22,7 +22,7 @@ Status require_routine(const Device *device, const Primitive *primitive) {
                 device->name);
 }
 
-static Status describe(const Job *job, View results[], int *count) {
+Status job_describe(const Job *job, View results[], int *count) {
     Device *device = job_device(job);
     for (const View *input = job->inputs + 1; input < job->inputs + job->input_count; input++)
         if (is_given(input) && view_device(input) != device)
@@ -33,26 +33,29 @@ static Status describe(const Job *job, View results[], int *count) {
     return job->primitive->describe(job, results, count);
 }
 
-Status job_prepare(const Job *job, const View results[], Prepared *prepared) {
+static bool has_nothing_to_fill(const View results[], int count) {
+    return count == 1 && view_count(results) == 0;
+}
+
+Status job_prepare(const Job *job, const View results[], int count, Prepared *prepared) {
     const Routine *routine = find_routine(job_device(job), job->primitive);
+    prepared->routine = has_nothing_to_fill(results, count) ? NULL : routine;
     prepared->workspace_bytes = 0;
     prepared->packed.storage = NULL;
-    return routine->prepare ? routine->prepare(job, results, prepared) : OK;
+    return prepared->routine && routine->prepare ? routine->prepare(job, results, prepared) : OK;
 }
 
 Status job_execute(const Job *job, const Prepared *prepared, const View results[],
                    const View *workspace) {
-    return find_routine(job_device(job), job->primitive)
-        ->execute(job, prepared, results, workspace);
+    return prepared->routine ? prepared->routine->execute(job, prepared, results, workspace) : OK;
 }
 
 static void release_prepared(Prepared *prepared) { view_release(&prepared->packed); }
 
 static Status prepare_and_execute(const Job *job, const View results[], int count) {
-    if (count == 1 && view_count(results) == 0) return OK;
     Prepared prepared __attribute__((cleanup(release_prepared)));
     SCOPED_VIEW(workspace);
-    TRY(job_prepare(job, results, &prepared));
+    TRY(job_prepare(job, results, count, &prepared));
     if (prepared.workspace_bytes > 0) {
         Shape bytes = {1, {prepared.workspace_bytes}};
         TRY(view_allocate(&workspace, job_device(job), DTYPE_UINT8, &bytes));
@@ -62,7 +65,7 @@ static Status prepare_and_execute(const Job *job, const View results[], int coun
 
 Status job_run(const Job *job, View results[]) {
     int count;
-    TRY(describe(job, results, &count));
+    TRY(job_describe(job, results, &count));
     for (View *result = results; result < results + count; result++) {
         size_t bytes = (size_t)(view_count(result) * dtype_size(result->dtype));
         TRY(storage_allocate(job_device(job), bytes, &result->storage));
@@ -73,7 +76,13 @@ Status job_run(const Job *job, View results[]) {
 Status job_run_into(const Job *job, const View results[]) {
     View outlines[MAX_RESULTS];
     int count;
-    TRY(describe(job, outlines, &count));
-    for (int i = 0; i < count; i++) TRY(view_check_writable(&results[i]));
+    TRY(job_describe(job, outlines, &count));
+    for (int i = 0; i < count; i++) {
+        if (results[i].dtype != outlines[i].dtype ||
+            !shapes_equal(&results[i].shape, &outlines[i].shape))
+            return fail(VALUE_ERROR, "the result of %s does not fit its place",
+                        job->primitive->name);
+        TRY(view_check_writable(&results[i]));
+    }
     return prepare_and_execute(job, results, count);
 }

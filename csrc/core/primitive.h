@@ -32,6 +32,7 @@ struct Job {
 // What a routine has decided about one job. It holds for other inputs of the same shapes, dtypes
 // and strides, and the same constants.
 typedef struct {
+    const Routine *routine; // null if there is nothing to fill
     int64_t workspace_bytes;
     View packed; // the constants, in the order in which the routine reads them; may lack storage
     char plan[PLAN_BYTES];
@@ -61,6 +62,17 @@ static inline bool is_given(const View *input) { return input->storage != NULL; 
 static inline Device *job_device(const Job *job) { return view_device(job->inputs); }
 static inline bool is_constant(const Job *job, int input) { return job->constants >> input & 1; }
 
+enum { MOST_SCOPED_VIEWS = 8 };
+
+static inline void release_views(View (*views)[MOST_SCOPED_VIEWS]) {
+    for (int i = 0; i < MOST_SCOPED_VIEWS; i++) view_release(&(*views)[i]);
+}
+
+// Declares a job's inputs or results, all empty, which are released when they go out of scope.
+#define SCOPED_VIEWS(name)                                                                         \
+    View name[MOST_SCOPED_VIEWS] __attribute__((cleanup(release_views)));                          \
+    for (int view_ = 0; view_ < MOST_SCOPED_VIEWS; view_++) (name)[view_].storage = NULL
+
 // For `describe`: a contiguous result. Its axes may be permuted afterwards.
 Status outline_result(View *result, DType dtype, const Shape *shape);
 
@@ -76,8 +88,9 @@ Status job_run(const Job *job, View results[]);
 // Runs a job into results that exist, and are as `describe` outlines them.
 Status job_run_into(const Job *job, const View results[]);
 
-// The steps of job_run_into, for a job that has been described. Release `prepared->packed` when
-// done with it, even if preparing fails.
-Status job_prepare(const Job *job, const View results[], Prepared *prepared);
+// The steps of job_run but for allocating, to be taken in this order. Release `prepared->packed`
+// when done with it, even if preparing fails.
+Status job_describe(const Job *job, View results[], int *count);
+Status job_prepare(const Job *job, const View results[], int count, Prepared *prepared);
 Status job_execute(const Job *job, const Prepared *prepared, const View results[],
                    const View *workspace);

@@ -51,7 +51,7 @@ static void set_sweeps(Operands *operands, const Convolving *how) {
         sweep->stride = how->strides[given];
         if (how->padding.is_same) {
             int64_t size = operands->inputs[CONV_X].shape.sizes[2 + axis];
-            int64_t total = larger(sweep->taps - 1 - (size + sweep->stride - 1) % sweep->stride, 0);
+            int64_t total = same_padding(size, sweep->taps, sweep->stride);
             sweep->first = -(total / 2);
             operands->after[axis] = total - total / 2;
         } else {
@@ -60,6 +60,15 @@ static void set_sweeps(Operands *operands, const Convolving *how) {
             operands->after[axis] = how->padding.after[given];
         }
     }
+}
+
+// Past this many terms, the error of the float32 kernels would keep growing with their number.
+enum { LONGEST_FLOAT32_SUM = 1 << 16 };
+
+static int64_t terms_per_output(const View *weight, const Convolving *how, bool is_transposed) {
+    if (weight->shape.rank < 2 || view_count(weight) == 0) return 0;
+    int64_t filters = weight->shape.sizes[is_transposed ? 1 : 0];
+    return view_count(weight) / filters / (is_transposed ? larger(how->groups, 1) : 1);
 }
 
 static Status take_operands(const View *given, const View *weight, const View *bias,
@@ -72,6 +81,7 @@ static Status take_operands(const View *given, const View *weight, const View *b
     TRY(require_routine(view_device(given), &convolution_primitive));
     View *x = &operands->inputs[CONV_X];
     DType wide = wide_float(layer_dtype(given, weight));
+    if (terms_per_output(weight, how, is_transposed) > LONGEST_FLOAT32_SUM) wide = DTYPE_FLOAT64;
     view_share(x, given);
     if (x->dtype != wide) TRY(view_convert(x, view_device(x), wide));
     if (how->channels_last) view_move_axis(x, how->axes + 1, 1);

@@ -9,6 +9,11 @@ typedef struct {
     int64_t before[SPATIAL_AXES], after[SPATIAL_AXES];
 } Padding;
 
+// What "SAME" adds to an axis in all. The larger half goes after it.
+static inline int64_t same_padding(int64_t size, int64_t taps, int64_t stride) {
+    return larger(taps - 1 - (size + stride - 1) % stride, 0);
+}
+
 // The arrays have an entry for each spatial axis of x.
 typedef struct {
     int axes;

@@ -18,14 +18,3 @@ static inline DType wide_float(DType dtype) {
 static inline Status dense_as(View *dense, const View *x, DType dtype) {
     return x->storage ? view_contiguous(dense, x, view_device(x), dtype) : OK;
 }
-
-enum { MOST_SCOPED_VIEWS = 8 };
-
-static inline void release_views(View (*views)[MOST_SCOPED_VIEWS]) {
-    for (int i = 0; i < MOST_SCOPED_VIEWS; i++) view_release(&(*views)[i]);
-}
-
-// Declares a job's inputs or results, all empty, which are released when they go out of scope.
-#define SCOPED_VIEWS(name)                                                                         \
-    View name[MOST_SCOPED_VIEWS] __attribute__((cleanup(release_views)));                          \
-    for (int view_ = 0; view_ < MOST_SCOPED_VIEWS; view_++) (name)[view_].storage = NULL

@@ -26,7 +26,9 @@ static bool ends_with(const Shape *shape, const Shape *end) {
 }
 
 static Status check_affine(const View *values, const char *name, const Shape *normalized) {
-    if (!is_given(values) || view_count(values) == shape_count(normalized)) return OK;
+    if (!is_given(values)) return OK;
+    if (dtype_kind(values->dtype) == KIND_COMPLEX) return check_float(values, name);
+    if (view_count(values) == shape_count(normalized)) return OK;
     return fail(VALUE_ERROR, "%s of shape %s does not suit normalized_shape %s", name,
                 shape_text(&values->shape).text, shape_text(normalized).text);
 }

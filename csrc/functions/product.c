@@ -4,6 +4,10 @@
 #include "core/rearrange.h"
 #include "functions/floats.h"
 
+enum { LONGEST_WHOLE_PRODUCT = 1 << 14 };
+
+static const View no_bias;
+
 static Status refuse_shapes(const View *x, const View *y) {
     return fail(VALUE_ERROR, "shapes %s and %s cannot be multiplied", shape_text(&x->shape).text,
                 shape_text(&y->shape).text);
@@ -68,27 +72,6 @@ static Status multiply(const View *x, const View *y, const View *bias, const Lay
     return OK;
 }
 
-static Status as_operand(View *operand, const View *given, DType dtype) {
-    view_share(operand, given);
-    return is_product_dtype(given->dtype) ? OK : view_convert(operand, view_device(given), dtype);
-}
-
-Status matmul(const View *x, const View *y, DType dtype, View *result) {
-    static const View no_bias;
-    static const LayerExtras nothing;
-    SCOPED_VIEW(a);
-    SCOPED_VIEW(b);
-    TRY(as_operand(&a, x, dtype));
-    TRY(as_operand(&b, y, dtype));
-    TRY(multiply(&a, &b, &no_bias, &nothing, result));
-    return view_convert(result, view_device(result), dtype);
-}
-
-DType layer_dtype(const View *x, const View *weight) {
-    if (x->dtype == weight->dtype) return x->dtype;
-    return weight->dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : wide_float(x->dtype);
-}
-
 static Status add_in_place(const View *target, const View *addend) {
     SCOPED_PROGRAM(program);
     View stretched = *addend;
@@ -98,6 +81,51 @@ static Status add_in_place(const View *target, const View *addend) {
     TRY(program_load(&program, &stretched, &terms[1]));
     TRY(program_apply(&program, OP_add, terms, &sum));
     return program_assign(&program, &sum, target);
+}
+
+static View part_of(const View *x, int axis, int64_t start, int64_t count) {
+    View part = *x;
+    view_slice(&part, axis, start, count, 1);
+    return part;
+}
+
+// The kernel adds its chains of terms in turn, so a long product is made of halves.
+static Status multiply_by_halves(const View *x, const View *y, const View *bias,
+                                 const LayerExtras *extras, View *result) {
+    if (x->shape.rank == 0 || size_from_end(&x->shape, 1) <= LONGEST_WHOLE_PRODUCT ||
+        extras->epilogue.count > 0)
+        return multiply(x, y, bias, extras, result);
+
+    SCOPED_VIEW(rest);
+    View a, b;
+    TRY(as_matrices(x, y, &a, &b, &(Shape){0})); // so that a refusal shows the whole shapes
+    int x_axis = x->shape.rank - 1, y_axis = (int)larger(y->shape.rank - 2, 0);
+    int64_t depth = x->shape.sizes[x_axis], half = depth / 2;
+    a = part_of(x, x_axis, 0, half), b = part_of(y, y_axis, 0, half);
+    TRY(multiply_by_halves(&a, &b, bias, extras, result));
+    a = part_of(x, x_axis, half, depth - half), b = part_of(y, y_axis, half, depth - half);
+    TRY(multiply_by_halves(&a, &b, &no_bias, extras, &rest));
+    return add_in_place(result, &rest);
+}
+
+static Status as_operand(View *operand, const View *given, DType dtype) {
+    view_share(operand, given);
+    return is_product_dtype(given->dtype) ? OK : view_convert(operand, view_device(given), dtype);
+}
+
+Status matmul(const View *x, const View *y, DType dtype, View *result) {
+    static const LayerExtras nothing;
+    SCOPED_VIEW(a);
+    SCOPED_VIEW(b);
+    TRY(as_operand(&a, x, dtype));
+    TRY(as_operand(&b, y, dtype));
+    TRY(multiply_by_halves(&a, &b, &no_bias, &nothing, result));
+    return view_convert(result, view_device(result), dtype);
+}
+
+DType layer_dtype(const View *x, const View *weight) {
+    if (x->dtype == weight->dtype) return x->dtype;
+    return weight->dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : wide_float(x->dtype);
 }
 
 Status linear(const View *x, const View *weight, const View *bias, const LayerExtras *extras,
@@ -114,7 +142,7 @@ Status linear(const View *x, const View *weight, const View *bias, const LayerEx
     }
     if (is_given(&other) && extras->epilogue.count > 0)
         return fail(VALUE_ERROR, "an epilogue can follow only a bias with one value per column");
-    TRY(multiply(x, weight, &by_column, extras, result));
+    TRY(multiply_by_halves(x, weight, &by_column, extras, result));
     if (is_given(&other)) TRY(add_in_place(result, &other));
     return view_convert(result, view_device(result), layer_dtype(x, weight));
 }

@@ -157,6 +157,21 @@ static Status mend_overflow(const View *x, const Reducing *how, int64_t divisor,
     return OK;
 }
 
+// The sums of int64 wrap. A rough sum in float64 tells how many times each one did.
+static Status divide_wrapped_sums(const View *x, const Reducing *how, int64_t count,
+                                  const View *sums) {
+    SCOPED_VIEW(rough);
+    TRY(wide_totals(x, &(Reducing){REDUCE_SUM, how->axes, .dtype = &(DType){DTYPE_FLOAT64}},
+                    &rough));
+    int64_t *exact = (int64_t *)view_data(sums);
+    for (int64_t i = 0; i < view_count(sums); i++) {
+        int64_t wraps =
+            llround((((const double *)view_data(&rough))[i] - (double)exact[i]) * 0x1p-64);
+        exact[i] = (int64_t)((exact[i] + wraps * ((__int128)1 << 64)) / count);
+    }
+    return OK;
+}
+
 Status total_over(const View *x, const Reducing *how, View *result) {
     bool widens = x->dtype == DTYPE_BOOL ? !reduction_chooses(how->reduction)
                                          : x->dtype == DTYPE_INT32 && how->reduction == REDUCE_SUM;
@@ -173,7 +188,10 @@ Status mean_over(const View *x, const Reducing *how, View *result) {
     if (kind == KIND_INT && count == 0 && view_count(result) > 0)
         return fail(ZERO_DIVISION_ERROR, "there are no integers");
     bool is_suspect = may_have_overflowed(result);
-    if (kind != KIND_BOOL)
+    if (x->dtype == DTYPE_INT64 && (!how->dtype || *how->dtype == DTYPE_INT64) &&
+        view_is_on_host(x))
+        TRY(divide_wrapped_sums(x, how, count, result));
+    else if (kind != KIND_BOOL)
         TRY(apply_in_place(result, kind == KIND_INT ? OP_trunc_divide : OP_divide,
                            integer_scalar(count)));
     if (is_suspect) TRY(mend_overflow(x, how, count, result));

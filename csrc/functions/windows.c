@@ -47,7 +47,7 @@ static Status slide_along(const Images *x, const SlidingWindows *windows, int ax
     int64_t stride = windows->stride[axis], before = windows->padding.before[axis];
     int64_t after = windows->padding.after[axis];
     if (windows->padding.is_same) {
-        int64_t total = larger(taps - 1 - (size - 1) % stride, 0);
+        int64_t total = same_padding(size, taps, stride);
         before = total / 2;
         after = total - before;
     }

@@ -1,9 +1,10 @@
-// Where a function's work goes. Each function that computes takes one of these first, and gives
-// its result, a view that holds its own reference, last:
+// Where a program goes. Each function that builds one takes one of these first, and gives its
+// result, a view that holds its own reference, last:
 //
 //     Status gather_nd(const Work *work, const View *x, const View *index, View *result);
 //
-// A zeroed Work runs everything now, into new memory.
+// A zeroed Work runs everything now, into new memory. A function that runs a primitive takes none:
+// its job goes through job_run, at once.
 #pragma once
 
 #include "functions/fusion.h"

@@ -3,7 +3,7 @@
 // A row and a body named <op>_<element type> (see bodies.h) yield the enumerator, the loops, the
 // GPU code, the fused instruction, the Python function with its method and in-place form, and the
 // op's place in the generic tests. op.h explains the columns. A function's operands are the first
-// parameters of its signature; python/functions/op_options.c gives meaning to any others.
+// parameters of its signature; python/functions/elementwise.c gives meaning to any others.
 
 #define X_OUT "x, name=None, *, out=None"
 #define XY_OUT "x, y, name=None, *, out=None"

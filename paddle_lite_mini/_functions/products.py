@@ -32,9 +32,11 @@ def _promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dt
 def _product_shape(a: Array, b: Array) -> tuple[int, ...]:
     if a.ndim and b.ndim and a.shape[-1] == b.shape[max(b.ndim - 2, 0)]:
         batch, other = a.shape[:-2], b.shape[:-2]
-        if other and batch != other:
-            batch = np.broadcast_shapes(batch, other)
-        return batch + a.shape[-2:-1] + b.shape[1:][-1:]
+        if all(
+            1 in pair or pair[0] == pair[1] for pair in zip(batch[::-1], other[::-1], strict=False)
+        ):
+            batch = np.broadcast_shapes(batch, other) if other and batch != other else batch
+            return batch + a.shape[-2:-1] + b.shape[1:][-1:]
     raise ValueError(f"shapes {list(a.shape)} and {list(b.shape)} cannot be multiplied")
 
 
@@ -58,10 +60,16 @@ def _multiply(a: Array, b: Array) -> Tensor:
     return result
 
 
+# BLAS adds a product's terms in turn, so a longer one loses digits in single precision.
+_LONGEST_SINGLE_SUM = 4096
+
+
 def matmul_in_numpy(x: Tensor, y: Tensor) -> Tensor:
     """What matmul calls for the dtypes that have no kernels of ours."""
     with errors_named("matmul"):
         (a, b), dtype = _promoted((x, y))
+        if a.dtype == np.complex64 and a.ndim and a.shape[-1] > _LONGEST_SINGLE_SUM:
+            a, b = a.astype(np.complex128), b.astype(np.complex128)
         return _multiply(a, b).astype(dtype)
 
 

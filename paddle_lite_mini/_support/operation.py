@@ -67,12 +67,20 @@ def method(function: _Function) -> _Function:
     return function
 
 
+def _is_ours(error: BaseException) -> bool:
+    """Whether the package raised it, and not the user's code, such as an `__index__`."""
+    trace = error.__traceback__
+    while trace and trace.tb_next:
+        trace = trace.tb_next
+    return not trace or trace.tb_frame.f_globals.get("__name__", "").startswith("paddle_lite_mini")
+
+
 def renamed(error: BaseException, name: str) -> BaseException:
     """The error with `name` in front, in place of the name of any inner function."""
     if type(error) not in _REWORDED:
         return error
     first, colon, rest = str(error).partition(": ")
-    reason = rest if colon and first.isidentifier() else str(error)
+    reason = rest if colon and first.isidentifier() and _is_ours(error) else str(error)
     return type(error)(f"{name}: {reason}").with_traceback(error.__traceback__)
 
 

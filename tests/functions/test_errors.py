@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from arrays import share
 
-import paddle_lite_mini as paddle  # noqa: F401
+import paddle_lite_mini as paddle
 from paddle_lite_mini import to_tensor as t
 from paddle_lite_mini.nn import functional  # noqa: F401
 
@@ -79,3 +79,34 @@ def test_error(call, error, value):
 def test_an_operator_names_its_op():
     with pytest.raises(ValueError, match=r"^multiply\b"):
         x * index
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda x: paddle.tril_(x, out="text"), TypeError, "out must be a Tensor"),
+        (lambda x: paddle.nn.functional.layer_norm(x, 2, x[0] * 1j), TypeError, "weight must be"),
+        (
+            lambda x: paddle.nn.functional.scaled_dot_product_attention(1, x, x),
+            TypeError,
+            "query must be a Tensor",
+        ),
+        (
+            lambda x: paddle.ones([2, 1, 1], "float64") @ paddle.ones([3, 1, 1], "float64"),
+            ValueError,
+            r"\[2, 1, 1\] and \[3, 1, 1\] cannot be multiplied",
+        ),
+    ],
+)
+def test_the_error_names_the_argument_at_fault(call, error, message):
+    with pytest.raises(error, match=message):
+        call(paddle.ones([2, 2]))
+
+
+def test_an_error_of_the_users_keeps_its_first_word():
+    class Size:
+        def __index__(self):
+            raise ValueError("mine: no")
+
+    with pytest.raises(ValueError, match="mine: no"):
+        paddle.rand([Size()])

@@ -118,3 +118,56 @@ def test_a_large_einsum_gives_numpys_values_in_new_memory(equation, shapes):
     np.testing.assert_allclose(result.numpy(), np.einsum(equation, *arrays), 1e-4, 1e-4)
     result.zero_()
     assert np.array_equal(tensors[0].numpy(), arrays[0])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "complex64"])
+@pytest.mark.parametrize(("rows", "columns"), [(1, 1), (7, 17)])
+def test_a_long_product_does_not_drift(rows, columns, dtype):
+    depth = 500_001
+    x, y = paddle.full([rows, depth], 0.1, dtype), paddle.ones([depth, columns], dtype)
+    np.testing.assert_allclose((x @ y).numpy(), depth * float(np.float32(0.1)), 3e-6)
+
+
+def test_a_long_product_keeps_its_batches_bias_and_refusals():
+    x, y, bias = normal(2, 3, 70_001), normal(70_001, 5), normal(5)
+    actual = F.linear(tensor(x), tensor(y), tensor(bias)).numpy()
+    np.testing.assert_allclose(actual, x.astype("float64") @ y + bias, 0, 1e-3)
+    with pytest.raises(ValueError, match=r"\[2, 3, 70001\] and \[5\] cannot"):
+        tensor(x) @ tensor(bias)
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 300_000), (1, 300_000, 1)])
+def test_a_long_convolution_does_not_drift(shape):
+    result = F.conv1d(paddle.full(shape, 0.1), paddle.ones(shape))
+    assert result.dtype == paddle.float32
+    assert result.item() == pytest.approx(300_000 * float(np.float32(0.1)), 1e-7)
+
+
+@pytest.mark.parametrize(("q", "k", "v"), [(0.1, 0.1, 3e38), (1e19, 1e19, 2), (-1e30, 1e30, 2)])
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_attention_does_not_overflow_on_the_way(q, k, v, dtype):
+    q, k, v = (paddle.full([1, 9, 2, 5], value, dtype) for value in (q, k, v))
+    for options in {}, {"is_causal": True}, {"attn_mask": paddle.arange(9) > 2}:
+        assert F.scaled_dot_product_attention(q, k, v, **options).tolist() == v.tolist()
+
+
+def test_attention_ignores_what_a_masked_key_holds():
+    q, k, v = (normal(1, 6, 1, 4) for _ in range(3))
+    expected = F.scaled_dot_product_attention(tensor(q), tensor(k[:, :5]), tensor(v[:, :5]))
+    k[:, 5], v[:, 5] = np.nan, np.inf
+    actual = F.scaled_dot_product_attention(tensor(q), tensor(k), tensor(v), paddle.arange(6) < 5)
+    np.testing.assert_allclose(actual.numpy(), expected.numpy(), 0, 1e-6)
+
+
+def test_the_mean_of_huge_integers():
+    rows = [[2**62] * 4, [-(2**63)] * 4, [2**63 - 1] * 3 + [5], [-7, 0, 0, 0]]
+    expected = [2**62, -(2**63), (3 * (2**63 - 1) + 5) // 4, -1]
+    assert paddle.to_tensor(rows).mean(1).tolist() == expected
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_lerp_between_ends_that_are_far_apart(dtype):
+    most = float(np.finfo(dtype).max)
+    ends = paddle.full([3], most, dtype)
+    weights = paddle.to_tensor([0, 0.5, 1], dtype)
+    assert paddle.lerp(-ends, ends, weights).tolist() == [-most, 0, most]

@@ -83,3 +83,22 @@ def test_an_lstm_with_a_projection():
     lstm = nn.LSTM(3, 4, 2, "bidirect", proj_size=2)
     outputs, (hidden, cell) = lstm(paddle.ones([5, 6, 3]))
     assert (outputs.shape, hidden.shape, cell.shape) == ([5, 6, 4], [4, 5, 2], [4, 5, 4])
+
+
+def test_spellings_of_the_first_release_that_paddle_lacks():
+    for kind, before_name in (
+        (nn.LSTMCell, [None] * 4),
+        (nn.LSTM, [1, "forward", False, 0, *[None] * 4]),
+    ):
+        assert kind(3, 4, *before_name, "name").proj_size == 0
+    x = t([[1.0, 2.0]])
+    paddle.Tensor.put_along_axis_(x=x, indices=t([[0]]), values=5.0, axis=1)
+    assert x.tolist() == [[5, 2]]
+    images, weight = paddle.arange(8.0).reshape([1, 2, 4]), t([2.0, 3.0])
+    expected = nn.functional.group_norm(images, 1, 0.5, weight).tolist()
+    assert nn.functional.group_norm(images, 1, t(0.5), weight).tolist() == expected
+
+
+def test_one_size_in_a_list_serves_every_axis():
+    x = paddle.ones([1, 1, 4, 4])
+    assert nn.functional.unfold(x, 2, strides=[2]).shape == [1, 4, 4]

@@ -96,7 +96,9 @@ def test_dispatch_picks_only_what_the_cpu_has(x86_driver, cpu, expected):
 def test_the_package_imports_and_computes_without_avx():
     code = "import paddle_lite_mini as p\n"
     code += "print(p.get_instruction_set(), p.to_tensor(0.0).exp().item())"
-    output = subprocess.check_output([*NEHALEM, sys.executable, "-c", code], text=True)
+    environment = os.environ | {"OPENBLAS_CORETYPE": "Nehalem"}  # NumPy obeys the host's, if set
+    command = [*NEHALEM, sys.executable, "-c", code]
+    output = subprocess.check_output(command, env=environment, text=True)
     assert output.split() == ["baseline", "1.0"]
 
 

@@ -221,7 +221,8 @@ def test_a_function_has_paddles_parameters_and_forms(name):
     def positional(parameters):
         return [p.name for p in parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
 
-    assert positional(own) == positional(theirs)
+    released_as_positional = ["dtype", "name"] if name == "cumprod" else []
+    assert positional(own) == positional(theirs) + released_as_positional
     assert set(own) >= set(theirs)
     assert hasattr(ours, name + "_") or not hasattr(real, name + "_")
     assert hasattr(ours.Tensor, name + "_") or not hasattr(real.Tensor, name + "_")

@@ -147,7 +147,9 @@ EXACT = {
     "clip": clip,
     "scale": lambda x, scale, bias: x * scale + bias,
     "scale_biased": lambda x, scale, bias: (x + bias) * scale,
-    "lerp": lambda x, y, weight: x + weight * (y - x),
+    "lerp": lambda x, y, weight: np.where(
+        np.isinf(y - x), 2 * (x / 2 + weight * (y / 2 - x / 2)), x + weight * (y - x)
+    ),
     "nan_to_num": nan_to_num,
     "relu": lambda x: np.maximum(x, 0),
     "relu6": lambda x: clip(x, 0, 6),

@@ -1,17 +1,5 @@
 #include "core/primitives/convolution.h"
 
-#include "core/rearrange.h"
-
-Status outline_images(View *result, DType dtype, const Shape *shape, bool channels_last) {
-    int last = shape->rank - 1;
-    TRY(outline_result(result, dtype, shape));
-    if (!channels_last) return OK;
-    view_move_axis(result, 1, last);
-    view_set_contiguous_strides(result);
-    view_move_axis(result, last, 1);
-    return OK;
-}
-
 // Within these limits, no position that a routine works out can overflow.
 static bool is_modest(const Sweep *sweep) {
     const int64_t most = INT64_C(1) << 60;

@@ -12,8 +12,7 @@
 #pragma once
 
 #include "core/primitives/epilogue.h"
-
-enum { SPATIAL_AXES = 3 };
+#include "core/primitives/images.h"
 
 // Along one axis, tap t of output i reads position first + i * stride + t * dilation.
 typedef struct {
@@ -29,6 +28,3 @@ typedef struct {
 
 extern const Primitive convolution_primitive;
 enum { CONV_X, CONV_WEIGHT, CONV_BIAS, CONV_RESIDUAL, CONV_INPUTS };
-
-// Outlines [images, channels, ...] with its channels first or last in memory.
-Status outline_images(View *result, DType dtype, const Shape *shape, bool channels_last);

@@ -1,16 +1,7 @@
 #include "core/primitives/windows.h"
 
-#include "core/rearrange.h"
-
 // Far past any memory, and small enough that sums of a few such numbers are exact in a double.
 static const int64_t FARTHEST = INT64_C(1) << 50;
-
-bool lies_channels_last(const View *x) {
-    if (view_is_contiguous(x)) return false;
-    View turned = *x;
-    view_move_axis(&turned, 1, x->shape.rank - 1);
-    return view_is_contiguous(&turned);
-}
 
 static Status check_images(const View *x) {
     int axes = x->shape.rank - 2;
@@ -22,15 +13,6 @@ static Status check_images(const View *x) {
         if (x->shape.sizes[axis] == 0)
             return fail(VALUE_ERROR, "the images in x of shape %s are empty",
                         shape_text(&x->shape).text);
-    return OK;
-}
-
-static Status outline_like(const View *x, DType dtype, const Shape *shape, View *result) {
-    TRY(outline_result(result, dtype, shape));
-    if (!lies_channels_last(x)) return OK;
-    view_move_axis(result, 1, shape->rank - 1);
-    view_set_contiguous_strides(result);
-    view_move_axis(result, shape->rank - 1, 1);
     return OK;
 }
 
@@ -54,14 +36,14 @@ static Status describe_pool(const Job *job, View results[], int *count) {
         pixels *= shape.sizes[axis];
         shape.sizes[axis] = options->axes[axis - 2].count;
     }
-    TRY(outline_like(x, x->dtype, &shape, &results[0]));
+    TRY(outline_images(&results[0], x->dtype, &shape, lies_channels_last(x)));
     if (!options->with_positions) return OK;
     if (options->statistic != POOL_MAXIMUM) return fail(VALUE_ERROR, "a mean has no position");
     if (pixels - 1 > INT32_MAX)
         return fail(VALUE_ERROR, "positions in x of shape %s do not fit in int32",
                     shape_text(&x->shape).text);
     *count = 2;
-    return outline_like(x, DTYPE_INT32, &shape, &results[1]);
+    return outline_images(&results[1], DTYPE_INT32, &shape, lies_channels_last(x));
 }
 
 static Status describe_resize(const Job *job, View results[], int *count) {
@@ -77,7 +59,7 @@ static Status describe_resize(const Job *job, View results[], int *count) {
             return fail(VALUE_ERROR, "the step along axis %d is out of range", axis);
         shape.sizes[axis] = along.count;
     }
-    return outline_like(x, x->dtype, &shape, results);
+    return outline_images(results, x->dtype, &shape, lies_channels_last(x));
 }
 
 const Primitive pool_primitive = {"pooling", describe_pool};

@@ -5,10 +5,7 @@
 // memory in the same order.
 #pragma once
 
-#include "core/primitives/convolution.h"
-
-// Whether such a view has its channels last in memory, and is not contiguous as well.
-bool lies_channels_last(const View *x);
+#include "core/primitives/images.h"
 
 typedef enum {
     POOL_MAXIMUM,     // NaN if the window holds one, and the lowest finite number if it is empty

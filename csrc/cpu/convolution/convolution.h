@@ -19,7 +19,7 @@ typedef struct {
     // These are null until the job is executed.
     const void *bias;
     const float *packed; // what the plan made of a constant weight
-    Finish finish;
+    BoundEpilogue epilogue;
 } Convolution;
 
 // The distance from one position of a channel to the next, or 0 if they are not evenly spaced.

@@ -70,7 +70,7 @@ static void filter_line(const Convolution *conv, int64_t image, int64_t row, int
                 .out = line + column * channels,
             });
     }
-    finish_rows(&conv->finish, line + left * channels, right - left, channels, channels);
+    apply_epilogue(&conv->epilogue, line + left * channels, right - left, channels, channels);
 }
 
 static void filter_lines(void *context, int64_t begin, int64_t end) {

@@ -101,7 +101,7 @@ static void filter_block(const Planes *planes, Corner at, float *staged) {
         for (int64_t end = number + conv->filters; number < end; number++) {
             float *out = corner + number * strides[CHANNEL_AXIS];
             loop(&filter, out, staged, weights + number * conv->taps, bias ? bias[number] : 0);
-            finish_rows(&conv->finish, out, filter.rows, filter.columns, filter.out_stride);
+            apply_epilogue(&conv->epilogue, out, filter.rows, filter.columns, filter.out_stride);
         }
     }
 }

@@ -212,7 +212,7 @@ static void stage_block(const Direct *direct, const OutputBlock *block, int64_t 
 typedef struct {
     char *first;
     int64_t positions, stride;
-    Finish finish;
+    BoundEpilogue epilogue;
 } Sums;
 
 static void add_channels(const Direct *direct, const OutputBlock *block, const Sums *sums,
@@ -238,7 +238,7 @@ static void add_channels(const Direct *direct, const OutputBlock *block, const S
         .c = (float *)sums->first,
         .c_stride = sums->stride,
         .addend.by_row = conv->bias ? (const float *)conv->bias + filter : NULL,
-        .finish = sums->finish,
+        .epilogue = sums->epilogue,
     };
     ReadyBlock patches = {channel * conv->taps,
                           channels * conv->taps,
@@ -270,10 +270,10 @@ static void deliver_block(const Convolution *conv, const OutputBlock *block, con
         if (across == 1 && size == sizeof(float)) {
             Matrix pixels = transposed(float_rows((const float *)from.data, sums->stride));
             KERNELS(pack_loops)->copy(count, block->filters, (float *)first, along, pixels);
-            finish_rows(&conv->finish, (float *)first, count, block->filters, along);
+            apply_epilogue(&conv->epilogue, (float *)first, count, block->filters, along);
         } else {
             KERNELS(copy_loops)->by_size[size_class(size)](block->filters, count, &to, &from);
-            finish_rows(&conv->finish, (float *)first, block->filters, count, across);
+            apply_epilogue(&conv->epilogue, (float *)first, block->filters, count, across);
         }
     }
 }
@@ -286,7 +286,7 @@ static void run_blocks(void *context, int64_t begin, int64_t end, char *scratch)
         OutputBlock block = block_at(conv, plan, item);
         int64_t positions = block.images * block.rows * block.columns;
         Sums sums = {block_in_result(conv, &block, 0, 0), positions,
-                     conv->result->strides[CHANNEL_AXIS], conv->finish};
+                     conv->result->strides[CHANNEL_AXIS], conv->epilogue};
         if (plan->output_bytes)
             sums = (Sums){scratch + plan->staged_bytes + plan->weight_bytes, positions,
                           round_up(positions, 16)};

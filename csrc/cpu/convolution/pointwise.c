@@ -56,7 +56,7 @@ static Gemm product_at(const void *context, int64_t index) {
                       c,
                       result->strides[CHANNEL_AXIS],
                       {.by_row = bias},
-                      conv->finish};
+                      conv->epilogue};
 
     if (conv->positions == 1) inputs.column_stride = x->strides[IMAGE_AXIS];
     int64_t c_stride = conv->positions == 1 ? result->strides[IMAGE_AXIS] : position_stride(result);
@@ -69,7 +69,7 @@ static Gemm product_at(const void *context, int64_t index) {
                   c,
                   c_stride,
                   {bias},
-                  conv->finish};
+                  conv->epilogue};
 }
 
 Status plan_pointwise(const Convolution *conv, Shares *plan, Prepared *prepared) {

@@ -244,11 +244,11 @@ static bool deliver_run(const TileBlock *block, TileRun run, int64_t done, int64
                     run.column * strides[COLUMN_AXIS];
         if (strides[CHANNEL_AXIS] == 1) {
             KERNELS(pack_loops)->copy(columns, filters, to, strides[COLUMN_AXIS], pixels);
-            finish_rows(&conv->finish, to, columns, filters, strides[COLUMN_AXIS]);
+            apply_epilogue(&conv->epilogue, to, columns, filters, strides[COLUMN_AXIS]);
         } else {
             KERNELS(pack_loops)
                 ->copy(filters, columns, to, strides[CHANNEL_AXIS], transposed(pixels));
-            finish_rows(&conv->finish, to, filters, columns, strides[CHANNEL_AXIS]);
+            apply_epilogue(&conv->epilogue, to, filters, columns, strides[CHANNEL_AXIS]);
         }
     }
     return true;

@@ -148,14 +148,14 @@ static BlockProduct band_product(const Gemm *gemm, const ReadyBlock *block, int6
 }
 
 void multiply_block(const Gemm *gemm, const ReadyBlock *block, float *scratch) {
-    bool finishes = gemm->finish.epilogue && block->first + block->depth == gemm->depth;
+    bool finishes = gemm->epilogue.chain && block->first + block->depth == gemm->depth;
     int64_t band = finishes || !is_float_rows(gemm->a) ? BAND_ROWS : gemm->rows;
     for (int64_t row = 0; row < gemm->rows; row += band) {
         BlockProduct product =
             band_product(gemm, block, row, smaller(band, gemm->rows - row), scratch);
         KERNELS(tile_loops)->multiply(&product, block->panels);
         if (finishes)
-            finish_rows(&gemm->finish, product.c, product.rows, gemm->columns, gemm->c_stride);
+            apply_epilogue(&gemm->epilogue, product.c, product.rows, gemm->columns, gemm->c_stride);
     }
 }
 
@@ -167,7 +167,7 @@ static void run_thin(const Gemm *gemm, const GemmPlan *plan, float *scratch) {
         BlockProduct product = band_product(gemm, &block, 0, gemm->rows, scratch);
         (plan->loop == BY_DOTS ? loops->dot_columns : loops->weigh_rows)(&product);
     }
-    finish_rows(&gemm->finish, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
+    apply_epilogue(&gemm->epilogue, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
 }
 
 static void store_addend(const Gemm *gemm) {
@@ -178,7 +178,7 @@ static void store_addend(const Gemm *gemm) {
                                                 : addend.by_row ? *addend.by_row
                                                                 : 0;
     }
-    finish_rows(&gemm->finish, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
+    apply_epilogue(&gemm->epilogue, gemm->c, gemm->rows, gemm->columns, gemm->c_stride);
 }
 
 static ReadyBlock block_of_packed(PackedMatrix packed, int64_t row, int64_t k, int64_t depth) {

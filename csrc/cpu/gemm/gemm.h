@@ -3,7 +3,7 @@
 // second-level cache, and runs all the rows of a past it.
 #pragma once
 
-#include "cpu/gemm/finish.h"
+#include "cpu/gemm/epilogue.h"
 #include "kernels/gemm/tile_loops.h"
 
 // All of a b as panels. A product may use fewer of its rows and columns.
@@ -12,7 +12,7 @@ typedef struct {
     int64_t width, depth; // of a panel
 } PackedMatrix;
 
-// c = finish(addend + a b). The rows and columns are not 0.
+// c = epilogue(addend + a b). The rows and columns are not 0.
 typedef struct {
     int64_t rows, columns, depth;
     Matrix a, b;
@@ -20,7 +20,7 @@ typedef struct {
     float *c;
     int64_t c_stride;
     Addend addend;
-    Finish finish;
+    BoundEpilogue epilogue;
 } Gemm;
 
 typedef enum { BY_TILES, BY_WEIGHING_ROWS, BY_DOTS } GemmLoop;
@@ -54,7 +54,7 @@ PackedMatrix packed_at(const float *packed, int64_t depth, int64_t columns);
 PackedMatrix pack_whole(float *packed, Matrix b, int64_t depth, int64_t columns);
 
 // Runs every row of a past a block of b that is ready. It packs those rows into `scratch` if they
-// need it, and applies the product's finish after the last block.
+// need it, and applies the product's epilogue after the last block.
 typedef struct {
     int64_t first, depth; // its rows of b
     Matrix b;

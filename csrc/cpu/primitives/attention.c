@@ -5,6 +5,7 @@
 #include "cpu/gemm/gemm.h"
 #include "cpu/primitives/routines.h"
 #include "cpu/workspace.h"
+#include "kernels/gemm/pack_loops.h"
 #include "kernels/rows/score_loops.h"
 
 #include <math.h>
@@ -51,8 +52,10 @@ static int64_t value_floats(const Attention *all) {
 static int64_t scratch_bytes(const Attention *all) {
     int64_t for_products = larger(most_gemm_scratch(all->size, all->block_keys),
                                   most_gemm_scratch(all->block_keys, all->value_size));
-    return score_bytes(all) + (key_floats(all) + value_floats(all)) * (int64_t)sizeof(float) +
-           for_products;
+    int64_t for_retries = (2 * all->size + 3 * all->value_size) * (int64_t)sizeof(float);
+    return larger(score_bytes(all) +
+                      (key_floats(all) + value_floats(all)) * (int64_t)sizeof(float) + for_products,
+                  for_retries);
 }
 
 static int64_t block_count(const Attention *all) {
@@ -143,6 +146,43 @@ static void attend_to_keys(const Attention *all, QueryBlock block, int64_t key, 
     }
 }
 
+static void read_row(const Attention *all, int input, QueryBlock query, int64_t row, float *to) {
+    int64_t size = all->job->inputs[input].shape.sizes[SIZE_AXIS];
+    KERNELS(pack_loops)->copy(1, size, to, size, rows_of(all, input, query, row));
+}
+
+static double mask_at(const char *row, DType dtype, int64_t key) {
+    if (dtype == DTYPE_BOOL) return row[key] ? 0 : -INFINITY;
+    return ((const float *)row)[key];
+}
+
+// For one query whose scores or sums may have overflowed float32.
+static void attend_in_float64(const Attention *all, QueryBlock query, float *out, char *scratch) {
+    double *sums = (double *)scratch, largest = -INFINITY, total = 0;
+    double scale = ((const AttentionOptions *)all->job->options)->scale;
+    float *q = (float *)(sums + all->value_size), *k = q + all->size, *v = k + all->size;
+    const View *mask = &all->job->inputs[ATTENTION_MASK];
+    const char *mask_row = is_given(mask) ? row_in(all, mask, query, query.first) : NULL;
+    memset(sums, 0, (size_t)all->value_size * sizeof *sums);
+    read_row(all, ATTENTION_QUERY, query, query.first, q);
+    for (int64_t key = 0; key < keys_seen_by(all, query) && !isnan(total); key++) {
+        double score = 0, added = mask_row ? mask_at(mask_row, mask->dtype, key) : 0;
+        if (added == -INFINITY) continue;
+        read_row(all, ATTENTION_KEY, query, key, k);
+        for (int64_t i = 0; i < all->size; i++) score += (double)q[i] * k[i];
+        if ((score = score * scale + added) == -INFINITY) continue;
+
+        double factor = score > largest ? exp(largest - score) : 1;
+        largest = fmax(largest, score);
+        double weight = exp(score - largest);
+        total = total * factor + weight;
+        read_row(all, ATTENTION_VALUE, query, key, v);
+        for (int64_t i = 0; i < all->value_size; i++) sums[i] = sums[i] * factor + weight * v[i];
+    }
+    for (int64_t i = 0; i < all->value_size; i++)
+        out[i] = total == 0 ? 0 : (float)(sums[i] / total);
+}
+
 static void attend(const Attention *all, QueryBlock block, char *scratch) {
     float *out = (float *)row_in(all, all->result, block, block.first);
     int64_t out_stride = all->result->strides[LENGTH_AXIS];
@@ -150,13 +190,11 @@ static void attend(const Attention *all, QueryBlock block, char *scratch) {
     for (int64_t i = 0; i < block.count; i++) states[i] = (Softening){-INFINITY, 0};
     for (int64_t key = 0; key < keys_seen_by(all, block); key += all->block_keys)
         attend_to_keys(all, block, key, states, scratch);
-    for (int64_t i = 0; i < block.count; i++) {
-        if (states[i].sum == 0)
-            memset(out + i * out_stride, 0, (size_t)all->value_size * sizeof(float));
-        else
-            KERNELS(score_loops)
-                ->multiply_row(all->value_size, out + i * out_stride, 1 / states[i].sum);
-    }
+    for (int64_t i = 0; i < block.count; i++, out += out_stride)
+        if (states[i].sum == 0 ||
+            !KERNELS(score_loops)->multiply_row(all->value_size, out, 1 / states[i].sum))
+            attend_in_float64(all, (QueryBlock){block.batch, block.head, block.first + i, 1}, out,
+                              scratch);
 }
 
 static void attend_blocks(void *context, int64_t begin, int64_t end, char *scratch) {

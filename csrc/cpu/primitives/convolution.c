@@ -77,7 +77,7 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
     Convolution conv = convolution_of(job, results);
     conv.bias = data_if_given(&job->inputs[CONV_BIAS]);
     conv.packed = data_if_given(&prepared->packed);
-    conv.finish = finish_for(&options->epilogue, &job->inputs[CONV_RESIDUAL], results);
+    conv.epilogue = bind_epilogue(&options->epilogue, &job->inputs[CONV_RESIDUAL], results);
     switch (plan.algorithm) {
     case POINTWISE: run_pointwise(&conv, &plan.pointwise, workspace); break;
     case PLANES: run_planes(&conv, &plan.planes, workspace); break;

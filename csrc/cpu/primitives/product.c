@@ -79,7 +79,7 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
     products.first.packed_b =
         packed_at(data_if_given(&prepared->packed), products.first.depth, products.first.columns);
     products.first.c = (float *)view_data(results);
-    products.first.finish = finish_for(job->options, &job->inputs[PRODUCT_RESIDUAL], results);
+    products.first.epilogue = bind_epilogue(job->options, &job->inputs[PRODUCT_RESIDUAL], results);
     run_shares(&shares, product_at, &products, workspace_in(memory));
     return OK;
 }

@@ -40,6 +40,12 @@ ALWAYS_INLINE float mask_row(const ScoreRow *row, int64_t width) {
     return largest[0];
 }
 
+ALWAYS_INLINE float lane_total(Floats values) {
+    UNROLLED for (int span = 1; span < LANES; span *= 2) values =
+        even_lanes(values, values) + odd_lanes(values, values);
+    return values[0];
+}
+
 static float soften(const ScoreRow *row, Softening *state) {
     float *scores = row->scores;
     int64_t width = round_up(row->width, LANES);
@@ -51,18 +57,20 @@ static float soften(const ScoreRow *row, Softening *state) {
 
     Floats sums = splat(0);
     for (int64_t i = 0; i < width; i += LANES) sums += load_floats(scores + i);
-    UNROLLED for (int span = 1; span < LANES; span *= 2) sums =
-        even_lanes(sums, sums) + odd_lanes(sums, sums);
     float factor = earlier == -INFINITY || earlier == largest ? 1 : weight_of(earlier - largest);
-    *state = (Softening){largest, state->sum * factor + sums[0]};
+    *state = (Softening){largest, state->sum * factor + lane_total(sums)};
     return factor;
 }
 
-static void multiply_row(int64_t count, float *values, float factor) {
+static bool multiply_row(int64_t count, float *values, float factor) {
+    Floats zero_if_finite = splat(0);
     for (int64_t i = 0; i < count; i += LANES) {
         int64_t lanes = smaller(LANES, count - i);
-        store_some(values + i, load_some(values + i, lanes) * factor, lanes);
+        Floats products = load_some(values + i, lanes) * factor;
+        store_some(values + i, products, lanes);
+        zero_if_finite += products * 0;
     }
+    return lane_total(zero_if_finite) == 0;
 }
 
 const ScoreLoops THIS_SET(score_loops) = {soften, multiply_row};

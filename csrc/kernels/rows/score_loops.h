@@ -20,7 +20,8 @@ typedef struct {
     // Turns the scores into exp(score - largest). Returns the factor that does the same for what
     // was made of earlier pieces.
     float (*soften)(const ScoreRow *row, Softening *state);
-    void (*multiply_row)(int64_t count, float *values, float factor);
+    // Says whether all the products are finite.
+    bool (*multiply_row)(int64_t count, float *values, float factor);
 } ScoreLoops;
 
 DECLARE_KERNELS(ScoreLoops, score_loops);

@@ -12,7 +12,12 @@ BODY T NAME(sqrt)(T x) { return LIBM(sqrt)(x); }
 BODY T NAME(rsqrt)(T x) { return 1 / LIBM(sqrt)(x); }
 BODY T NAME(reciprocal)(T x) { return 1 / x; }
 BODY T NAME(sign)(T x) { return x > 0 ? 1 : x < 0 ? -1 : x == 0 ? 0 : x; }
-BODY T NAME(lerp)(T x, T y, T weight) { return x + weight * (y - x); }
+// Ends that lie too far apart to subtract are halved first.
+BODY T NAME(lerp)(T x, T y, T weight) {
+    Bool is_far = NAME(abs)(y - x) == INFINITE;
+    T part = is_far ? (T)0.5 : (T)1;
+    return (x * part + weight * (y * part - x * part)) * (is_far ? (T)2 : (T)1);
+}
 
 BODY Bool NAME(isnan)(T x) { return x != x; }
 BODY Bool NAME(isinf)(T x) { return NAME(abs)(x) == INFINITE; }

@@ -16,6 +16,8 @@ static Status find_target(const Function *function, PyObject *const bound[], PyO
     int position = function->signature.out;
     PyObject *out = position < 0 ? Py_None : bound[position];
     if (function->is_in_place) {
+        if (out != Py_None && !is_tensor(out))
+            return fail(TYPE_ERROR, "out must be a Tensor, not %s", type_name(out));
         position = flags & TARGETS_SECOND ? 1 : 0;
     } else if (out == Py_None ||
                (flags & SEVERAL_OUTS && (PyTuple_Check(out) || PyList_Check(out)))) {

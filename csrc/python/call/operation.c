@@ -75,6 +75,7 @@ static Status rename_error(const Operation *operation) {
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
     TRY(own(PyUnicode_FromString(operation->function.name), &name));
+    if (traceback) PyException_SetTraceback(error, traceback);
     PyObject *renamed;
     TRY(call_package("_support.operation", "renamed", (PyObject *[]){error, name}, 2, &renamed));
     PyErr_Restore(Py_NewRef(type), renamed, Py_XNewRef(traceback));

@@ -52,6 +52,7 @@ static const struct {
     {"padding", "paddings"},
     {"dilation", "dilations"},
     {"return_indices", "return_mask"},
+    {"x", "arr"},
     // The methods of layers.
     {"recurse", "include_sublayers"},
     {"persistent", "persistable"},
@@ -78,8 +79,8 @@ static bool is_integer(PyObject *argument) {
 }
 
 static bool is_bool(PyObject *argument) { return PyBool_Check(argument); }
-static bool is_tensor_or_none(PyObject *argument) {
-    return argument == Py_None || is_tensor(argument);
+static bool is_vector_or_none(PyObject *argument) {
+    return argument == Py_None || (is_tensor(argument) && tensor_view(argument)->shape.rank > 0);
 }
 
 static const OtherOrder other_orders[] = {
@@ -88,7 +89,7 @@ static const OtherOrder other_orders[] = {
     {"scatter", 1, is_integer, {"x", "dim", "index", "src", "reduce", "out", "value"}},
     {"scatter_", 1, is_integer, {"x", "dim", "index", "src", "reduce", "value"}},
     {"sum", 2, is_bool, {"x", "axis", "keepdim", "dtype", "name"}},
-    {"group_norm", 2, is_tensor_or_none, {"x", "num_groups", "weight", "bias", "epsilon"}},
+    {"group_norm", 2, is_vector_or_none, {"x", "num_groups", "weight", "bias", "epsilon"}},
 };
 
 const OtherOrder *find_other_order(const char *function) {

@@ -20,9 +20,10 @@ static Status parse_step(PyObject *tuple, EpilogueStep *step) {
 }
 
 Status parse_extras(PyObject *const args[], View *residual, LayerExtras *extras) {
-    if (!PyTuple_Check(args[0]) || PyTuple_GET_SIZE(args[0]) > MAX_EPILOGUE_STEPS)
+    bool has_steps = args[0] != Py_None;
+    if (has_steps && (!PyTuple_Check(args[0]) || PyTuple_GET_SIZE(args[0]) > MAX_EPILOGUE_STEPS))
         return fail(TYPE_ERROR, "steps must be a tuple of at most %d", MAX_EPILOGUE_STEPS);
-    extras->epilogue.count = (int)PyTuple_GET_SIZE(args[0]);
+    extras->epilogue.count = has_steps ? (int)PyTuple_GET_SIZE(args[0]) : 0;
     for (int i = 0; i < extras->epilogue.count; i++)
         TRY(parse_step(PyTuple_GET_ITEM(args[0], i), &extras->epilogue.steps[i]));
     TRY(parse_optional_tensor(args[1], "residual", residual));

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from ..._core import Tensor, dtype, float32, float64
 from ..._support.dtypes import FLOATS
+from ..._support.parsing import checked
 
 Sizes: TypeAlias = int | Sequence[int]
 Padding: TypeAlias = str | int | Sequence[int] | Sequence[Sequence[int]]
@@ -14,13 +15,8 @@ Padding: TypeAlias = str | int | Sequence[int] | Sequence[Sequence[int]]
 LAYOUTS = {1: ("NCL", "NLC", "NCW", "NWC"), 2: ("NCHW", "NHWC"), 3: ("NCDHW", "NDHWC")}
 
 
-def check_tensor(name: str, value: object) -> None:
-    if not isinstance(value, Tensor):
-        raise TypeError(f"{name} must be a Tensor, not {type(value).__name__}")
-
-
 def check_float(name: str, value: Tensor) -> None:
-    check_tensor(name, value)
+    checked(value, name)
     if value.dtype not in FLOATS:
         raise TypeError(f"{name} must be float16, bfloat16, float32 or float64, not {value.dtype}")
 
@@ -43,7 +39,7 @@ def is_channels_last(data_format: str, axes: int | None = None) -> bool:
 
 def channels_first(x: Tensor, data_format: str, axes: int | None = None) -> Tensor:
     """A view of `x` as [batch, channels, ...], with `axes` spatial axes if that is given."""
-    check_tensor("x", x)
+    checked(x)
     rank = x.ndim
     if rank != axes + 2 if axes else rank < 2:
         expected = axes + 2 if axes else "at least 2"
@@ -77,7 +73,8 @@ def per_axis(name: str, value: Any, axes: int, lowest: int = 1) -> list[int]:
         sizes = [value] * axes
     else:
         value = listed(value)
-        sizes = integers(name, value if isinstance(value, list | tuple) else [value] * axes)
+        sizes = integers(name, value if isinstance(value, list | tuple) else [value])
+        sizes *= axes if len(sizes) == 1 else 1
     if len(sizes) != axes or min(sizes) < lowest:
         raise ValueError(f"{name} must be 1 or {axes} integers of at least {lowest}, not {value!r}")
     return sizes

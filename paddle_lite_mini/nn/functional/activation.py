@@ -29,7 +29,7 @@ from ..._core import (
 )
 from ..._support.dtypes import widened
 from ..._support.operation import operation
-from ._arguments import check_tensor
+from ..._support.parsing import checked
 
 __all__ = [
     "elu",
@@ -70,7 +70,7 @@ def log_sigmoid(x: Tensor, name: str | None = None) -> Tensor:
 @operation
 def glu(x: Tensor, axis: int = -1, name: str | None = None) -> Tensor:
     """The first half of `x` along `axis`, times the sigmoid of the second half."""
-    check_tensor("x", x)
+    checked(x)
     if not -x.ndim <= axis < x.ndim or x.shape[axis] % 2:
         raise ValueError(f"x of shape {x.shape} cannot be halved along axis {axis}")
     values, gates = widened(x).chunk(2, axis)

@@ -5,7 +5,8 @@ import math
 from ... import _core, arange, matmul
 from ..._core import Tensor, _attend, softmax, where
 from ..._support.operation import operation
-from ._arguments import check_float, check_tensor, product_dtypes
+from ..._support.parsing import checked
+from ._arguments import check_float, product_dtypes
 from .common import dropout
 
 __all__ = ["scaled_dot_product_attention"]
@@ -52,8 +53,9 @@ def scaled_dot_product_attention(
     `enable_gqa`, several heads of the query may share one of the key and value. A query that may
     attend to nothing gives zeros.
     """
+    for role, operand in ("query", query), ("key", key), ("value", value):
+        check_float(role, operand)
     wide, dtype = product_dtypes(query, key)
-    check_float("value", value)
     if query.ndim not in (3, 4) or not query.ndim == key.ndim == value.ndim:
         raise ValueError(f"shapes {query.shape}, {key.shape} and {value.shape} do not suit")
     if backend not in (None, "math"):
@@ -62,7 +64,7 @@ def scaled_dot_product_attention(
     if heads != shared_heads and (not enable_gqa or not shared_heads or heads % shared_heads):
         raise ValueError(f"{heads} heads cannot share {shared_heads} keys")
     if attn_mask is not None:
-        check_tensor("attn_mask", attn_mask)
+        checked(attn_mask, "attn_mask")
     if not 0 <= dropout_p <= 1:
         raise ValueError(f"dropout_p must be between 0 and 1, not {dropout_p}")
     scale = max(query.shape[-1], 1) ** -0.5 if scale is None else scale

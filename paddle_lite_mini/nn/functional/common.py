@@ -7,11 +7,11 @@ import numpy as np
 from ... import arange, finfo, full, rand
 from ..._core import Tensor, _assign, embedding, index_select, linear, to_tensor, where
 from ..._support.operation import operation
+from ..._support.parsing import checked
 from ._arguments import (
     LAYOUTS,
     channels_first,
     check_float,
-    check_tensor,
     integers,
     is_channels_last,
     product_dtypes,
@@ -137,7 +137,7 @@ def pad(
     `pad` is pairs of (before, after), from the last spatial axis backwards: left, right, top,
     bottom. A constant pair for every axis of `x` runs forwards, unless not `pad_from_left_axis`.
     """
-    check_tensor("x", x)
+    checked(x)
     if mode not in _PAD_MODES:
         raise ValueError(f"mode must be one of {tuple(_PAD_MODES)}, not {mode!r}")
     pairs = _pad_amounts(x, pad, mode, data_format, pad_from_left_axis)
@@ -160,7 +160,7 @@ def pad(
 @operation
 def one_hot(x: Tensor, num_classes: int = -1, name: str | None = None) -> Tensor:
     """A new last axis of float32, 1 at each class in `x`. By default, as long as is needed."""
-    check_tensor("x", x)
+    checked(x)
     if not x.is_integer():
         raise TypeError(f"x must hold integers, not {x.dtype}")
     lowest, highest = (int(x.min()), int(x.max())) if x.size else (0, -1)
@@ -176,7 +176,7 @@ def sequence_mask(
     x: Tensor, maxlen: int | None = None, dtype: Any = "int64", name: str | None = None
 ) -> Tensor:
     """A new last axis that is 1 at the positions before each length in `x`."""
-    check_tensor("x", x)
+    checked(x)
     positions = arange(int(x.max() if maxlen is None else maxlen), device=x.place)
     return (positions < x.unsqueeze(-1)).cast(dtype)
 

@@ -20,7 +20,8 @@ from ..._core import (
 from ..._support.dtypes import HALVES
 from ..._support.host import as_array
 from ..._support.operation import operation
-from ._arguments import Sizes, channels_first, check_float, check_tensor, listed, per_axis
+from ..._support.parsing import checked
+from ._arguments import Sizes, channels_first, check_float, listed, per_axis
 from ._slides import Slide, slides_over
 
 __all__ = [
@@ -103,7 +104,7 @@ def fold(
     name: str | None = None,
 ) -> Tensor:
     """Put the columns of `unfold` back in their places, adding those that overlap."""
-    check_tensor("x", x)
+    checked(x)
     sizes = per_axis("output_sizes", output_sizes, 2)
     rows, columns = _patch_slides(sizes, kernel_sizes, strides, paddings, dilations)
     taps = rows.taps * columns.taps

@@ -5,7 +5,8 @@ from typing import Any
 from ... import linspace, matmul, meshgrid, ones_like, stack
 from ..._core import Tensor
 from ..._support.operation import operation
-from ._arguments import channels_first, check_tensor, in_layout, integers, product_dtypes
+from ..._support.parsing import checked
+from ._arguments import channels_first, in_layout, integers, product_dtypes
 from ._sampling import pixels_at, sample_bilinear
 
 __all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
@@ -98,7 +99,7 @@ def affine_grid(
     theta: Tensor, out_shape: Any, align_corners: bool = True, name: str | None = None
 ) -> Tensor:
     """The grid for `grid_sample` that applies the matrices [batch, 2, 3] to an image's points."""
-    check_tensor("theta", theta)
+    checked(theta, "theta")
     shape = integers("out_shape", out_shape)
     if len(shape) != 4 or theta.shape[1:] != [2, 3]:
         raise ValueError(f"theta of shape {theta.shape} does not suit {shape}")

@@ -87,6 +87,11 @@ class _GatedCell(RNNCellBase):
         return f"{self.input_size}, {self.hidden_size}"
 
 
+def _projection(proj_size: int | str | None) -> int:
+    """Programs for the first release pass `name` in this position."""
+    return 0 if proj_size is None or isinstance(proj_size, str) else proj_size
+
+
 class LSTMCell(_GatedCell):
     """One step of a long short-term memory. The states are (hidden, cell).
 
@@ -106,6 +111,7 @@ class LSTMCell(_GatedCell):
         proj_size: int = 0,
         name: str | None = None,
     ) -> None:
+        proj_size = _projection(proj_size)
         if proj_size and not 0 < proj_size < hidden_size:
             raise ValueError(f"LSTMCell: proj_size must be below {hidden_size}, not {proj_size}")
         self.proj_size = proj_size
@@ -356,7 +362,7 @@ class LSTM(RNNBase):
         proj_size: int = 0,
         name: str | None = None,
     ) -> None:
-        self.proj_size = proj_size
+        self.proj_size = _projection(proj_size)
         attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
         super().__init__(
             input_size, hidden_size, num_layers, direction, time_major, dropout, *attrs
