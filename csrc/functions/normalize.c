@@ -9,7 +9,7 @@ Status softmax_along(const View *x, int axis, DType dtype, bool logarithm, View 
     View turned = *x;
     int last = x->shape.rank - 1;
     if (last > 0) view_swap_axes(&turned, axis, last);
-    TRY(dense_as(&rows, &turned, dtype));
+    TRY(view_contiguous(&rows, &turned, view_device(x), dtype));
     TRY(check_float(&rows, "x"));
     TRY(view_convert(&rows, view_device(x), wide_float(dtype)));
     SoftmaxOptions options = {size_from_end(&rows.shape, 1), logarithm};

@@ -45,6 +45,7 @@ static Status as_matrices(const View *x, const View *y, View *a, View *b, Shape 
         *shape = a->shape;
     }
     shape->rank -= x->shape.rank == 1 ? 2 : 1;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): `a` has two axes or more
     if (y->shape.rank > 1) shape->sizes[shape->rank++] = size_from_end(&b->shape, 1);
     return OK;
 }

@@ -25,7 +25,7 @@ Status truth_over(const View *x, const Reducing *how, View *result);
 // The position of the first max or min, counted in row-major order over the axes.
 Status position_over(const View *x, const Reducing *how, View *result);
 
-Status running_total_along(const View *x, int axis, Reduction reduction, const DType *dtype,
+Status running_total_along(const View *source, int axis, Reduction reduction, const DType *dtype,
                            View *result);
 
 // In place; see combine_primitive.

@@ -32,7 +32,7 @@ typedef int32_t Ints __attribute__((vector_size(VECTOR_BYTES)));
 #define UNROLLED _Pragma("GCC unroll 32")
 
 // Keeps a compiler from turning a loop over a few vectors into a slower call to memcpy or memset.
-#define KEEP_APART() __asm__ volatile("")
+#define KEEP_APART() __asm__ volatile("") // NOLINT(portability-no-assembler)
 
 ALWAYS_INLINE Floats splat(float value) { return value - (Floats){0}; }
 
@@ -48,7 +48,7 @@ ALWAYS_INLINE void store_floats(float *to, Floats values) { memcpy(to, &values, 
 ALWAYS_INLINE Floats in_register(Floats values) {
 #if defined(__x86_64__)
     // NOLINTNEXTLINE(portability-no-assembler)
-    __asm__("" : "+v"(values));
+    __asm__("" : "+v"(values)); // NOLINT(portability-no-assembler)
 #endif
     return values;
 }

@@ -221,8 +221,11 @@ def test_a_function_has_paddles_parameters_and_forms(name):
     def positional(parameters):
         return [p.name for p in parameters.values() if p.kind is p.POSITIONAL_OR_KEYWORD]
 
-    released_as_positional = ["dtype", "name"] if name == "cumprod" else []
-    assert positional(own) == positional(theirs) + released_as_positional
+    if name == "cumprod":  # Paddle's in-place form takes more by position, and ours share one list
+        assert positional(own)[:2] == positional(theirs)
+        assert positional(own) == positional(inspect.signature(real.cumprod_).parameters)
+    else:
+        assert positional(own) == positional(theirs)
     assert set(own) >= set(theirs)
     assert hasattr(ours, name + "_") or not hasattr(real, name + "_")
     assert hasattr(ours.Tensor, name + "_") or not hasattr(real.Tensor, name + "_")

@@ -12,7 +12,7 @@ typedef struct {
 // A stride that is never stepped along is said to be 1, which suits the most loops.
 static int64_t stride_from_end(const View *view, int distance) {
     int axis = view->shape.rank - distance;
-    return axis >= 0 && view->shape.sizes[axis] > 1 ? view->strides[axis] : 1;
+    return axis >= 0 && axis < MAX_RANK && view->shape.sizes[axis] > 1 ? view->strides[axis] : 1;
 }
 
 static Matrix last_axes(const View *view) {

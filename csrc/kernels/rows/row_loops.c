@@ -8,6 +8,12 @@
 
 enum { SUM_LANES = 16 }; // partial sums per row; fixed, since it decides the rounding
 
+// Never 0. The C library's hypot would make the wheel need glibc 2.35.
+static double hypotenuse(double a, double b) {
+    double longer = (a > b ? a : b) + DBL_MIN, ratio = (a > b ? b : a) / longer;
+    return longer * sqrt(1 + ratio * ratio);
+}
+
 #define Real float
 #define TYPED(name) name##_float32
 #include "kernels/rows/row_loops.inc"

@@ -88,7 +88,7 @@ static void TYPED(standardize_with_care)(int64_t width, Real *out, const Real *i
 
     Real mean = TYPED(long_sum_about)(width, out, 0, false) / (double)width;
     double variance = TYPED(long_sum_about)(width, out, mean, true) / (double)width;
-    double spread = epsilon > 0 ? hypot(sqrt(variance), sqrt(epsilon) * scale) + DBL_MIN
+    double spread = epsilon > 0 ? hypotenuse(sqrt(variance), sqrt(epsilon) * scale)
                                 : sqrt(variance + epsilon * scale * scale);
     double factor = 1 / spread;
     for (int64_t i = 0; i < width; i++) out[i] = (Real)((out[i] - mean) * factor);

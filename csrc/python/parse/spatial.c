@@ -73,7 +73,7 @@ Status parse_padding(PyObject *object, int axes, bool channels_last, Padding *pa
 
     int64_t amounts[2 * SPATIAL_AXES] = {0}, sides = given.rank == 2 * axes ? 2 : 1;
     TRY(spread(&given, "padding", (int)sides * axes, 0, amounts));
-    for (int axis = 0; axis < axes; axis++) {
+    for (int axis = 0; axis < axes && axis < SPATIAL_AXES; axis++) {
         padding->before[axis] = amounts[axis * sides];
         padding->after[axis] = amounts[axis * sides + sides - 1];
     }
