@@ -151,7 +151,7 @@ core = Extension(
     "paddle_lite_mini._core",
     sources=sorted(map(str, SOURCES.rglob("*.c"))),
     depends=sorted(map(str, [*SOURCES.rglob("*.h"), *SOURCES.rglob("*.inc")])),
-    include_dirs=[str(SOURCES), numpy.get_include()],
+    include_dirs=[str(SOURCES), "paddle_lite_mini/include", numpy.get_include()],
     libraries=["m", "dl"] if sys.platform == "linux" else [],
     extra_link_args=["-pthread"],
 )

@@ -154,16 +154,12 @@ static void run_job(int64_t count, int64_t cost, int participants, Task task, vo
     for (unsigned round = 0; atomic_load(&pool.chunks_done) < chunks; round++) spin(round);
 }
 
-void parallel_for(int64_t count, int64_t item_cost, Task task, void *context) {
-    if (count <= 0) return;
+static int64_t total_cost(int64_t count, int64_t item_cost) {
     int64_t cost;
-    if (__builtin_mul_overflow(count, item_cost, &cost)) cost = INT64_MAX;
-    if (cost / 2 < LEAST_SHARE_COST) {
-        task(context, 0, count);
-        return;
-    }
+    return __builtin_mul_overflow(count, item_cost, &cost) ? INT64_MAX : cost;
+}
 
-    void *token = cost >= LONG_WORK_COST ? begin_long_work() : NULL;
+static void share_work(int64_t count, int64_t cost, Task task, void *context) {
     int wanted = (int)smaller(thread_count(), smaller(count, cost / LEAST_SHARE_COST));
     if (wanted > 1 && !atomic_exchange(&pool.taken, true)) {
         run_job(count, cost, start_workers(wanted), task, context);
@@ -171,7 +167,22 @@ void parallel_for(int64_t count, int64_t item_cost, Task task, void *context) {
     } else {
         task(context, 0, count);
     }
+}
+
+void parallel_for(int64_t count, int64_t item_cost, Task task, void *context) {
+    if (count <= 0) return;
+    int64_t cost = total_cost(count, item_cost);
+    if (cost / 2 < LEAST_SHARE_COST) {
+        task(context, 0, count);
+        return;
+    }
+    void *token = cost >= LONG_WORK_COST ? begin_long_work() : NULL;
+    share_work(count, cost, task, context);
     end_long_work(token);
+}
+
+void parallel_for_unlocked(int64_t count, int64_t item_cost, Task task, void *context) {
+    if (count > 0) share_work(count, total_cost(count, larger(item_cost, 0)), task, context);
 }
 
 int thread_count(void) {

@@ -14,6 +14,9 @@ typedef void (*Task)(void *context, int64_t begin, int64_t end);
 // Cheap work, and work that finds the pool taken, runs on the calling thread alone.
 void parallel_for(int64_t count, int64_t item_cost, Task task, void *context);
 
+// The same, for a caller that has let go of the interpreter's lock, and whose task may take it.
+void parallel_for_unlocked(int64_t count, int64_t item_cost, Task task, void *context);
+
 int thread_count(void);
 void set_thread_count(int count);
 

@@ -64,7 +64,7 @@ static Status search(void) {
     return OK;
 }
 
-Status find_gpu(int64_t index, Device **device) {
+static Status find_gpu(int64_t index, Device **device) {
     TRY(search());
     for (Gpu *gpu = registry.devices; gpu < registry.devices + registry.count; gpu++) {
         if (!gpu->hardware.is_gpu || gpu->device.index != index) continue;
@@ -82,7 +82,7 @@ Status find_gpu(int64_t index, Device **device) {
                                       : registry.opencl.problem);
 }
 
-Status find_opencl_device(int64_t index, Device **device) {
+static Status find_opencl_device(int64_t index, Device **device) {
     TRY(search());
     const Group *opencl = &registry.opencl;
     if (!opencl->count)
@@ -94,6 +94,13 @@ Status find_opencl_device(int64_t index, Device **device) {
         return fail(VALUE_ERROR, "there is no opencl:%" PRId64 "; the last device is opencl:%d",
                     index, opencl->count - 1);
     *device = &opencl->first[index].device;
+    return OK;
+}
+
+Status find_device(Address address, Device **device) {
+    if (address.kind == PLACE_GPU) return find_gpu(address.index, device);
+    if (address.kind == PLACE_OPENCL) return find_opencl_device(address.index, device);
+    *device = &host_device;
     return OK;
 }
 

@@ -5,14 +5,14 @@
 // the two names mean one device, which goes by the latter.
 #pragma once
 
+#include "core/address.h"
 #include "gpu/gpu.h"
 
 // Where a runtime's libraries may have been installed as packages. To be called before the rest.
 void set_package_folders(PackageFolder package_folder);
 
-// Each fails, saying what was looked for and what to install, if there is no such device.
-Status find_gpu(int64_t index, Device **device);
-Status find_opencl_device(int64_t index, Device **device);
+// Fails, saying what was looked for and what to install, if there is no such device.
+Status find_device(Address address, Device **device);
 
 // Every device, possibly none.
 Status list_gpus(Gpu **gpus, int *count);

@@ -1,6 +1,7 @@
 #define DEFINE_NUMPY_API
 #include "python/functions/lists.h"
 
+#include "api/table.h"
 #include "gpu/registry.h"
 #include "python/call/operation.h"
 #include "python/cpython/errors.h"
@@ -50,6 +51,7 @@ static Status populate(PyObject *module) {
     TRY(add_dtypes(module));
     TRY(add_places(module));
     TRY(add_operations(module));
+    TRY(add_c_api(module));
     set_package_folders(package_folder);
     (void)Py_AtExit(finish_gpu_work);
     TRY(add_elementwise_functions(module));

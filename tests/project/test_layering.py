@@ -40,6 +40,7 @@ FOLDERS = [
     ["python/call"],
     ["python/functions"],
     ["python/protocols"],
+    ["api"],
     ["python"],
 ]
 
@@ -111,13 +112,13 @@ def test_the_binding_runs_no_kernel_itself():
     assert not [
         (a, b)
         for a, b in includes()[0]
-        if a.startswith("python/") and b.startswith(("kernels/", "cpu/"))
+        if a.startswith(("api/", "python/")) and b.startswith(("kernels/", "cpu/"))
     ]
 
 
-def test_only_the_binding_knows_python():
+def test_only_the_binding_and_the_c_api_know_python():
     users = {a for a, header in includes()[1] if re.match(r"Python\.h|structmember|numpy/", header)}
-    assert {module.split("/")[0] for module in users} == {"python"}
+    assert {module.split("/")[0] for module in users} == {"api", "python"}
 
 
 def test_only_base_os_knows_the_operating_system():

@@ -24,17 +24,17 @@ typedef struct {
 typedef struct {
     void *memory;
     int64_t start;
-} Address;
+} Location;
 
 // The totals of a pass are laid out as [outputs, chunks], or if `width` is `outputs`, transposed.
 typedef struct {
-    Address input;
+    Location input;
     int64_t outputs, width, length, stride;
     int64_t sizes[KEPT_AXES], strides[KEPT_AXES]; // of the outputs, innermost first
 } Pass;
 
-static Address address_of(const View *view) {
-    return (Address){((const Buffer *)view->storage->memory)->handle, view->offset};
+static Location location_of(const View *view) {
+    return (Location){((const Buffer *)view->storage->memory)->handle, view->offset};
 }
 
 static int64_t chunk_count(int64_t length) { return divide_up(length, REDUCE_CHUNK); }
@@ -84,17 +84,17 @@ static void add(Arguments *arguments, const void *value, size_t size) {
     memcpy(argument->value, value, size);
 }
 
-static Status launch(Gpu *gpu, void *kernel, const Pass *pass, Step step, Address lanes,
-                     Address totals) {
+static Status launch(Gpu *gpu, void *kernel, const Pass *pass, Step step, Location lanes,
+                     Location totals) {
     int64_t chunks = chunk_count(pass->length);
     int64_t threads = pass->outputs * chunks * (step == TOTAL_LANES ? REDUCE_LANES : 1);
-    const Address addresses[] = {pass->input, lanes, totals};
+    const Location locations[] = {pass->input, lanes, totals};
     const int64_t counts[] = {threads, pass->width, chunks, pass->length, pass->stride};
     Arguments arguments;
     arguments.count = 0;
-    for (int i = 0; i < COUNT_OF(addresses); i++) {
-        add(&arguments, (const void *)&addresses[i].memory, sizeof(void *));
-        add(&arguments, &addresses[i].start, sizeof(int64_t));
+    for (int i = 0; i < COUNT_OF(locations); i++) {
+        add(&arguments, (const void *)&locations[i].memory, sizeof(void *));
+        add(&arguments, &locations[i].start, sizeof(int64_t));
     }
     add(&arguments, &(int32_t){step}, sizeof(int32_t));
     for (int i = 0; i < COUNT_OF(counts); i++) add(&arguments, &counts[i], sizeof(int64_t));
@@ -105,7 +105,7 @@ static Status launch(Gpu *gpu, void *kernel, const Pass *pass, Step step, Addres
     return gpu_launch(gpu, kernel, &arguments, threads);
 }
 
-static Status run_pass(Gpu *gpu, void *kernel, const Pass *pass, Address lanes, Address totals) {
+static Status run_pass(Gpu *gpu, void *kernel, const Pass *pass, Location lanes, Location totals) {
     if (pass->length < SHORTEST_SPLIT) return launch(gpu, kernel, pass, WHOLE_RUNS, lanes, totals);
     TRY(launch(gpu, kernel, pass, TOTAL_LANES, lanes, totals));
     return launch(gpu, kernel, pass, JOIN_LANES, lanes, totals);
@@ -113,7 +113,7 @@ static Status run_pass(Gpu *gpu, void *kernel, const Pass *pass, Address lanes, 
 
 static Pass first_pass(const View *x, const View *result) {
     int last = x->shape.rank - 1;
-    Pass pass = {address_of(x), view_count(result), 1, x->shape.sizes[last], x->strides[last]};
+    Pass pass = {location_of(x), view_count(result), 1, x->shape.sizes[last], x->strides[last]};
     if (pass.stride != 1) pass.width = pass.outputs;
     Plan plan;
     View operands[2] = {*result, *x};
@@ -126,7 +126,7 @@ static Pass first_pass(const View *x, const View *result) {
     return pass;
 }
 
-static Pass pass_over_totals(const Pass *pass, Address totals) {
+static Pass pass_over_totals(const Pass *pass, Location totals) {
     int64_t chunks = chunk_count(pass->length);
     return (Pass){totals, pass->outputs, pass->width,
                   chunks, pass->width,   .strides = {pass->width == 1 ? chunks : 1}};
@@ -137,15 +137,15 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
     Gpu *gpu = (Gpu *)job_device(job);
     KEPT_PLAN(Kernels, kernels, prepared);
     Pass pass = first_pass(job->inputs, results);
-    Address lanes = address_of(prepared->workspace_bytes > 0 ? workspace : results);
-    Address totals = {lanes.memory, lanes.start + lane_bytes(pass.length, results)};
+    Location lanes = location_of(prepared->workspace_bytes > 0 ? workspace : results);
+    Location totals = {lanes.memory, lanes.start + lane_bytes(pass.length, results)};
     void *kernel = kernels.reducer;
     for (; pass.length > REDUCE_CHUNK; kernel = kernels.merger) {
         TRY(run_pass(gpu, kernel, &pass, lanes, totals));
         pass = pass_over_totals(&pass, totals);
         totals.start += pass.length * pass.outputs * dtype_size(results->dtype);
     }
-    return run_pass(gpu, kernel, &pass, lanes, address_of(results));
+    return run_pass(gpu, kernel, &pass, lanes, location_of(results));
 }
 
 const Routine gpu_reduce_routine = {&reduce_primitive, prepare, execute};

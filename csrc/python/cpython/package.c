@@ -11,6 +11,14 @@ Status call_package(const char *module, const char *function, PyObject *const ar
     return own(PyObject_Vectorcall(callable, arguments, count, NULL), result);
 }
 
+Status warn_deprecated(const char *old_name, const char *replacement) {
+    SCOPED_OBJECT(arguments);
+    SCOPED_OBJECT(ignored);
+    TRY(own(Py_BuildValue("ssi", old_name, replacement, 1), &arguments));
+    return call_package("_support.deprecation", "warn_deprecated", &PyTuple_GET_ITEM(arguments, 0),
+                        3, &ignored);
+}
+
 const char *package_folder(int index) {
     PyObject *path = PySys_GetObject("path");
     if (!path || !PyList_Check(path) || index >= PyList_GET_SIZE(path)) return NULL;

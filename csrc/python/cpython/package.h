@@ -10,3 +10,6 @@ const char *package_folder(int index);
 // call_package("_display.printing", "format_tensor", &tensor, 1, &text).
 Status call_package(const char *module, const char *function, PyObject *const arguments[],
                     size_t count, PyObject **result);
+
+// Warns at the line of Python that is running.
+Status warn_deprecated(const char *old_name, const char *replacement);

@@ -73,23 +73,14 @@ static Status py_cuda(Call *call) {
     return move_unless_there(call, device);
 }
 
-static Status warn_of_typed_copy(void) {
-    SCOPED_OBJECT(arguments);
-    SCOPED_OBJECT(ignored);
-    TRY(own(
-        Py_BuildValue("ssi", "copy_to(place, dtype=...)", "cast(dtype), then copy_to(place)", 1),
-        &arguments));
-    return call_package("_support.deprecation", "warn_deprecated", &PyTuple_GET_ITEM(arguments, 0),
-                        3, &ignored);
-}
-
 static Status py_copy_to(Call *call) {
     TRY(require_tensor(call->args[0], "self"));
     Device *device = view_device(tensor_view(call->args[0]));
     DType dtype = tensor_view(call->args[0])->dtype;
     if (!PyBool_Check(call->args[2]) && call->args[2] != Py_None)
         return fail(TYPE_ERROR, "blocking must be a bool, not %s", object_text(call->args[2]).text);
-    if (call->args[3] != Py_None) TRY(warn_of_typed_copy());
+    if (call->args[3] != Py_None)
+        TRY(warn_deprecated("copy_to(place, dtype=...)", "cast(dtype), then copy_to(place)"));
     TRY(parse_place(call->args[1], &device));
     TRY(parse_optional_dtype(call->args[3], &dtype));
     return give_copy(call, device, dtype);

@@ -178,8 +178,5 @@ Status parse_place(PyObject *object, Device **device) {
     if (object == Py_None) return OK;
     Address address;
     TRY(place_address(object, &address));
-    if (address.kind == PLACE_GPU) return find_gpu(address.index, device);
-    if (address.kind == PLACE_OPENCL) return find_opencl_device(address.index, device);
-    *device = &host_device;
-    return OK;
+    return find_device(address, device);
 }
