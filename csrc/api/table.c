@@ -14,6 +14,10 @@ static int64_t get_numel(const PlmTensor *x) { return view_count(&x->view); }
 static bool is_contiguous(const PlmTensor *x) { return view_is_contiguous(&x->view); }
 static bool is_writable(const PlmTensor *x) { return view_check_writable(&x->view) == OK; }
 
+static bool shares_memory(const PlmTensor *x, const PlmTensor *y) {
+    return x->view.storage == y->view.storage;
+}
+
 static void *get_data(const PlmTensor *x) {
     return view_is_on_host(&x->view) ? view_data(&x->view) : NULL;
 }
@@ -48,6 +52,7 @@ static const PlmApi table = {
     .data = get_data,
     .is_contiguous = is_contiguous,
     .is_writable = is_writable,
+    .shares_memory = shares_memory,
     .contiguous = api_contiguous,
     .cast = api_cast,
     .copy_to = api_copy_to,

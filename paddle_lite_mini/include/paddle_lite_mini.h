@@ -168,6 +168,7 @@ typedef struct {
     void *(*data)(const PlmTensor *x); // the first element, or null if x is not on the CPU
     bool (*is_contiguous)(const PlmTensor *x);
     bool (*is_writable)(const PlmTensor *x);
+    bool (*shares_memory)(const PlmTensor *x, const PlmTensor *y); // as views of one tensor do
 
     // Shares the memory of an x that is contiguous already.
     PlmError *(*contiguous)(const PlmTensor *x, PlmTensor **result);

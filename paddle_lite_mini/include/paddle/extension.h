@@ -1,0 +1,36 @@
+// Paddle's API for custom operators, as header-only C++17 over paddle_lite_mini.h.
+//
+// What lies in plm/ is reached through this file, and the namespace paddle::plm is private.
+#pragma once
+
+#include <paddle_lite_mini.h>
+
+// Operators use these without including them, since Paddle's header does.
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cassert>
+#include <cfloat>
+#include <chrono>
+#include <climits>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <iomanip>
+#include <iostream>
+#include <list>
+#include <map>
+#include <mutex>
+#include <numeric>
+#include <set>
+#include <thread>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "plm/dispatch.h"
+#include "plm/enforce.h"
+#include "plm/exports.h"
+#include "plm/methods.h"
+#include "plm/module.h"
