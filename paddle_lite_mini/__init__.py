@@ -353,6 +353,7 @@ if _TYPE_CHECKING:
     from ._alias import install_as_paddle as install_as_paddle
     from ._files import load as load, save as save
     from ._fuse import fuse as fuse
+    from ._headers import get_include as get_include
     from ._modes import (
         disable_static as disable_static,
         enable_grad as enable_grad,
@@ -394,6 +395,7 @@ else:
             "disable_static": "_modes",
             "enable_grad": "_modes",
             "fuse": "_fuse",
+            "get_include": "_headers",
             "in_dynamic_mode": "_modes",
             "install_as_paddle": "_alias",
             "is_compiled_with_cuda": "_modes",

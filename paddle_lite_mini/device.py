@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from . import _core
 from ._core import get_device, set_device, synchronize
+from ._modes import is_compiled_with_cuda
 from ._support import not_offered as _not_offered
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "device_count",
     "get_available_device",
     "get_device",
+    "is_compiled_with_cuda",
     "list_devices",
     "set_device",
     "synchronize",

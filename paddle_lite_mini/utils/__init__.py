@@ -1,7 +1,13 @@
 """The helpers from `paddle.utils` that model files import."""
 
-from .._support import not_offered as _not_offered
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from .._support import loading as _loading
 from . import dlpack, download, unique_name
 
-__all__ = ["dlpack", "download", "unique_name"]
-__getattr__ = _not_offered.missing_name_hook(__name__)
+__all__ = ["cpp_extension", "dlpack", "download", "unique_name"]
+
+if _TYPE_CHECKING:
+    from . import cpp_extension
+else:
+    __getattr__, __dir__ = _loading.on_first_use(globals(), modules=["cpp_extension"], names={})
