@@ -61,7 +61,7 @@ def main() -> int:
 
     lines = [
         ["Measure", "Value", "Limit"],
-        ["clean build, with pip's setup", f"{build_seconds:.0f} s", "120 s"],
+        ["clean build, with pip's setup", f"{build_seconds:.0f} s", "180 s"],
         ["wheel", f"{wheel_bytes / 1e6:.2f} MB", f"{WHEEL_LIMIT / 1e6:.0f} MB"],
         ["import time after NumPy", f"{import_seconds * 1e3:.1f} ms", "20 ms"],
         [

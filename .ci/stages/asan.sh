@@ -2,8 +2,8 @@
 # run all the default tests, and those of the loops at each instruction set.
 git ls-files -z | xargs -0 cp --parents -t "$SCRATCH"
 cd "$SCRATCH"
-CFLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer" \
-    python setup.py --quiet build_ext --inplace
+sanitizers="-g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"
+CFLAGS="-O1 $sanitizers" python setup.py --quiet build_ext --inplace
 
 # Python itself is built without the sanitizers, and frees little at exit. The C++ library is for
 # extensions that throw.
@@ -13,6 +13,7 @@ export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_si
 
 # Unless pytest leaves the real stderr alone, a report dies with the process.
 check() { python -m pytest --quiet --capture=sys "$@"; }
+OP_FLAGS="-O0 $sanitizers" check tests/custom_ops/test_{c_api,ops}.py
 if [[ ${THOROUGH:-} ]]; then
     # These two show the memory cache at work, and this build has none.
     THOROUGH='' check -k 'not test_the_cache_reuses and not runtime.md'

@@ -1,13 +1,15 @@
-# Run clang-tidy on all C code, or on the files in $FILES.
+# Run clang-tidy on all C and C++ code, or on the files in $FILES.
 read -ra includes < <(python -c 'import numpy, sysconfig
 print("-isystem", sysconfig.get_path("include"), "-isystem", numpy.get_include())')
+includes+=(-Icsrc -Ipaddle_lite_mini/include)
 
 # Reads file names, and takes compiler flags.
-tidy() { xargs -r -I {} clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE= -Icsrc "${includes[@]}" "$@"; }
+tidy() { xargs -r -I {} clang-tidy --quiet {} -- -std=c11 -D_GNU_SOURCE= "${includes[@]}" "$@"; }
 
-files=$(printf '%s\n' ${FILES:-$(git ls-files '*.c')})
+files=$(printf '%s\n' ${FILES:-$(git ls-files '*.c' '*.cc')})
 status=0
-tidy <<<"$files" || status=1
+sed '/\.cc$/d' <<<"$files" | tidy || status=1
+sed '/\.cc$/!d' <<<"$files" | tidy -std=c++17 -DPADDLE_EXTENSION_NAME=ops || status=1
 if [[ $(uname -m) == x86_64 ]]; then
     # Kernels with intrinsics have other code at each instruction set.
     kernels=$(for file in $(grep '^csrc/kernels/' <<<"$files"); do

@@ -47,7 +47,8 @@ static PyObject *get_text_signature(PyObject *self, void *closure) {
     const PlmOp *op = &((CustomOp *)self)->op;
     PyObject *text = PyUnicode_FromString("(");
     for (int32_t i = 0; text && i < op->parameter_count; i++)
-        Py_SETREF(text, PyUnicode_FromFormat("%U%s%s", text, i ? ", " : "", op->parameters[i].name));
+        Py_SETREF(text,
+                  PyUnicode_FromFormat("%U%s%s", text, i ? ", " : "", op->parameters[i].name));
     if (text) Py_SETREF(text, PyUnicode_FromFormat("%U)", text));
     return text;
 }

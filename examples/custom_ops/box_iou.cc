@@ -16,11 +16,13 @@ std::vector<paddle::Tensor> box_iou(const paddle::Tensor &a, const paddle::Tenso
     int64_t rows = a.shape()[0], columns = b.shape()[0];
     paddle::Tensor out = paddle::empty({rows, columns}, a.dtype());
     PD_DISPATCH_FLOATING_TYPES(a.dtype(), "box_iou", ([&] {
-        const data_t *first = a.data<data_t>(), *second = b.data<data_t>();
-        data_t *ratios = out.data<data_t>();
-        for (int64_t i = 0; i < rows; i++)
-            for (int64_t j = 0; j < columns; j++) *ratios++ = overlap(first + 4 * i, second + 4 * j);
-    }));
+                                   const data_t *first = a.data<data_t>(),
+                                                *second = b.data<data_t>();
+                                   data_t *ratios = out.data<data_t>();
+                                   for (int64_t i = 0; i < rows; i++)
+                                       for (int64_t j = 0; j < columns; j++)
+                                           *ratios++ = overlap(first + 4 * i, second + 4 * j);
+                               }));
     return {out};
 }
 

@@ -29,7 +29,8 @@ static PlmError *soft_threshold(void *context, const PlmValue arguments[], PlmVa
 
 static int add_ops(PyObject *module) {
     static const PlmParameter parameters[] = {{"x", PLM_KIND_TENSOR}, {"amount", PLM_KIND_REAL}};
-    static const PlmOp op = {"soft_threshold", .parameters = parameters, .parameter_count = 2, .result_count = 1, .kernel = soft_threshold};
+    static const PlmOp op = {"soft_threshold", .parameters = parameters, .parameter_count = 2,
+                             .result_count = 1, .kernel = soft_threshold};
     if (!(plm = plm_import())) return -1;
     PlmError *error = plm->add_op(module, &op);
     if (error) plm->raise_error(error);

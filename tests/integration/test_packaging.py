@@ -57,8 +57,14 @@ def check_install(requirement, folder):
     assert "threads" in run(python, "-m", "paddle_lite_mini", cwd=folder).lower()
 
 
-def test_install_from_the_sdist_and_its_wheel(wheel, tmp_path):
+def test_install_from_the_sdist_and_its_wheel(wheel, tmp_path, monkeypatch):
     check_install(wheel, tmp_path)
+
+    python = tmp_path / "venv" / "bin" / "python"
+    monkeypatch.setenv("PADDLE_EXTENSION_DIR", str(tmp_path / "operators"))
+    run(python, "-m", "pip", "install", "--no-compile", f"{wheel}[custom-ops]", cwd=tmp_path)
+    examples = shutil.copytree(ROOT / "examples" / "custom_ops", tmp_path / "examples")
+    assert "soft_threshold: [-2.0, 0.0, 1.0]" in run(python, examples / "run.py", cwd=tmp_path)
 
 
 def test_install_from_a_git_url(checkout, tmp_path, monkeypatch):

@@ -135,7 +135,7 @@ def test_only_base_os_knows_the_operating_system():
 # Whatever is not listed comes last. "" is the package's own namespace.
 PARTS = [
     ["_support"],
-    ["_limits", "_modes", "static", "utils"],
+    ["_headers", "_limits", "_modes", "static", "utils"],
     [
         "_alias",
         "_display",

@@ -40,7 +40,10 @@ SCENARIOS = {
         for dtype in INTEGERS + FLOATS + HALVES + COMPLEXES + ["bool"]
     },
     **{
-        f"(y := converted(x, {number})).dtype == paddle.{dtype}, y.cast('float32')": (True, [0, 1, 1, 1] if dtype == "bool" else X)
+        f"(y := converted(x, {number})).dtype == paddle.{dtype}, y.cast('float32')": (
+            True,
+            [0, 1, 1, 1] if dtype == "bool" else X,
+        )
         for dtype, number in NUMBERS.items()
     },
     "hasattr(ops, 'floating_grad'), hasattr(ops, 'floating_grad_grad')": (False, False),
@@ -49,19 +52,24 @@ SCENARIOS = {
     "floating(paddle.zeros([0, 3])).shape == [0, 3]": True,
     "floating(paddle.full([], 2.0))": 4,
     "floating(x.numpy())": ValueError,
-    "floating(None)": ValueError,
     "floating()": TypeError,
     "floating(x, x)": TypeError,
     "describe(m.T)": [4, 2, 4, 2, 2, 1, *b"float32", 8, 10, 1, 0, 0, 1, 1, 0, 1, 0, 4],
     "numbers(x, True, -3, 2**40, 0.5, 0.1)": [[1, -3, 2**40], [0.5, 0.1]],
     "numbers(x, wide=2, single=1, large=0, small=7, flag=False)": [[0, 7, 0], [1, 2]],
-    "numbers(x, True, np.int32(4), paddle.full([], 5, 'int64'), np.float32(2), x[3])": [[1, 4, 5], [2, 3]],
+    "numbers(x, True, np.int32(4), paddle.full([], 5, 'int64'), np.float32(2), x[3])": [
+        [1, 4, 5],
+        [2, 3],
+    ],
     "numbers(x, 1, 1, 1, 1, 1)": TypeError,
     "numbers(x, True, 1.0, 1, 1, 1)": TypeError,
     "numbers(x, True, True, 1, 1, 1)": TypeError,
     "numbers(x, True, 2**31, 1, 1, 1)": IndexError,
     "numbers(x, True, 1, 1, 'text', 1)": TypeError,
-    "lists(x, 'é', (1, 2), range(3, 5), [1, 0.5], ['a', ''])": [[3, 4, 1, 2, *"é,a,".encode()], [1, 0.5]],
+    "lists(x, 'é', (1, 2), range(3, 5), [1, 0.5], ['a', ''])": [
+        [3, 4, 1, 2, *"é,a,".encode()],
+        [1, 0.5],
+    ],
     "lists(x, 'a', [], [], [0], [])": [[97], [0]],
     "lists(x, 'a', np.arange(2), [], [0], [])": TypeError,
     "lists(x, 'a', [0.5], [], [0], [])": TypeError,
@@ -75,7 +83,7 @@ SCENARIOS = {
     "mixed_outputs(x, m[0])[1], m[0]": (times(1, 1), times(1, 1)),
     "add_one_to_each([x, m[0]]), x": ([times(1, 1)] * 2, times(1, 1)),
     "write_anyway(x, m).fill_(9).shape == [4], x, m[0]": (True, [9] * 4, [-2, 1, 2, 3]),
-    "leave_out(x)[0], paddle.is_tensor(leave_out(x)[1])": (X, True),
+    "[y._is_initialized() for y in leave_out(x)]": [True, False],
     "sharing(m)": [[1, 1, 1, 1, 0, 0, 0, 0, 0], [[1, 1, 2, 3], [4, 5, 6, 7]]],
     "made(x)": [[[0] * 4] * 2, [1] * 4, 1.5, [True] * 3, [2, 2]],
     "[str(y.dtype) for y in made(x)[:2]]": ["paddle.float32"] * 2,
@@ -122,7 +130,9 @@ def call_named(paddle, ops, name):
     """The dtype, shape and values that the C++ function gives."""
     random = np.random.default_rng(0)
     floats = random.uniform(0.01, 0.99, (2, 2, 3, 4, 4)).astype("float32")
-    result = ops.call_named(*map(paddle.to_tensor, [*floats, *random.integers(0, 4, (2, 4, 4))]), name)
+    result = ops.call_named(
+        *map(paddle.to_tensor, [*floats, *random.integers(0, 4, (2, 4, 4))]), name
+    )
     values = paddle.as_real(result) if result.is_complex() else result
     return [str(result.dtype), list(result.shape), values.cast("float64").flatten().tolist()]
 

@@ -118,6 +118,12 @@ static Status element_size(Call *call) {
     return own(PyLong_FromLongLong(dtype_size(x->dtype)), &call->result);
 }
 
+static Status has_elements(Call *call) {
+    const View *x;
+    TRY(describe_argument(call, &x));
+    return own(PyBool_FromLong(view_count(x) > 0), &call->result);
+}
+
 static Status is_of_kind(Call *call) {
     const View *x;
     TRY(describe_argument(call, &x));
@@ -151,6 +157,8 @@ const FunctionSpec property_functions[] = {
     {"dim", "self", dim, ONLY_METHOD, "The number of dimensions."},
     {"ndimension", "self", dim, ONLY_METHOD, "The number of dimensions."},
     {"element_size", "self", element_size, ONLY_METHOD, "The bytes that one element takes."},
+    {"_is_initialized", "self", has_elements, ONLY_METHOD,
+     "Whether it has elements. An output that a custom operator leaves out has none."},
     {"is_contiguous", "self", is_contiguous, ONLY_METHOD,
      "Whether the elements lie one after another, in row-major order."},
     {"numel", "x, name=None", numel, METHOD, "The number of elements, as a 0-d int64 tensor."},

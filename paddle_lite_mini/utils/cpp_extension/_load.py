@@ -16,7 +16,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from ... import __version__
 from ._sources import OneOrMore, PathLike, as_identifier, check_sources, listed
 
 _SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
@@ -126,7 +125,7 @@ def load(
     # Flags may hold paths that start from the current folder.
     start = os.getcwd() if extra_cxx_cflags or extra_ldflags else None
     settings = [os.environ.get(variable) for variable in _COMPILER_SETTINGS]
-    key = _digest([recipe, start, settings, _SUFFIX, __version__, __file__])
+    key = _digest([recipe, start, settings, _SUFFIX, __file__])
     builds = Path(build_directory or get_build_directory()).absolute() / f"{name}-{key}"
     builds.mkdir(parents=True, exist_ok=True)
     current = (build for build in builds.iterdir() if _is_current(build, name))

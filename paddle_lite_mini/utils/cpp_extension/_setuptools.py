@@ -112,7 +112,7 @@ class BuildExtension(build_ext):
         return library
 
 
-def setup(**attributes: Any) -> setuptools.Distribution:
+def setup(**attributes: Any) -> Any:
     """setuptools' `setup`, where `ext_modules` is a CppExtension or a list of them."""
     given = attributes.get("ext_modules", [])
     extensions = [given] if isinstance(given, setuptools.Extension) else list(given)
@@ -123,5 +123,6 @@ def setup(**attributes: Any) -> setuptools.Distribution:
         raise ValueError("only one extension can take setup's name; give the others name=")
     for extension in unnamed:
         extension.name = attributes["name"].replace("-", "_")
-    commands = {"build_ext": BuildExtension, **attributes.get("cmdclass", {})}
-    return setuptools.setup(**attributes | {"ext_modules": extensions, "cmdclass": commands})
+    attributes["ext_modules"] = extensions
+    attributes["cmdclass"] = {"build_ext": BuildExtension, **attributes.get("cmdclass", {})}
+    return setuptools.setup(**attributes)

@@ -30,6 +30,7 @@ def build(folder: Path) -> None:
         command.run()
         read = {file for rule in Path(objects).rglob("*.d") for file in files_named_in(rule)}
     paths = {*extension.sources, *(str(Path(file).absolute()) for file in read)}
+    paths = {path for path in paths if not Path(path).is_relative_to(objects)}
     (folder / "inputs.json").write_text(json.dumps(sorted(paths)))
 
 

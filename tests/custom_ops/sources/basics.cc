@@ -59,39 +59,53 @@ Tensors describe(const Tensor &x) {
         facts.insert(facts.end(), {x.dims()[axis], x.strides()[axis]});
     std::string name = phi::DataTypeToString(x.dtype());
     facts.insert(facts.end(), name.begin(), name.end());
-    facts.insert(facts.end(), {x.numel(), static_cast<int64_t>(x.dtype()), x.is_cpu(), x.is_gpu(),
-                               x.is_xpu(), x.defined(), x.initialized(), Tensor().defined(),
-                               x.place() == paddle::CPUPlace(), x.place() == paddle::GPUPlace(),
-                               static_cast<int64_t>(phi::SizeOf(x.dtype()))});
+    facts.insert(facts.end(),
+                 {x.numel(), static_cast<int64_t>(x.dtype()), x.is_cpu(), x.is_gpu(), x.is_xpu(),
+                  x.defined(), x.initialized(), Tensor().defined(), x.place() == paddle::CPUPlace(),
+                  x.place() == paddle::GPUPlace(), static_cast<int64_t>(phi::SizeOf(x.dtype()))});
     return {integers(facts)};
 }
 BUILD(describe).Inputs({"X"}).Outputs({"Out"});
 
-Tensors numbers(const Tensor & /*x*/, bool flag, int small, const int64_t &large, float single, double wide) {
+Tensors numbers(const Tensor & /*x*/, bool flag, int small, const int64_t &large, float single,
+                double wide) {
     return {integers({flag, small, large}), vector_of<double>({single, wide}, DataType::FLOAT64)};
 }
-BUILD(numbers).Inputs({"X"}).Outputs({"Integers", "Reals"}).Attrs({"flag: bool", "Small:int", "large : int64_t", "single: float", "wide: double"});
+BUILD(numbers)
+    .Inputs({"X"})
+    .Outputs({"Integers", "Reals"})
+    .Attrs({"flag: bool", "Small:int", "large : int64_t", "single: float", "wide: double"});
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): kernels may take these by value
-Tensors lists(const Tensor & /*x*/, std::string text, const std::vector<int> &ints, std::vector<int64_t> longs, const std::vector<float> &floats, const std::vector<std::string> &texts) {
+Tensors lists(const Tensor & /*x*/, std::string text, const std::vector<int> &ints,
+              std::vector<int64_t> longs, const std::vector<float> &floats,
+              const std::vector<std::string> &texts) {
     for (const std::string &more : texts) text += "," + more;
     longs.insert(longs.end(), ints.begin(), ints.end());
-    longs.insert(longs.end(), text.begin(), text.end());
+    for (char letter : text) longs.push_back(static_cast<uint8_t>(letter));
     return {integers(longs), vector_of(floats, DataType::FLOAT32)};
 }
-BUILD(lists).Inputs({"X"}).Outputs({"Integers", "Reals"}).Attrs({"text: std::string", "ints: std::vector<int>", "longs: std::vector<int64_t>", "floats: std::vector<float>", "texts: std::vector<std::string>"});
+BUILD(lists)
+    .Inputs({"X"})
+    .Outputs({"Integers", "Reals"})
+    .Attrs({"text: std::string", "ints: std::vector<int>", "longs: std::vector<int64_t>",
+            "floats: std::vector<float>", "texts: std::vector<std::string>"});
 
 Tensors misdeclared(const Tensor &x, int /*count*/) { return {x}; }
 BUILD(misdeclared).Inputs({"X"}).Outputs({"Out"}).Attrs({"count: float"});
 
-Tensors gathered(const Tensor &x, const Tensors &many, const paddle::optional<Tensor> &maybe, const paddle::optional<Tensors> &maybe_many) {
+Tensors gathered(const Tensor &x, const Tensors &many, const paddle::optional<Tensor> &maybe,
+                 const paddle::optional<Tensors> &maybe_many) {
     Tensors all = many;
     all.push_back(x);
     if (maybe) all.insert(all.end(), {*maybe, maybe.get(), maybe->cast(x.dtype())});
     if (maybe_many) all.insert(all.end(), maybe_many->begin(), maybe_many->end());
     return {paddle::concat(all)};
 }
-BUILD(gathered).Inputs({"X", paddle::Vec("Many"), paddle::Optional("Maybe"), paddle::Optional(paddle::Vec("Others"))}).Outputs({"Out"});
+BUILD(gathered)
+    .Inputs({"X", paddle::Vec("Many"), paddle::Optional("Maybe"),
+             paddle::Optional(paddle::Vec("Others"))})
+    .Outputs({"Out"});
 
 void add_one(Tensor &x) {
     for (int64_t i = 0; i < x.numel(); i++) x.data<float>()[i] += 1;
@@ -103,12 +117,18 @@ Tensors mixed_outputs(Tensor &x, paddle::optional<Tensor> &y) {
     if (y) add_one(*y);
     return {x * 2, x * 3};
 }
-BUILD(mixed_outputs).Inputs({"X", paddle::Optional("Y")}).Outputs({"Twice", paddle::Optional("NewY"), "NewX", "Thrice"}).SetInplaceMap({{"X", "NewX"}, {paddle::Optional("Y"), paddle::Optional("NewY")}});
+BUILD(mixed_outputs)
+    .Inputs({"X", paddle::Optional("Y")})
+    .Outputs({"Twice", paddle::Optional("NewY"), "NewX", "Thrice"})
+    .SetInplaceMap({{"X", "NewX"}, {paddle::Optional("Y"), paddle::Optional("NewY")}});
 
 void add_one_to_each(Tensors &xs) {
     for (Tensor &x : xs) add_one(x);
 }
-BUILD(add_one_to_each).Inputs({paddle::Vec("X")}).Outputs({paddle::Vec("Out")}).SetInplaceMap({{paddle::Vec("X"), paddle::Vec("Out")}});
+BUILD(add_one_to_each)
+    .Inputs({paddle::Vec("X")})
+    .Outputs({paddle::Vec("Out")})
+    .SetInplaceMap({{paddle::Vec("X"), paddle::Vec("Out")}});
 
 Tensors write_anyway(const Tensor &x, Tensor &y) {
     const_cast<float *>(x.data<float>())[0] = -1;
@@ -124,7 +144,15 @@ BUILD(leave_out).Inputs({"X"}).Outputs({"Out", paddle::Optional("Spare")});
 Tensors sharing(Tensor &x) {
     Tensor copy = paddle::zeros({2, 4}), whole = paddle::zeros({8});
     copy.copy_(x, x.place(), true);
-    Tensors handles = {x, x.slice(1, 2), paddle::reshape(x, {-1}), x.contiguous(), x.cast(x.dtype()), x.copy_to(x.place(), true), paddle::experimental::cast(x, x.dtype()), copy, paddle::tile(x, {1})};
+    Tensors handles = {x,
+                       x.slice(1, 2),
+                       paddle::reshape(x, {-1}),
+                       x.contiguous(),
+                       x.cast(x.dtype()),
+                       x.copy_to(x.place(), true),
+                       paddle::experimental::cast(x, x.dtype()),
+                       copy,
+                       paddle::tile(x, {1})};
     std::vector<int64_t> shared;
     for (Tensor &handle : handles) {
         paddle::experimental::fill_(x, 0);
@@ -135,18 +163,25 @@ Tensors sharing(Tensor &x) {
 }
 BUILD(sharing).Inputs({"X"}).Outputs({"Shared", "Copy"});
 
-Tensors converted(const Tensor &x, int dtype) { return {x.cast(static_cast<DataType>(dtype)).copy_to(paddle::CPUPlace(), false)}; }
+Tensors converted(const Tensor &x, int dtype) {
+    return {x.cast(static_cast<DataType>(dtype)).copy_to(paddle::CPUPlace(), false)};
+}
 BUILD(converted).Inputs({"X"}).Outputs({"Out"}).Attrs({"dtype: int"});
 
 Tensors made(const Tensor &x) {
     int rows = 2;
     int64_t columns = x.shape()[0];
-    return {paddle::zeros({rows, columns}), paddle::ones(x.shape()), paddle::full({}, 1.5, DataType::FLOAT64), paddle::full({3}, true, DataType::BOOL, paddle::CPUPlace()), paddle::full(std::vector<int>{2}, 2.75, DataType::INT32)};
+    return {paddle::zeros({rows, columns}), paddle::ones(x.shape()),
+            paddle::full({}, 1.5, DataType::FLOAT64),
+            paddle::full({3}, true, DataType::BOOL, paddle::CPUPlace()),
+            paddle::full(std::vector<int>{2}, 2.75, DataType::INT32)};
 }
 BUILD(made).Inputs({"X"}).Outputs({"A", "B", "C", "D", "E"});
 
 Tensors small_types(const Tensor &x) {
-    Tensor halves = paddle::empty({3}, DataType::FLOAT16), brains = paddle::empty({3}, DataType::BFLOAT16), parts = paddle::empty({2}, DataType::COMPLEX64);
+    Tensor halves = paddle::empty({3}, DataType::FLOAT16),
+           brains = paddle::empty({3}, DataType::BFLOAT16),
+           parts = paddle::empty({2}, DataType::COMPLEX64);
     float a = x.data<float>()[1], b = x.data<float>()[3];
     auto *h = halves.data<paddle::float16>();
     h[0] = static_cast<phi::dtype::float16>(a);

@@ -24,6 +24,8 @@ struct Operands {
 
 Tensor number(double value) { return full({1}, value, DataType::FLOAT64); }
 
+Tensor identity(int size) { return ex::eye(size, -1, DataType::FLOAT32, CPUPlace()); }
+
 Tensor flat(const vector<Tensor> &parts) {
     vector<Tensor> rows;
     rows.reserve(2 * parts.size());
@@ -47,8 +49,9 @@ template <class... Parts> Tensor flat(const tuple<Parts...> &parts) {
      }}
 #define CALL(function, ...) CASE(#function, ex::function(__VA_ARGS__))
 #define LIST(function, ...) CASE(#function, flat(ex::function(__VA_ARGS__)))
-#define IN_PLACE(function, target, ...) CASE(#function, ex::function(target, ##__VA_ARGS__), target)
-#define BOTH(function, target, ...) CALL(function, target, ##__VA_ARGS__), IN_PLACE(function##_, target, ##__VA_ARGS__)
+#define IN_PLACE(function, target, ...) CASE(#function, t = (target), ex::function(t, ##__VA_ARGS__), t)
+#define BOTH(function, target, ...)                                                                \
+    CALL(function, target, ##__VA_ARGS__), IN_PLACE(function##_, target, ##__VA_ARGS__)
 
 const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     // clang-format off
@@ -72,7 +75,7 @@ const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     CALL(angle, ex::complex(x, y)), CALL(conj, ex::complex(x, y)), CALL(imag, ex::complex(x, y)),
     CALL(real, ex::complex(x, y)), CALL(isfinite, x), CALL(isinf, x / 0), CALL(isnan, x),
     CALL(sign, i - 1), BOTH(round, t, 1), BOTH(pow, t, 3), BOTH(clip, n, 0.5, 2.5),
-    BOTH(scale, t, 2, 3, false), BOTH(increment, (t = number(2)), 3), BOTH(cast, t, DataType::FLOAT16),
+    BOTH(scale, t, 2, 3, false), BOTH(increment, number(2), 3), BOTH(cast, t, DataType::FLOAT16),
 
     BOTH(add, t, y), BOTH(subtract, t, y), BOTH(multiply, t, y), BOTH(divide, t, y),
     BOTH(floor_divide, n, j + 1), BOTH(remainder, n, j - 5), BOTH(copysign, t, y - 0.5),
@@ -92,7 +95,7 @@ const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     CALL(full, {2, 1}, 3, DataType::INT16), CALL(zeros, {2}), CALL(ones, {}, DataType::BOOL),
     IN_PLACE(full_, t, {2, 3, 4, 4}, 5), CALL(full_like, i, 2.5), CALL(zeros_like, x, DataType::INT8),
     CALL(ones_like, i), BOTH(fill, n, 9), CALL(copy_to, x, CPUPlace(), true), BOTH(assign, t),
-    CASE("assign_out_", ex::assign_out_(y, t), t), CALL(eye, 2, -1), CALL(numel, x), CALL(is_empty, x),
+    CASE("assign_out_", ex::assign_out_(y, t), t), CASE("eye", identity(2)), CALL(numel, x), CALL(is_empty, x),
     CALL(arange, number(1), number(9), number(2), DataType::FLOAT64, CPUPlace()),
     CALL(linspace, number(0), number(1), full({1}, 5, DataType::INT32), DataType::FLOAT32, CPUPlace()),
     CALL(diag, o.part({3}), 1, 9), LIST(meshgrid, {o.part({2}), o.part({3})}),
@@ -100,11 +103,11 @@ const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     CASE("gaussian", (ex::gaussian({3}, 4.5, 1e-3, 0, DataType::FLOAT32, CPUPlace())).floor()),
     CALL(randint, 3, 4, {2, 2}, DataType::INT32, CPUPlace()),
     CASE("randperm", ex::randperm(5, DataType::INT64, CPUPlace()).sum()),
-    CALL(bernoulli, o.mask().cast(x.dtype())), CALL(multinomial, ex::eye(3, 3), 2, true),
+    CALL(bernoulli, o.mask().cast(x.dtype())), CALL(multinomial, identity(3), 2, true),
 
     BOTH(reshape, t, {0, -1}), CALL(view_shape, x, {6, 16}), CALL(view_dtype, x, DataType::INT32),
     CALL(as_complex, reshape(x, {-1, 2})), CALL(as_real, ex::complex(x, y)), BOTH(flatten, t, 1, 2),
-    BOTH(unsqueeze, t, {0, -1}), BOTH(squeeze, (t = o.part({1, 3, 1}))), BOTH(transpose, t, {3, 0, 2, 1}),
+    BOTH(unsqueeze, t, {0, -1}), BOTH(squeeze, o.part({1, 3, 1})), BOTH(transpose, t, {3, 0, 2, 1}),
     CALL(slice, x, {0, 3}, {1, -3}, {2, 99}, {1, 1}, {0}), CALL(strided_slice, x, {2}, {0}, {4}, {2}),
     CASE("strides of views", ex::shape(ex::empty(IntArray(common::vectorize(ex::transpose(i, {1, 0}).strides()))))),
     CALL(expand, i, {2, -1, 4}), CALL(expand_as, i, x, {2, 3, 4, 4}), CALL(tile, i, {2, 1, 2}),
@@ -135,12 +138,12 @@ const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     CASE("flat cumsum", ex::cumsum(i.cast(DataType::INT32), -1, true)), BOTH(cumprod, t, 1, true),
     CALL(matmul, x, y, true), CALL(bmm, reshape(x, {6, 4, 4}), reshape(y, {6, 4, 4})),
     CALL(dot, o.matrix(), o.part({4, 4})), CALL(mv, o.matrix(), o.part({4})),
-    CALL(inverse, o.matrix() + ex::eye(4, 4) * 3), CALL(addmm, o.part({4}), o.matrix(), o.matrix(), 2, 3),
+    CALL(inverse, o.matrix() + identity(4) * 3), CALL(addmm, o.part({4}), o.matrix(), o.matrix(), 2, 3),
     CASE("einsum", get<0>(ex::einsum({x, y}, "abij,abjk->aik"))),
 
-    BOTH(relu, (t = x - 0.5)), BOTH(silu, t), CALL(swish, x), CALL(relu6, x * 9), CALL(hardswish, x),
-    CALL(logsigmoid, x), CALL(mish, x, 20), CALL(gelu, x, true), BOTH(elu, (t = x - 0.5), 2),
-    BOTH(hardtanh, (t = x * 60 - 20)), BOTH(leaky_relu, (t = x - 0.5)), CALL(hardsigmoid, x),
+    BOTH(relu, x - 0.5), BOTH(silu, t), CALL(swish, x), CALL(relu6, x * 9), CALL(hardswish, x),
+    CALL(logsigmoid, x), CALL(mish, x, 20), CALL(gelu, x, true), BOTH(elu, x - 0.5, 2),
+    BOTH(hardtanh, x * 60 - 20), BOTH(leaky_relu, x - 0.5), CALL(hardsigmoid, x),
     CALL(selu, x - 0.5), CALL(softplus, x, 2, 1), CALL(prelu, x - 0.5, o.part({3}), "NCHW", "channel"),
     CASE("prelu by element", ex::prelu(x - 0.5, o.part({1, 3, 4, 4}), "NCHW", "element")),
     BOTH(softmax, t, 1), CALL(log_softmax, x),
@@ -171,7 +174,8 @@ const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     // clang-format on
 };
 
-vector<Tensor> call_named(const Tensor &x, const Tensor &y, const Tensor &i, const Tensor &j, const std::string &name) {
+vector<Tensor> call_named(const Tensor &x, const Tensor &y, const Tensor &i, const Tensor &j,
+                          const std::string &name) {
     std::string names;
     for (const auto &[known, function] : cases) {
         if (name == known) return {function({x, y, i, j}).contiguous()};
@@ -188,4 +192,10 @@ vector<DataType> no_dtypes() { return {}; }
 } // namespace
 
 // An unknown name gives the known ones.
-PD_BUILD_OP(call_named).Inputs({"X", "Y", "I", "J"}).Outputs({"Out"}).Attrs({"name: std::string"}).SetKernelFn(PD_KERNEL(call_named)).SetInferShapeFn(PD_INFER_SHAPE(no_shapes)).SetInferDtypeFn(PD_INFER_DTYPE(no_dtypes));
+PD_BUILD_OP(call_named)
+    .Inputs({"X", "Y", "I", "J"})
+    .Outputs({"Out"})
+    .Attrs({"name: std::string"})
+    .SetKernelFn(PD_KERNEL(call_named))
+    .SetInferShapeFn(PD_INFER_SHAPE(no_shapes))
+    .SetInferDtypeFn(PD_INFER_DTYPE(no_dtypes));

@@ -44,7 +44,8 @@ Tensors on_threads(const Tensor &x) {
     Tensors rows(x.shape()[0]);
     std::vector<std::thread> threads;
     threads.reserve(rows.size());
-    for (int i = 0; i < x.shape()[0]; i++) threads.emplace_back([&, i] { rows[i] = x.slice(i, i + 1) * i; });
+    for (int i = 0; i < x.shape()[0]; i++)
+        threads.emplace_back([&, i] { rows[i] = x.slice(i, i + 1) * i; });
     for (std::thread &thread : threads) thread.join();
     return {paddle::concat(rows)};
 }
@@ -65,14 +66,18 @@ int blobs_alive = 0;
 
 Tensors blob() {
     auto release = [](void *data) { delete[] static_cast<int *>(data), blobs_alive--; };
-    return {paddle::from_blob(new int[2]{++blobs_alive, 5}, {2}, DataType::INT32, phi::DataLayout::NCHW, paddle::CPUPlace(), release)};
+    return {paddle::from_blob(new int[2]{++blobs_alive, 5}, {2}, DataType::INT32,
+                              phi::DataLayout::NCHW, paddle::CPUPlace(), release)};
 }
 BUILD(blob);
 
 // Whether a kernel could spoil its input by writing to what a function gave it.
 Tensors spoil_results(const Tensor &x) {
     namespace ex = paddle::experimental;
-    for (Tensor result : {paddle::expand(x, x.shape()), paddle::split(x, {1, -1}, 0)[0], paddle::real(x), paddle::conj(x), paddle::flip(x, {}), paddle::unbind(x)[1], paddle::concat({x}), ex::add_n({x}), ex::dropout(x, paddle::none, 0, true)})
+    for (Tensor result :
+         {paddle::expand(x, x.shape()), paddle::split(x, {1, -1}, 0)[0], paddle::real(x),
+          paddle::conj(x), paddle::flip(x, {}), paddle::unbind(x)[1], paddle::concat({x}),
+          ex::add_n({x}), ex::dropout(x, paddle::none, 0, true)})
         std::fill_n(result.data<float>(), result.numel(), -1);
     return {x};
 }
@@ -86,9 +91,12 @@ template <class Short> Tensor narrowed(const Tensor &x, DataType dtype) {
 
 Tensors convert_each(const Tensor &x, bool to_half) {
     if (x.dtype() == DataType::FLOAT32)
-        return {to_half ? narrowed<paddle::float16>(x, DataType::FLOAT16) : narrowed<paddle::bfloat16>(x, DataType::BFLOAT16)};
+        return {to_half ? narrowed<paddle::float16>(x, DataType::FLOAT16)
+                        : narrowed<paddle::bfloat16>(x, DataType::BFLOAT16)};
     Tensor out = paddle::empty_like(x, DataType::FLOAT32);
-    PD_DISPATCH_FLOATING_AND_HALF_TYPES(x.dtype(), "convert_each", ([&] { std::copy_n(x.data<data_t>(), x.numel(), out.data<float>()); }));
+    PD_DISPATCH_FLOATING_AND_HALF_TYPES(
+        x.dtype(), "convert_each",
+        ([&] { std::copy_n(x.data<data_t>(), x.numel(), out.data<float>()); }));
     return {out};
 }
 BUILD(convert_each).Inputs({"X"}).Attrs({"to_half: bool"});

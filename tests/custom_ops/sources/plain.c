@@ -33,7 +33,10 @@ static PyObject *describe(PyObject *module, PyObject *object) {
     PlmTensor *x;
     PlmError *error = plm->from_object(object, &x);
     if (error) return plm->raise_error(error);
-    PyObject *facts = Py_BuildValue("iiLLLii", plm->dtype(x), plm->rank(x), (long long)plm->shape(x)[0], (long long)plm->strides(x)[0], (long long)plm->numel(x), plm->is_contiguous(x), plm->is_writable(x));
+    PyObject *facts =
+        Py_BuildValue("iiLLLii", plm->dtype(x), plm->rank(x), (long long)plm->shape(x)[0],
+                      (long long)plm->strides(x)[0], (long long)plm->numel(x),
+                      plm->is_contiguous(x), plm->is_writable(x));
     plm->release(x);
     return facts;
 }
@@ -77,7 +80,8 @@ PyMODINIT_FUNC PyInit_plain(void) {
     static const PlmParameter parameters[] = {{"name", PLM_KIND_TEXT}, {"x", PLM_KIND_TENSOR}};
     PyObject *module = (plm = plm_import()) ? PyModule_Create(&definition) : NULL;
     if (!module) return NULL;
-    PlmError *error = plm->add_op(module, &(PlmOp){"call_by_name", "Its doc.", parameters, 2, 1, call_by_name});
+    PlmError *error =
+        plm->add_op(module, &(PlmOp){"call_by_name", "Its doc.", parameters, 2, 1, call_by_name});
     if (!error) return module;
     Py_DECREF(module);
     return plm->raise_error(error);

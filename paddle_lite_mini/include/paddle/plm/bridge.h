@@ -14,8 +14,8 @@
 
 namespace paddle::plm {
 
-// Python ends a daemon thread that wants the lock during exit by unwinding it, which a destructor or
-// a `catch (...)` would turn into an abort. Such a thread waits here for the process to end.
+// Python ends a daemon thread that wants the lock during exit by unwinding it, which a destructor
+// or a `catch (...)` would turn into an abort. Such a thread waits here for the process to end.
 template <class Function, class... Arguments>
 auto enter(Function function, Arguments... arguments) noexcept {
     try {
@@ -69,7 +69,8 @@ inline Failure::State::~State() {
 }
 
 // Calls a function of the C API that can fail.
-template <class Function, class... Arguments> void attempt(Function function, Arguments... arguments) {
+template <class Function, class... Arguments>
+void attempt(Function function, Arguments... arguments) {
     if (PlmError *error = enter(function, arguments...)) throw Failure(error);
 }
 

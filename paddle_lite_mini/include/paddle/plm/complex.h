@@ -24,7 +24,7 @@ template <class T> struct complex {
 
 #define PLM_OPERATOR(sign)                                                                         \
     friend complex operator sign(complex a, complex b) { return a.standard() sign b.standard(); }  \
-    complex &operator sign##=(complex other) { return *this = *this sign other; }
+    complex &operator sign## = (complex other) { return *this = *this sign other; }
     PLM_OPERATOR(+)
     PLM_OPERATOR(-)
     PLM_OPERATOR(*)

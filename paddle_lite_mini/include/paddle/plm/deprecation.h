@@ -6,7 +6,14 @@
 
 namespace paddle::plm {
 
-enum OldSpelling { PLACE_TYPE, PLACE_CONSTRUCTOR, MUTABLE_DATA, RESHAPE, TYPED_COPY, OLD_SPELLINGS };
+enum OldSpelling {
+    PLACE_TYPE,
+    PLACE_CONSTRUCTOR,
+    MUTABLE_DATA,
+    RESHAPE,
+    TYPED_COPY,
+    OLD_SPELLINGS
+};
 
 PLM_LOCAL inline thread_local unsigned old_spellings_used = 0;
 

@@ -32,17 +32,21 @@ template <class T> struct Attribute<std::vector<T>> {
 
     static std::vector<T> read(const PlmValue &value) {
         std::vector<T> items(value.of.list.count);
-        for (size_t i = 0; i < items.size(); i++) items[i] = Attribute<T>::read(value.of.list.items[i]);
+        for (size_t i = 0; i < items.size(); i++)
+            items[i] = Attribute<T>::read(value.of.list.items[i]);
         return items;
     }
 };
 
 class KernelCall {
   public:
-    KernelCall(const Op &op, const PlmValue arguments[], PlmValue results[]) : op_(op), arguments_(arguments), results_(results) {}
+    KernelCall(const Op &op, const PlmValue arguments[], PlmValue results[])
+        : op_(op), arguments_(arguments), results_(results) {}
 
     // Each call gives the kernel's next argument.
-    template <class T> void take(T &attribute) { attribute = Attribute<T>::read(next_attribute(Attribute<T>::name)); }
+    template <class T> void take(T &attribute) {
+        attribute = Attribute<T>::read(next_attribute(Attribute<T>::name));
+    }
     void take(Tensor &x) { x = single(next_input()); }
     void take(std::vector<Tensor> &xs) { xs = several(next_input()); }
     void take(optional<Tensor> &x) {
@@ -56,7 +60,9 @@ class KernelCall {
     template <class T> void keep(const T & /*attribute*/) {}
     void keep(const Tensor &x) { keep_input(x); }
     void keep(const std::vector<Tensor> &xs) { keep_input(xs); }
-    template <class T> void keep(const optional<T> &x) { x ? keep_input(*x) : void(inputs_kept_++); }
+    template <class T> void keep(const optional<T> &x) {
+        x ? keep_input(*x) : void(inputs_kept_++);
+    }
 
     // Fills the other outputs.
     void finish(const std::vector<Tensor> &returned) {
@@ -77,22 +83,26 @@ class KernelCall {
   private:
     const PlmValue &next_input() {
         if (inputs_taken_ == op_.inputs.size())
-            fail(PLM_RUNTIME_ERROR, {"its kernel takes more inputs than the ", inputs_taken_, " that it declares"});
+            fail(PLM_RUNTIME_ERROR,
+                 {"its kernel takes more inputs than the ", inputs_taken_, " that it declares"});
         return arguments_[inputs_taken_++];
     }
 
     const PlmValue &next_attribute(const char *type) {
         size_t index = attributes_taken_++;
         if (index == op_.attributes.size())
-            fail(PLM_RUNTIME_ERROR, {"its kernel takes more attributes than the ", index, " that it declares"});
+            fail(PLM_RUNTIME_ERROR,
+                 {"its kernel takes more attributes than the ", index, " that it declares"});
         if (op_.attribute_types[index] != type)
-            fail(PLM_OS_ERROR, {"it declares \"", op_.attributes[index], "\", but its kernel takes ", type});
+            fail(PLM_OS_ERROR,
+                 {"it declares \"", op_.attributes[index], "\", but its kernel takes ", type});
         return arguments_[op_.inputs.size() + index];
     }
 
     Tensor single(const PlmValue &value) const {
         if (value.kind == PLM_KIND_LIST)
-            fail(PLM_RUNTIME_ERROR, {"it declares ", op_.inputs[inputs_taken_ - 1], ", but its kernel takes one tensor"});
+            fail(PLM_RUNTIME_ERROR, {"it declares ", op_.inputs[inputs_taken_ - 1],
+                                     ", but its kernel takes one tensor"});
         return tensor_in(value);
     }
 
@@ -106,12 +116,14 @@ class KernelCall {
     template <class T> void keep_input(const T &input) {
         int index = inputs_kept_++;
         for (size_t i = 0; i < op_.outputs.size(); i++)
-            if (op_.input_of_output[i] == index && arguments_[index].kind != PLM_KIND_NONE) store(i, input, results_[i]);
+            if (op_.input_of_output[i] == index && arguments_[index].kind != PLM_KIND_NONE)
+                store(i, input, results_[i]);
     }
 
     void store(size_t output, const Tensor &x, PlmValue &result) const {
         if (!x.initialized() && !has_mark(op_.outputs[output], "@OPTIONAL"))
-            fail(PLM_VALUE_ERROR, {"its kernel left the output ", op_.outputs[output], " undefined"});
+            fail(PLM_VALUE_ERROR,
+                 {"its kernel left the output ", op_.outputs[output], " undefined"});
         result.of.tensor = api().retain((x.initialized() ? x : experimental::empty({0})).handle());
         result.kind = PLM_KIND_TENSOR;
     }
@@ -122,7 +134,8 @@ class KernelCall {
     }
 
     [[noreturn]] static void refuse_count(size_t returned, size_t wanted) {
-        fail(PLM_RUNTIME_ERROR, {"its kernel returned ", returned, " tensors, but it declares ", wanted, " outputs that are not in place"});
+        fail(PLM_RUNTIME_ERROR, {"its kernel returned ", returned, " tensors, but it declares ",
+                                 wanted, " outputs that are not in place"});
     }
 
     const Op &op_;
@@ -132,16 +145,19 @@ class KernelCall {
     int inputs_kept_ = 0;
 };
 
-template <class Result, class... Parameters> void run(Result (*function)(Parameters...), KernelCall &call) {
+template <class Result, class... Parameters>
+void run(Result (*function)(Parameters...), KernelCall &call) {
     std::tuple<std::decay_t<Parameters>...> values;
-    std::apply([&](auto &...arguments) {
-        (call.take(arguments), ...);
-        if constexpr (std::is_void_v<Result>)
-            function(arguments...), call.finish({});
-        else
-            call.finish(function(arguments...));
-        (call.keep(arguments), ...);
-    }, values);
+    std::apply(
+        [&](auto &...arguments) {
+            (call.take(arguments), ...);
+            if constexpr (std::is_void_v<Result>)
+                function(arguments...), call.finish({});
+            else
+                call.finish(function(arguments...));
+            (call.keep(arguments), ...);
+        },
+        values);
 }
 
 template <auto function> void kernel_of(KernelCall &call) { run(function, call); }

@@ -9,8 +9,9 @@ namespace paddle {
 
 inline Tensor Tensor::slice(int64_t begin, int64_t end) const {
     if (begin < 0 || begin >= end || end > dims()[0])
-        plm::fail(begin < 0 || end > dims()[0] ? PLM_INDEX_ERROR : PLM_VALUE_ERROR,
-                  {"it took the rows from ", begin, " to ", end, " of a tensor of shape ", shape()});
+        plm::fail(
+            begin < 0 || end > dims()[0] ? PLM_INDEX_ERROR : PLM_VALUE_ERROR,
+            {"it took the rows from ", begin, " to ", end, " of a tensor of shape ", shape()});
     return experimental::slice(*this, {0}, {begin}, {end}, {}, {});
 }
 
@@ -31,7 +32,8 @@ inline void Tensor::reshape(const std::vector<int64_t> &shape) {
 inline void Tensor::copy_(const Tensor &source, const Place &place, bool blocking) {
     if (!source.initialized()) return;
     if (initialized() && dtype() != source.dtype())
-        plm::fail(PLM_RUNTIME_ERROR, {"it copied a ", source.dtype(), " tensor into a ", dtype(), " one"});
+        plm::fail(PLM_RUNTIME_ERROR,
+                  {"it copied a ", source.dtype(), " tensor into a ", dtype(), " one"});
     if (initialized() && dims() == source.dims())
         plm::update(*this, source);
     else if (initialized() && numel() == source.numel() && is_contiguous())
@@ -76,9 +78,13 @@ PLM_OPERATOR(^, bitwise_xor)
 #undef PLM_BINARY
 
 #define PLM_WITH_NUMBER(sign, name)                                                                \
-    inline Tensor Tensor::name(const Scalar &y) const { return name(experimental::full({}, y, dtype(), place())); } \
+    inline Tensor Tensor::name(const Scalar &y) const {                                            \
+        return name(experimental::full({}, y, dtype(), place()));                                  \
+    }                                                                                              \
     inline Tensor operator sign(const Tensor &x, const Scalar &y) { return x.name(y); }            \
-    inline Tensor operator sign(const Scalar &x, const Tensor &y) { return experimental::full({}, x, y.dtype(), y.place()).name(y); }
+    inline Tensor operator sign(const Scalar &x, const Tensor &y) {                                \
+        return experimental::full({}, x, y.dtype(), y.place()).name(y);                            \
+    }
 PLM_WITH_NUMBER(+, add)
 PLM_WITH_NUMBER(-, subtract)
 PLM_WITH_NUMBER(*, multiply)
@@ -90,14 +96,32 @@ inline Tensor operator~(const Tensor &x) { return x.bitwise_not(); }
 
 inline Tensor Tensor::pow(const Tensor &y) const { return elementwise_pow(y); }
 inline Tensor Tensor::pow(const Scalar &y) const { return experimental::pow(*this, y); }
-inline Tensor Tensor::expand(const IntArray &shape) const { return experimental::expand(*this, shape); }
-inline Tensor Tensor::matmul(const Tensor &y, bool transpose_x, bool transpose_y) const { return experimental::matmul(*this, y, transpose_x, transpose_y); }
-inline Tensor Tensor::max(const IntArray &axis, bool keepdim) const { return experimental::max(*this, axis, keepdim); }
-inline Tensor Tensor::roll(const IntArray &shifts, const std::vector<int64_t> &axis) const { return experimental::roll(*this, shifts, axis); }
-inline Tensor Tensor::scale(const Scalar &scale, const Scalar &bias, bool bias_after_scale) const { return experimental::scale(*this, scale, bias, bias_after_scale); }
-inline Tensor Tensor::scatter(const Tensor &index, const Tensor &updates, bool overwrite) const { return experimental::scatter(*this, index, updates, overwrite); }
-inline Tensor Tensor::scatter_nd_add(const Tensor &index, const Tensor &updates) const { return experimental::scatter_nd_add(*this, index, updates); }
-inline Tensor Tensor::sum(const IntArray &axis, DataType dtype, bool keepdim) const { return experimental::sum(*this, axis, dtype, keepdim); }
-inline Tensor Tensor::tile(const IntArray &repeat_times) const { return experimental::tile(*this, repeat_times); }
+inline Tensor Tensor::expand(const IntArray &shape) const {
+    return experimental::expand(*this, shape);
+}
+inline Tensor Tensor::matmul(const Tensor &y, bool transpose_x, bool transpose_y) const {
+    return experimental::matmul(*this, y, transpose_x, transpose_y);
+}
+inline Tensor Tensor::max(const IntArray &axis, bool keepdim) const {
+    return experimental::max(*this, axis, keepdim);
+}
+inline Tensor Tensor::roll(const IntArray &shifts, const std::vector<int64_t> &axis) const {
+    return experimental::roll(*this, shifts, axis);
+}
+inline Tensor Tensor::scale(const Scalar &scale, const Scalar &bias, bool bias_after_scale) const {
+    return experimental::scale(*this, scale, bias, bias_after_scale);
+}
+inline Tensor Tensor::scatter(const Tensor &index, const Tensor &updates, bool overwrite) const {
+    return experimental::scatter(*this, index, updates, overwrite);
+}
+inline Tensor Tensor::scatter_nd_add(const Tensor &index, const Tensor &updates) const {
+    return experimental::scatter_nd_add(*this, index, updates);
+}
+inline Tensor Tensor::sum(const IntArray &axis, DataType dtype, bool keepdim) const {
+    return experimental::sum(*this, axis, dtype, keepdim);
+}
+inline Tensor Tensor::tile(const IntArray &repeat_times) const {
+    return experimental::tile(*this, repeat_times);
+}
 
 } // namespace paddle

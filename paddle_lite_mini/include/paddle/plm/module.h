@@ -56,11 +56,13 @@ inline PlmError *run_op(void *context, const PlmValue arguments[], PlmValue resu
 [[gnu::cold]] inline std::string parameter_name(const std::string &declared) {
     std::string name;
     for (char letter : declared.substr(0, declared.find_first_of("@:")))
-        if (letter != ' ') name += letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter;
+        if (letter != ' ')
+            name += letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter;
     return name;
 }
 
-[[gnu::cold]] inline PlmParameter attribute_parameter(const std::string &declared, std::string &type) {
+[[gnu::cold]] inline PlmParameter attribute_parameter(const std::string &declared,
+                                                      std::string &type) {
     for (char letter : declared.substr(declared.find(':') + 1))
         if (letter != ' ') type += letter;
 #define PLM_ROW(T, kind, flags, reading)                                                           \
@@ -68,7 +70,9 @@ inline PlmError *run_op(void *context, const PlmValue arguments[], PlmValue resu
     if (type == Attribute<T>::list_name) return {nullptr, kind, flags | PLM_LIST};
     PLM_ATTRIBUTE_TYPES(PLM_ROW)
 #undef PLM_ROW
-    fail(PLM_VALUE_ERROR, {"the attribute \"", declared, "\" is not a name, a colon, and a bool, int, int64_t, float, double or std::string, or a std::vector of one"});
+    fail(PLM_VALUE_ERROR, {"the attribute \"", declared,
+                           "\" is not a name, a colon, and a bool, int, int64_t, float, double or "
+                           "std::string, or a std::vector of one"});
 }
 
 [[gnu::cold]] inline int position(const std::vector<std::string> &names, const std::string &name) {
@@ -85,8 +89,10 @@ inline PlmError *run_op(void *context, const PlmValue arguments[], PlmValue resu
     std::vector<PlmParameter> parameters(count);
     for (size_t i = 0; i < count; i++) {
         const std::string &declared = i < inputs ? op.inputs[i] : op.attributes[i - inputs];
-        uint32_t flags = (has_mark(declared, "@VECTOR") ? PLM_LIST : 0) | (has_mark(declared, "@OPTIONAL") ? PLM_OPTIONAL : 0);
-        parameters[i] = i < inputs ? PlmParameter{nullptr, PLM_KIND_TENSOR, flags} : attribute_parameter(declared, types[i - inputs]);
+        uint32_t flags = (has_mark(declared, "@VECTOR") ? PLM_LIST : 0) |
+                         (has_mark(declared, "@OPTIONAL") ? PLM_OPTIONAL : 0);
+        parameters[i] = i < inputs ? PlmParameter{nullptr, PLM_KIND_TENSOR, flags}
+                                   : attribute_parameter(declared, types[i - inputs]);
         names[i] = parameter_name(declared);
         parameters[i].name = names[i].c_str();
     }
@@ -107,9 +113,16 @@ inline PlmError *run_op(void *context, const PlmValue arguments[], PlmValue resu
     if (!plm_import()) return -1;
     for (Op *op = declared_ops; op; op = op->next) {
         try {
-            if (PyObject_HasAttrString(module, op->name)) fail(PLM_VALUE_ERROR, {"it is declared twice"});
+            if (PyObject_HasAttrString(module, op->name))
+                fail(PLM_VALUE_ERROR, {"it is declared twice"});
             if (!op->is_settled) settle(*op);
-            PlmOp described{op->name, nullptr, op->parameters.data(), static_cast<int32_t>(op->parameters.size()), static_cast<int32_t>(op->outputs.size()), run_op, op};
+            PlmOp described{op->name,
+                            nullptr,
+                            op->parameters.data(),
+                            static_cast<int32_t>(op->parameters.size()),
+                            static_cast<int32_t>(op->outputs.size()),
+                            run_op,
+                            op};
             attempt(api().add_op, module, &described);
         } catch (...) {
             api().raise_error(current_error(*op));
@@ -126,9 +139,19 @@ inline PlmError *run_op(void *context, const PlmValue arguments[], PlmValue resu
 #define PLM_INIT_FUNCTION(name) PLM_JOIN(PyInit_, name)
 
 // Every source file has this, and the linker keeps one.
-extern "C" [[gnu::weak, gnu::visibility("default")]] PyObject *PLM_INIT_FUNCTION(PADDLE_EXTENSION_NAME)() {
-    static PyModuleDef_Slot slots[] = {{Py_mod_exec, reinterpret_cast<void *>(paddle::plm::add_ops)}, {}};
-    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "custom operators", nullptr, 0, nullptr, slots, nullptr, nullptr, nullptr};
+extern "C" [[gnu::weak, gnu::visibility("default")]] PyObject *
+PLM_INIT_FUNCTION(PADDLE_EXTENSION_NAME)() {
+    static PyModuleDef_Slot slots[] = {
+        {Py_mod_exec, reinterpret_cast<void *>(paddle::plm::add_ops)}, {}};
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT,
+                                     "custom operators",
+                                     nullptr,
+                                     0,
+                                     nullptr,
+                                     slots,
+                                     nullptr,
+                                     nullptr,
+                                     nullptr};
     return PyModuleDef_Init(&definition);
 }
 #endif

@@ -27,7 +27,9 @@ struct Op {
 // Ops are never freed, since a daemon thread may be inside one at exit.
 PLM_LOCAL inline Op *declared_ops = nullptr;
 
-inline bool has_mark(const std::string &name, const char *mark) { return name.find(mark) != std::string::npos; }
+inline bool has_mark(const std::string &name, const char *mark) {
+    return name.find(mark) != std::string::npos;
+}
 
 // Stands for an infer function. An eager call runs none, so any signature is accepted.
 struct Unused {
@@ -53,9 +55,15 @@ class OpMetaInfoBuilder {
         op_->next = std::exchange(plm::declared_ops, op_);
     }
 
-    OpMetaInfoBuilder &Inputs(std::vector<std::string> names) { return set(&plm::Op::inputs, names); }
-    OpMetaInfoBuilder &Outputs(std::vector<std::string> names) { return set(&plm::Op::outputs, names); }
-    OpMetaInfoBuilder &Attrs(std::vector<std::string> names) { return set(&plm::Op::attributes, names); }
+    OpMetaInfoBuilder &Inputs(std::vector<std::string> names) {
+        return set(&plm::Op::inputs, names);
+    }
+    OpMetaInfoBuilder &Outputs(std::vector<std::string> names) {
+        return set(&plm::Op::outputs, names);
+    }
+    OpMetaInfoBuilder &Attrs(std::vector<std::string> names) {
+        return set(&plm::Op::attributes, names);
+    }
     OpMetaInfoBuilder &SetKernelFn(plm::Kernel kernel) { return set(&plm::Op::kernel, kernel); }
     OpMetaInfoBuilder &SetInferShapeFn(plm::Unused) { return *this; }
     OpMetaInfoBuilder &SetInferDtypeFn(plm::Unused) { return *this; }
@@ -81,7 +89,8 @@ class OpMetaInfoBuilder {
 } // namespace paddle
 
 #define PLM_BUILD(name, order)                                                                     \
-    [[maybe_unused]] static ::paddle::OpMetaInfoBuilder plm_op_##order##_##name = ::paddle::OpMetaInfoBuilder(#name, order)
+    [[maybe_unused]] static ::paddle::OpMetaInfoBuilder plm_op_##order##_##name =                  \
+        ::paddle::OpMetaInfoBuilder(#name, order)
 
 #define PD_BUILD_OP(name) PLM_BUILD(name, 0)
 #define PD_BUILD_GRAD_OP(name) PLM_BUILD(name, 1)

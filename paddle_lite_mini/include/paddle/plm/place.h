@@ -25,7 +25,8 @@ enum class AllocationType : int8_t {
 class Place {
   public:
     Place() = default;
-    explicit Place(AllocationType type, int id = 0) : device(static_cast<int8_t>(id)), type_(type) {}
+    explicit Place(AllocationType type, int id = 0)
+        : device(static_cast<int8_t>(id)), type_(type) {}
     Place(paddle::PlaceType type) : type_(static_cast<AllocationType>(type)) {
         paddle::plm::note(paddle::plm::PLACE_TYPE);
     }
@@ -53,7 +54,9 @@ class Place {
     friend bool operator==(const Place &a, const Place &b) {
         return a.type_ == b.type_ && a.device == b.device;
     }
-    friend bool operator==(const Place &a, paddle::PlaceType b) { return a.type_ == Place(b).type_; }
+    friend bool operator==(const Place &a, paddle::PlaceType b) {
+        return a.type_ == Place(b).type_;
+    }
     friend bool operator==(paddle::PlaceType a, const Place &b) { return b == a; }
     friend bool operator!=(const Place &a, const Place &b) { return !(a == b); }
     friend bool operator!=(const Place &a, paddle::PlaceType b) { return !(a == b); }
@@ -89,7 +92,9 @@ struct XPUPlace : Place {
 inline bool is_cpu_place(const Place &place) { return place.GetType() == AllocationType::CPU; }
 inline bool is_gpu_place(const Place &place) { return place.GetType() == AllocationType::GPU; }
 inline bool is_xpu_place(const Place &place) { return place.GetType() == AllocationType::XPU; }
-inline bool is_custom_place(const Place &place) { return place.GetType() == AllocationType::CUSTOM; }
+inline bool is_custom_place(const Place &place) {
+    return place.GetType() == AllocationType::CUSTOM;
+}
 
 } // namespace phi
 

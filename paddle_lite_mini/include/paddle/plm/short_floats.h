@@ -69,7 +69,7 @@ template <class Format> struct ShortFloat {
     friend ShortFloat operator sign(ShortFloat a, ShortFloat b) {                                  \
         return ShortFloat(float(a) sign float(b));                                                 \
     }                                                                                              \
-    ShortFloat &operator sign##=(float other) { return *this = float(*this) sign other; }
+    ShortFloat &operator sign## = (float other) { return *this = float(*this) sign other; }
     PLM_OPERATOR(+)
     PLM_OPERATOR(-)
     PLM_OPERATOR(*)

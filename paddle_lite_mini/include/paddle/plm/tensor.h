@@ -103,7 +103,9 @@ class Tensor final {
 
     const void *data() const { return elements(dtype()); }
     void *data() { return elements(dtype()); }
-    template <class T> const T *data() const { return static_cast<T *>(elements(plm::dtype_of<T>)); }
+    template <class T> const T *data() const {
+        return static_cast<T *>(elements(plm::dtype_of<T>));
+    }
     template <class T> T *data() { return static_cast<T *>(elements(plm::dtype_of<T>)); }
 
     template <class T>

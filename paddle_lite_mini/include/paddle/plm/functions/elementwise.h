@@ -116,8 +116,12 @@ PLM_BINARY_AND_IN_PLACE(remainder)
 #undef PLM_BINARY_AND_IN_PLACE
 
 inline Tensor &add_(Tensor &x, const Tensor &y) { return plm::binary_in_place("add_", x, y); }
-inline Tensor &subtract_(Tensor &x, const Tensor &y) { return plm::binary_in_place("subtract_", x, y); }
-inline Tensor &multiply_(Tensor &x, const Tensor &y) { return plm::binary_in_place("multiply_", x, y); }
+inline Tensor &subtract_(Tensor &x, const Tensor &y) {
+    return plm::binary_in_place("subtract_", x, y);
+}
+inline Tensor &multiply_(Tensor &x, const Tensor &y) {
+    return plm::binary_in_place("multiply_", x, y);
+}
 
 inline Tensor divide(const Tensor &x, const Tensor &y) {
     plm::check_same_dtype("divide", x, y);
@@ -128,7 +132,9 @@ inline Tensor &divide_(Tensor &x, const Tensor &y) { return plm::update(x, divid
 inline Tensor add_n(const std::vector<Tensor> &inputs) { return plm::call("add_n", {inputs}); }
 inline Tensor elementwise_pow(const Tensor &x, const Tensor &y) { return plm::binary("pow", x, y); }
 
-inline Tensor pow(const Tensor &x, const Scalar &y = 1.0) { return plm::call("pow", {x, plm::number_for(x.dtype(), y)}); }
+inline Tensor pow(const Tensor &x, const Scalar &y = 1.0) {
+    return plm::call("pow", {x, plm::number_for(x.dtype(), y)});
+}
 inline Tensor &pow_(Tensor &x, const Scalar &y = 1.0) { return plm::update(x, pow(x, y)); }
 
 inline Tensor round(const Tensor &x, int decimals = 0) { return plm::call("round", {x, decimals}); }
@@ -137,12 +143,17 @@ inline Tensor &round_(Tensor &x, int decimals = 0) { return plm::update(x, round
 inline Tensor clip(const Tensor &x, const Scalar &min, const Scalar &max) {
     return plm::call("clip", {x, plm::number_for(x.dtype(), min), plm::number_for(x.dtype(), max)});
 }
-inline Tensor &clip_(Tensor &x, const Scalar &min, const Scalar &max) { return plm::update(x, clip(x, min, max)); }
-
-inline Tensor scale(const Tensor &x, const Scalar &factor = 1.0, const Scalar &bias = 0.0, bool bias_after_scale = true) {
-    return plm::call("scale", {x, plm::number_for(x.dtype(), factor), plm::number_for(x.dtype(), bias), bias_after_scale});
+inline Tensor &clip_(Tensor &x, const Scalar &min, const Scalar &max) {
+    return plm::update(x, clip(x, min, max));
 }
-inline Tensor &scale_(Tensor &x, const Scalar &factor = 1.0, const Scalar &bias = 0.0, bool bias_after_scale = true) {
+
+inline Tensor scale(const Tensor &x, const Scalar &factor = 1.0, const Scalar &bias = 0.0,
+                    bool bias_after_scale = true) {
+    return plm::call("scale", {x, plm::number_for(x.dtype(), factor),
+                               plm::number_for(x.dtype(), bias), bias_after_scale});
+}
+inline Tensor &scale_(Tensor &x, const Scalar &factor = 1.0, const Scalar &bias = 0.0,
+                      bool bias_after_scale = true) {
     return plm::update(x, scale(x, factor, bias, bias_after_scale));
 }
 
@@ -163,19 +174,30 @@ inline Tensor &bitwise_right_shift_(Tensor &x, const Tensor &y, bool is_arithmet
     return plm::update(x, bitwise_right_shift(x, y, is_arithmetic));
 }
 
-inline Tensor lerp(const Tensor &x, const Tensor &y, const Tensor &weight) { return plm::call("lerp", {x, y, weight}); }
-inline Tensor &lerp_(Tensor &x, const Tensor &y, const Tensor &weight) { return plm::update(x, lerp(x, y, weight)); }
+inline Tensor lerp(const Tensor &x, const Tensor &y, const Tensor &weight) {
+    return plm::call("lerp", {x, y, weight});
+}
+inline Tensor &lerp_(Tensor &x, const Tensor &y, const Tensor &weight) {
+    return plm::update(x, lerp(x, y, weight));
+}
 
 inline Tensor where(const Tensor &condition, const Tensor &x, const Tensor &y) {
     plm::check_same_dtype("where", x, y);
     return plm::call("where", {condition, x, y});
 }
-inline Tensor &where_(const Tensor &condition, Tensor &x, const Tensor &y) { return plm::update(x, where(condition, x, y)); }
+inline Tensor &where_(const Tensor &condition, Tensor &x, const Tensor &y) {
+    return plm::update(x, where(condition, x, y));
+}
 
-inline Tensor masked_fill(const Tensor &x, const Tensor &mask, const Tensor &value) { return plm::call("masked_fill", {x, mask, value}); }
-inline Tensor &masked_fill_(Tensor &x, const Tensor &mask, const Tensor &value) { return plm::update(x, masked_fill(x, mask, value)); }
+inline Tensor masked_fill(const Tensor &x, const Tensor &mask, const Tensor &value) {
+    return plm::call("masked_fill", {x, mask, value});
+}
+inline Tensor &masked_fill_(Tensor &x, const Tensor &mask, const Tensor &value) {
+    return plm::update(x, masked_fill(x, mask, value));
+}
 
-inline Tensor isclose(const Tensor &x, const Tensor &y, const Scalar &rtol = 1e-5, const Scalar &atol = 1e-8, bool equal_nan = false) {
+inline Tensor isclose(const Tensor &x, const Tensor &y, const Scalar &rtol = 1e-5,
+                      const Scalar &atol = 1e-8, bool equal_nan = false) {
     return plm::call("isclose", {x, y, rtol, atol, equal_nan});
 }
 

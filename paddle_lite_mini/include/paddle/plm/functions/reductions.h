@@ -9,7 +9,8 @@
 
 namespace paddle::plm {
 
-inline Tensor scan(const char *name, int identity, const Tensor &x, int axis, bool exclusive, bool reverse) {
+inline Tensor scan(const char *name, int identity, const Tensor &x, int axis, bool exclusive,
+                   bool reverse) {
     using experimental::flip;
     if (reverse) return flip(scan(name, identity, flip(x, {axis}), axis, exclusive, false), {axis});
     Tensor totals = call(name, {x, axis, x.dtype()});
@@ -38,37 +39,46 @@ PLM_REDUCTION(min)
 #undef PLM_REDUCTION
 
 inline Tensor mean_all(const Tensor &x) { return mean(x); }
-inline Tensor sum(const Tensor &x, const IntArray &axis = {}, DataType dtype = DataType::UNDEFINED, bool keepdim = false) {
+inline Tensor sum(const Tensor &x, const IntArray &axis = {}, DataType dtype = DataType::UNDEFINED,
+                  bool keepdim = false) {
     return plm::call("sum", {x, plm::or_none(axis), dtype, keepdim});
 }
 inline Tensor prod(const Tensor &x, const IntArray &axis, bool keepdim, bool reduce_all) {
     return plm::call("prod", {x, plm::or_none(reduce_all ? IntArray() : axis), keepdim, x.dtype()});
 }
-inline Tensor logsumexp(const Tensor &x, const IntArray &axis = {}, bool keepdim = false, bool reduce_all = false) {
+inline Tensor logsumexp(const Tensor &x, const IntArray &axis = {}, bool keepdim = false,
+                        bool reduce_all = false) {
     return plm::call("logsumexp", {x, plm::or_none(reduce_all ? IntArray() : axis), keepdim});
 }
 
 // As in Paddle, `correction` alone decides the divisor.
-inline Tensor var(const Tensor &x, const IntArray &axis = {}, bool keepdim = false, bool /*unbiased*/ = true, double correction = 1) {
-    return plm::call("var", {x, plm::or_none(axis), none, keepdim, plm::keyword("correction", correction)});
+inline Tensor var(const Tensor &x, const IntArray &axis = {}, bool keepdim = false,
+                  bool /*unbiased*/ = true, double correction = 1) {
+    return plm::call(
+        "var", {x, plm::or_none(axis), none, keepdim, plm::keyword("correction", correction)});
 }
-inline Tensor std(const Tensor &x, const IntArray &axis = {}, bool keepdim = false, bool unbiased = true, double correction = 1) {
+inline Tensor std(const Tensor &x, const IntArray &axis = {}, bool keepdim = false,
+                  bool unbiased = true, double correction = 1) {
     return sqrt(var(x, axis, keepdim, unbiased, correction));
 }
 
-inline Tensor argmax(const Tensor &x, const Scalar &axis, bool keepdims = false, bool flatten = false, DataType dtype = DataType::INT64) {
+inline Tensor argmax(const Tensor &x, const Scalar &axis, bool keepdims = false,
+                     bool flatten = false, DataType dtype = DataType::INT64) {
     return plm::call("argmax", {x, flatten ? plm::Argument() : axis, keepdims, dtype});
 }
-inline Tensor argmin(const Tensor &x, const Scalar &axis, bool keepdims = false, bool flatten = false, DataType dtype = DataType::INT64) {
+inline Tensor argmin(const Tensor &x, const Scalar &axis, bool keepdims = false,
+                     bool flatten = false, DataType dtype = DataType::INT64) {
     return plm::call("argmin", {x, flatten ? plm::Argument() : axis, keepdims, dtype});
 }
 
 inline Tensor equal_all(const Tensor &x, const Tensor &y) { return plm::call("equal_all", {x, y}); }
-inline Tensor allclose(const Tensor &x, const Tensor &y, const Scalar &rtol = 1e-5, const Scalar &atol = 1e-8, bool equal_nan = false) {
+inline Tensor allclose(const Tensor &x, const Tensor &y, const Scalar &rtol = 1e-5,
+                       const Scalar &atol = 1e-8, bool equal_nan = false) {
     return plm::call("allclose", {x, y, rtol, atol, equal_nan});
 }
 
-inline Tensor p_norm(const Tensor &x, float order = 2, int axis = -1, float /*epsilon*/ = 1e-12F, bool keepdim = false, bool as_vector = false) {
+inline Tensor p_norm(const Tensor &x, float order = 2, int axis = -1, float /*epsilon*/ = 1e-12F,
+                     bool keepdim = false, bool as_vector = false) {
     if (!as_vector) return plm::call("norm", {x, order, axis, keepdim});
     Tensor total = p_norm(reshape(x, {-1}), order);
     return keepdim ? reshape(total, std::vector<int64_t>(x.dims().size(), 1)) : total;
@@ -83,17 +93,25 @@ inline std::tuple<Tensor, Tensor> norm(const Tensor &x, int axis, float epsilon,
     return {divide(x, length), length};
 }
 
-inline Tensor cumsum(const Tensor &x, const Scalar &axis = -1, bool flatten = false, bool exclusive = false, bool reverse = false) {
-    return plm::scan("cumsum", 0, flatten ? reshape(x, {-1}) : x, flatten ? 0 : axis.to<int>(), exclusive, reverse);
+inline Tensor cumsum(const Tensor &x, const Scalar &axis = -1, bool flatten = false,
+                     bool exclusive = false, bool reverse = false) {
+    return plm::scan("cumsum", 0, flatten ? reshape(x, {-1}) : x, flatten ? 0 : axis.to<int>(),
+                     exclusive, reverse);
 }
-inline Tensor &cumsum_(Tensor &x, const Scalar &axis = -1, bool flatten = false, bool exclusive = false, bool reverse = false) {
+inline Tensor &cumsum_(Tensor &x, const Scalar &axis = -1, bool flatten = false,
+                       bool exclusive = false, bool reverse = false) {
     return plm::update(x, cumsum(x, axis, flatten, exclusive, reverse));
 }
 
-inline Tensor cumprod(const Tensor &x, int dim, bool exclusive = false, bool reverse = false) { return plm::scan("cumprod", 1, x, dim, exclusive, reverse); }
-inline Tensor &cumprod_(Tensor &x, int dim, bool exclusive = false, bool reverse = false) { return plm::update(x, cumprod(x, dim, exclusive, reverse)); }
+inline Tensor cumprod(const Tensor &x, int dim, bool exclusive = false, bool reverse = false) {
+    return plm::scan("cumprod", 1, x, dim, exclusive, reverse);
+}
+inline Tensor &cumprod_(Tensor &x, int dim, bool exclusive = false, bool reverse = false) {
+    return plm::update(x, cumprod(x, dim, exclusive, reverse));
+}
 
-inline Tensor matmul(const Tensor &x, const Tensor &y, bool transpose_x = false, bool transpose_y = false) {
+inline Tensor matmul(const Tensor &x, const Tensor &y, bool transpose_x = false,
+                     bool transpose_y = false) {
     plm::check_same_dtype("matmul", x, y);
     return plm::call("matmul", {x, y, transpose_x, transpose_y});
 }
@@ -101,12 +119,14 @@ inline Tensor bmm(const Tensor &x, const Tensor &y) { return plm::binary("bmm", 
 inline Tensor dot(const Tensor &x, const Tensor &y) { return plm::binary("dot", x, y); }
 inline Tensor mv(const Tensor &x, const Tensor &vector) { return matmul(x, vector); }
 inline Tensor inverse(const Tensor &x) { return plm::call("inverse", {x}); }
-inline Tensor addmm(const Tensor &input, const Tensor &x, const Tensor &y, float beta = 1, float alpha = 1) {
+inline Tensor addmm(const Tensor &input, const Tensor &x, const Tensor &y, float beta = 1,
+                    float alpha = 1) {
     return add(scale(input, beta), scale(matmul(x, y), alpha));
 }
 
 // The two lists, which Paddle keeps for the gradient, are empty.
-inline std::tuple<Tensor, std::vector<Tensor>, std::vector<Tensor>> einsum(const std::vector<Tensor> &x, const std::string &equation) {
+inline std::tuple<Tensor, std::vector<Tensor>, std::vector<Tensor>>
+einsum(const std::vector<Tensor> &x, const std::string &equation) {
     std::vector<plm::Argument> arguments{equation};
     arguments.insert(arguments.end(), x.begin(), x.end());
     plm::Call done("einsum", arguments.data(), arguments.size());
