@@ -36,7 +36,15 @@ def test_an_error_reaches_python(plain, index, op, error, message):
 def test_a_handle_describes_the_view_as_it_is(plain):
     assert plain.describe(paddle.ones([3, 5], "int8")) == (2, 2, 3, 5, 15, 1, 1)
     assert plain.describe(paddle.ones([6], "float64")[::-2]) == (11, 1, 3, -2, 3, 0, 1)
-    assert plain.describe(paddle.from_dlpack(np.broadcast_to(np.float32(1), 4))) == (10, 1, 4, 0, 4, 0, 0)
+    assert plain.describe(paddle.from_dlpack(np.broadcast_to(np.float32(1), 4))) == (
+        10,
+        1,
+        4,
+        0,
+        4,
+        0,
+        0,
+    )
 
 
 def test_the_numbers_of_dtypes(plain):

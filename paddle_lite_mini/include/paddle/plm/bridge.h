@@ -29,7 +29,7 @@ class Failure : public std::exception {
   public:
     Failure(PlmErrorKind kind, std::string message)
         : state_(new State{kind, std::move(message), nullptr}) {}
-    explicit Failure(PlmError *error);
+    [[gnu::cold]] explicit Failure(PlmError *error);
 
     const char *what() const noexcept override { return state_->message.c_str(); }
     PlmErrorKind kind() const { return state_->kind; }
@@ -42,7 +42,7 @@ class Failure : public std::exception {
         PlmErrorKind kind;
         std::string message;
         PlmError *error;
-        ~State();
+        [[gnu::cold]] ~State();
     };
     std::shared_ptr<State> state_;
 };

@@ -79,7 +79,7 @@ inline size_t SizeOf(DataType dtype) {
     return 0;
 }
 
-inline std::string DataTypeToString(DataType dtype) {
+[[gnu::cold]] inline std::string DataTypeToString(DataType dtype) {
 #define PLM_ROW(NAME, T, text)                                                                     \
     if (dtype == DataType::NAME) return text;
     PLM_ALL_DTYPES(PLM_ROW)

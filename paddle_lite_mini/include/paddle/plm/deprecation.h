@@ -19,7 +19,7 @@ PLM_LOCAL inline thread_local unsigned old_spellings_used = 0;
 
 inline void note(OldSpelling spelling) { old_spellings_used |= 1U << spelling; }
 
-inline void warn_of_old_spellings() {
+[[gnu::cold]] inline void warn_of_old_spellings() {
     static constexpr const char *advice[OLD_SPELLINGS][2] = {
         {"paddle::PlaceType", "paddle::CPUPlace(), paddle::GPUPlace(), is_cpu() or is_gpu()"},
         {"paddle::Tensor(place)", "paddle::empty(shape, dtype, place)"},

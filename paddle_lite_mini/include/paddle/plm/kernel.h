@@ -47,7 +47,7 @@ class KernelCall {
     template <class T> void take(T &attribute) {
         attribute = Attribute<T>::read(next_attribute(Attribute<T>::name));
     }
-    void take(Tensor &x) { x = single(next_input()); }
+    [[gnu::noinline]] void take(Tensor &x) { x = single(next_input()); }
     void take(std::vector<Tensor> &xs) { xs = several(next_input()); }
     void take(optional<Tensor> &x) {
         if (const PlmValue &value = next_input(); value.kind != PLM_KIND_NONE) x = single(value);
@@ -58,14 +58,14 @@ class KernelCall {
 
     // Each call gets the next argument as the kernel left it, for the outputs that are in place.
     template <class T> void keep(const T & /*attribute*/) {}
-    void keep(const Tensor &x) { keep_input(x); }
+    [[gnu::noinline]] void keep(const Tensor &x) { keep_input(x); }
     void keep(const std::vector<Tensor> &xs) { keep_input(xs); }
     template <class T> void keep(const optional<T> &x) {
         x ? keep_input(*x) : void(inputs_kept_++);
     }
 
     // Fills the other outputs.
-    void finish(const std::vector<Tensor> &returned) {
+    [[gnu::noinline]] void finish(const std::vector<Tensor> &returned) {
         const std::vector<int> &inputs = op_.input_of_output;
         size_t wanted = std::count(inputs.begin(), inputs.end(), -1), next = 0;
         for (size_t i = 0; i < inputs.size(); i++) {
@@ -120,7 +120,7 @@ class KernelCall {
                 store(i, input, results_[i]);
     }
 
-    void store(size_t output, const Tensor &x, PlmValue &result) const {
+    [[gnu::noinline]] void store(size_t output, const Tensor &x, PlmValue &result) const {
         if (!x.initialized() && !has_mark(op_.outputs[output], "@OPTIONAL"))
             fail(PLM_VALUE_ERROR,
                  {"its kernel left the output ", op_.outputs[output], " undefined"});
@@ -128,7 +128,8 @@ class KernelCall {
         result.kind = PLM_KIND_TENSOR;
     }
 
-    void store(size_t output, const std::vector<Tensor> &xs, PlmValue &result) const {
+    [[gnu::noinline]] void store(size_t output, const std::vector<Tensor> &xs,
+                                 PlmValue &result) const {
         attempt(api().new_list, static_cast<int64_t>(xs.size()), &result);
         for (size_t i = 0; i < xs.size(); i++) store(output, xs[i], result.of.list.items[i]);
     }

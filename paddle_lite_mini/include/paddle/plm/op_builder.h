@@ -48,7 +48,7 @@ inline std::string Optional(const std::string &name) { return name + "@OPTIONAL"
 class OpMetaInfoBuilder {
   public:
     // Only the derivative of order 0 becomes a function.
-    OpMetaInfoBuilder(const char *name, int order) {
+    [[gnu::cold]] OpMetaInfoBuilder(const char *name, int order) {
         if (order > 0) return;
         op_ = new plm::Op();
         op_->name = name;

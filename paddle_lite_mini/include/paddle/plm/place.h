@@ -39,7 +39,7 @@ class Place {
     int8_t GetDeviceId() const { return device; }
     std::string GetDeviceType() const { return type_ == AllocationType::CUSTOM ? "opencl" : ""; }
 
-    std::string DebugString() const {
+    [[gnu::cold]] std::string DebugString() const {
         std::string number = ":" + std::to_string(device) + ")";
         switch (type_) {
         case AllocationType::CPU: return "Place(cpu)";
