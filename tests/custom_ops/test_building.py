@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -118,6 +119,9 @@ def test_what_is_missing_or_out_of_reach_is_named(tmp_path, monkeypatch):
         load(tmp_path / "absent.cc")
     with pytest.raises(ValueError, match="at least one file"):
         cpp_extension.load("op", [])
+    (tmp_path / "helper.cc").write_text("int helper;")
+    with pytest.raises(ImportError, match=r"no source of op includes paddle/extension\.h"):
+        load(tmp_path / "helper.cc")
     monkeypatch.setenv("CXX", "absent++")
     with pytest.raises(RuntimeError, match=r"C\+\+ compiler 'absent\+\+' was not found; install"):
         load(source)
@@ -132,6 +136,41 @@ def test_c_sources_and_a_library_of_the_users(tmp_path):
         "op", [source, tmp_path / "one.c"], ["-O0"], None, ["-lten"], None, [tmp_path]
     )
     assert module.answer().item() == 11
+
+
+def test_a_changed_static_library_is_linked_again(tmp_path):
+    source = write_op(tmp_path / "op.cc", "number()", 'extern "C" int number();')
+    for number in 1, 2:
+        (tmp_path / "n.c").write_text(f"int number(void) {{ return {number}; }}")
+        subprocess.run("cc -fPIC -c n.c && ar r libn.a n.o", shell=True, cwd=tmp_path, check=True)
+        assert load(source, extra_ldflags=[f"-L{tmp_path}", "-ln"]).answer().item() == number
+
+
+def test_openmp_needs_only_the_compilers_flag(tmp_path):
+    total = """
+        int total() {
+            int sum = 0;
+            #pragma omp parallel for reduction(+ : sum)
+            for (int i = 0; i < 10; i++) sum += i;
+            return sum;
+        }
+    """
+    assert load(write_op(tmp_path / "op.cc", "total()", total), "-fopenmp").answer().item() == 45
+
+
+def test_a_standard_is_raised_if_old_and_kept_to_its_language(tmp_path):
+    (tmp_path / "one.c").write_text("int one(void) { return 1; }")
+    sources = [write_op(tmp_path / "op.cc", "one()", 'extern "C" int one();'), tmp_path / "one.c"]
+    flags = ["-O0", "-Werror", "-std=c++14", "-std=c99"]
+    assert cpp_extension.load("op", sources, flags).answer().item() == 1
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="PYTHONSAFEPATH came with Python 3.11")
+def test_modules_in_the_current_folder_are_not_run(tmp_path, monkeypatch):
+    (tmp_path / "setuptools.py").write_text("raise SystemExit('the wrong one')")
+    monkeypatch.setattr(sys, "path", [os.path.abspath(path) for path in sys.path])
+    monkeypatch.chdir(tmp_path)
+    assert load(write_op(tmp_path / "op.cc")).answer().item() == 1
 
 
 def test_a_setup_script_for_paddle(tmp_path):

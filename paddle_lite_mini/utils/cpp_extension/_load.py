@@ -20,6 +20,7 @@ from ._sources import OneOrMore, PathLike, as_identifier, check_sources, listed
 
 _SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
 _COMPILER_SETTINGS = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
+_SEARCH_SETTINGS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _INPUTS = "inputs.json"  # a digest of each file that the compiler read, by its path
 
 
@@ -51,10 +52,11 @@ def _compile(recipe: dict[str, Any], folder: Path, verbose: bool) -> list[str]:
     if importlib.util.find_spec("setuptools") is None:
         raise ModuleNotFoundError("building operators needs setuptools: pip install setuptools")
     search_path = os.pathsep.join(path for path in sys.path if isinstance(path, str))
+    # A safe path keeps a logging.py in the current folder from standing in for Python's.
     done = subprocess.run(
         [sys.executable, "-m", f"{__package__}._worker", folder],
         input=json.dumps(recipe),
-        env=os.environ | {"PYTHONPATH": search_path},
+        env=os.environ | {"PYTHONPATH": search_path, "PYTHONSAFEPATH": "1"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
@@ -124,7 +126,7 @@ def load(
     }
     # Flags may hold paths that start from the current folder.
     start = os.getcwd() if extra_cxx_cflags or extra_ldflags else None
-    settings = [os.environ.get(variable) for variable in _COMPILER_SETTINGS]
+    settings = [os.environ.get(variable) for variable in _COMPILER_SETTINGS + _SEARCH_SETTINGS]
     key = _digest([recipe, start, settings, _SUFFIX, __file__])
     builds = Path(build_directory or get_build_directory()).absolute() / f"{name}-{key}"
     builds.mkdir(parents=True, exist_ok=True)
@@ -134,6 +136,13 @@ def load(
     # Each build has a path of its own, so the system's loader never answers with older code.
     spec = importlib.util.spec_from_file_location(name, build / (name + _SUFFIX))
     assert spec and spec.loader
-    module = importlib.util.module_from_spec(spec)
+    try:
+        module = importlib.util.module_from_spec(spec)
+    except ImportError as error:
+        if f"(PyInit_{name})" not in str(error):
+            raise
+        raise ImportError(
+            f"no source of {name} includes paddle/extension.h or defines PyInit_{name}"
+        ) from None
     spec.loader.exec_module(module)
     return module

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -19,7 +20,11 @@ from ._sources import OneOrMore, as_identifier, check_sources, listed
 
 _FLAGS = ["-O3", "-g0", "-fvisibility=hidden", "-pthread"]
 # Paddle turns warnings off, so files that were written for it have these.
-_CXX_FLAGS = ["-std=c++17", "-Wno-narrowing", "-Wno-sign-compare"]
+_CXX_FLAGS = ["-std=c++17", "-Wno-narrowing", "-Wno-sign-compare", "-Wno-error=format-security"]
+# Scripts of 2021 ask for these, which the headers cannot be compiled with.
+_OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14)")
+# These need a library too. Scripts give -fopenmp only to the compiler, as Paddle has loaded one.
+_FLAGS_TO_LINK_WITH = ("-fopenmp", "-fsanitize=", "--coverage", "-flto", "-stdlib=")
 
 
 def CppExtension(sources: OneOrMore, *args: Any, **kwargs: Any) -> setuptools.Extension:
@@ -45,6 +50,13 @@ def CUDAExtension(sources: OneOrMore, *args: Any, **kwargs: Any) -> setuptools.E
 
 def _is_c(source: str) -> bool:
     return source.endswith(".c")
+
+
+def _flags_for(source: str, given: list[str]) -> list[str]:
+    if _is_c(source):
+        return _FLAGS + [flag for flag in given if not re.match(r"-std=\w+\+\+", flag)]
+    flags = [flag for flag in given if not re.fullmatch(r"-std=(c|gnu)\d+", flag)]
+    return _FLAGS + _CXX_FLAGS + [_OLD_STANDARD.sub(r"-std=\1++17", flag) for flag in flags]
 
 
 class BuildExtension(build_ext):
@@ -93,20 +105,21 @@ class BuildExtension(build_ext):
                 *((macro,) for macro in ext.undef_macros),
             ],
             include_dirs=[get_include(), *ext.include_dirs],
-            extra_postargs=_FLAGS + ([] if _is_c(source) else _CXX_FLAGS) + ext.extra_compile_args,
+            extra_postargs=_flags_for(source, ext.extra_compile_args),
         )
         return str(made)
 
     def _link(self, ext: setuptools.Extension, objects: list[str], is_cxx: bool) -> str:
         library = self.get_ext_fullpath(ext.name)
         Path(library).unlink(missing_ok=True)  # setuptools would go by times
+        shared = [flag for flag in ext.extra_compile_args if flag.startswith(_FLAGS_TO_LINK_WITH)]
         self.compiler.link_shared_object(
             objects + ext.extra_objects,
             library,
             libraries=self.get_libraries(ext),
             library_dirs=ext.library_dirs,
             runtime_library_dirs=ext.runtime_library_dirs,
-            extra_postargs=["-pthread", *ext.extra_link_args],
+            extra_postargs=["-pthread", *shared, *ext.extra_link_args],
             target_lang="c++" if is_cxx else "c",
         )
         return library
