@@ -49,7 +49,8 @@ template <class... Parts> Tensor flat(const tuple<Parts...> &parts) {
      }}
 #define CALL(function, ...) CASE(#function, ex::function(__VA_ARGS__))
 #define LIST(function, ...) CASE(#function, flat(ex::function(__VA_ARGS__)))
-#define IN_PLACE(function, target, ...) CASE(#function, t = (target), ex::function(t, ##__VA_ARGS__), t)
+#define IN_PLACE(function, target, ...)                                                            \
+    CASE(#function, t = (target), ex::function(t, ##__VA_ARGS__), t)
 #define BOTH(function, target, ...)                                                                \
     CALL(function, target, ##__VA_ARGS__), IN_PLACE(function##_, target, ##__VA_ARGS__)
 

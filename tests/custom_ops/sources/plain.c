@@ -78,7 +78,8 @@ static PyMethodDef functions[] = {
 PyMODINIT_FUNC PyInit_plain(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "plain", .m_methods = functions};
     static const PlmParameter parameters[] = {{"name", PLM_KIND_TEXT}, {"x", PLM_KIND_TENSOR}};
-    PyObject *module = (plm = plm_import()) ? PyModule_Create(&definition) : NULL;
+    plm = plm_import();
+    PyObject *module = plm ? PyModule_Create(&definition) : NULL;
     if (!module) return NULL;
     PlmError *error =
         plm->add_op(module, &(PlmOp){"call_by_name", "Its doc.", parameters, 2, 1, call_by_name});
