@@ -7,6 +7,7 @@
 
 // Operators use these without including them, since Paddle's header does.
 #include <algorithm>
+#include <any>
 #include <array>
 #include <atomic>
 #include <cassert>
@@ -17,20 +18,27 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
+#include <dlfcn.h>
+#include <forward_list>
 #include <functional>
 #include <iomanip>
 #include <iostream>
+#include <iterator>
 #include <list>
 #include <map>
 #include <mutex>
 #include <numeric>
 #include <set>
 #include <thread>
+#include <typeindex>
 #include <unordered_map>
 #include <unordered_set>
+#include <variant>
 
 #include "plm/dispatch.h"
 #include "plm/enforce.h"
 #include "plm/exports.h"
+#include "plm/macros.h"
 #include "plm/methods.h"
 #include "plm/module.h"

@@ -217,3 +217,45 @@ Tensors failing(const Tensor &x, const std::string &how) {
     return {x};
 }
 BUILD(failing).Inputs({"X"}).Outputs({"Out"}).Attrs({"how: std::string"});
+
+Tensors filled(const Tensor &x, int64_t value) {
+    Tensor y = paddle::empty_like(x);
+    return {paddle::full({1}, value, x.dtype()), paddle::experimental::fill_(y, value)};
+}
+PD_BUILD_OP(filled)
+    .Inputs({"X"})
+    .Outputs({"Full", "Filled"})
+    .Attrs({"value: int64_t"})
+    .SetKernelFn(PD_KERNEL(filled));
+
+HOSTDEVICE inline int first_of(const int *PADDLE_RESTRICT values, int count UNUSED) {
+    return UNLIKELY(!values) ? 0 : *values;
+}
+
+// Small names that come with the header. Each check holds in Paddle too.
+Tensors small_names(const Tensor &matrix) {
+    using Half = paddle::float16;
+    using Limits = std::numeric_limits<Half>;
+    std::deque<std::variant<int, std::any>> unincluded{3};
+    PD_CHECK(first_of(&std::get<int>(unincluded[0]), 1) == 3);
+
+    PD_CHECK(std::max(Half(1), std::abs(Half(-2))) == phi::dtype::raw_uint16_to_float16(0x4000));
+    PD_CHECK(Limits::max_exponent == 16 && Limits::min_exponent == -13 && Limits::digits10 == 3);
+    PD_CHECK(std::isnan(paddle::complex64(0, NAN)) && !std::isinf(paddle::complex64(1, 2)));
+
+    common::DDim dims = common::make_ddim({2, 3, 4});
+    PD_CHECK(phi::slice_ddim(dims, 1, 3) == common::make_ddim({3, 4}));
+    PD_CHECK(common::flatten_to_2d(dims, 2) == common::make_ddim({6, 4}));
+    PD_CHECK(common::stride(dims) == common::make_ddim({12, 4, 1}));
+
+    std::set<paddle::Place> places{matrix.place(), paddle::GPUPlace(0), paddle::GPUPlace(1)};
+    PD_CHECK(places.size() == 3 && !matrix.is_sparse_coo_tensor());
+    PD_CHECK(!paddle::make_optional(false, matrix));
+    PD_CHECK(paddle::string::Sprintf("%03d|%-3d|%5.1f|%s", 7, 7, 0.25F, matrix.layout()) ==
+             "007|7  |  0.2|NCHW");
+    PADDLE_ENFORCE_LE_INT_MAX(matrix.numel(), "the count");
+    PD_VISIT_BOOL_AND_FLOATING_AND_INTEGRAL_TYPES(matrix.dtype(), "small_names",
+                                                  ([&] { matrix.data<data_t>(); }));
+    return {matrix};
+}
+PD_BUILD_OP(small_names).Inputs({"X"}).Outputs({"Out"}).SetKernelFn(PD_KERNEL(small_names));

@@ -52,8 +52,14 @@ class Failure : public std::exception {
 }
 
 // The first call comes while the extension is imported, so the lock is held.
-PLM_LOCAL inline const PlmApi &api() {
+// Whoever holds a handle or an error knows that this is not null.
+PLM_LOCAL inline const PlmApi *imported_api() noexcept {
     static const PlmApi *const table = plm_import();
+    return table;
+}
+
+PLM_LOCAL inline const PlmApi &api() {
+    const PlmApi *table = imported_api();
     if (!table) fail(PLM_RUNTIME_ERROR, {"paddle_lite_mini cannot be imported"});
     return *table;
 }
@@ -65,7 +71,7 @@ inline Failure::Failure(PlmError *error) : state_(new State{PLM_RUNTIME_ERROR, {
 }
 
 inline Failure::State::~State() {
-    if (error) enter(api().release_error, error);
+    if (error) enter(imported_api()->release_error, error);
 }
 
 // Calls a function of the C API that can fail.

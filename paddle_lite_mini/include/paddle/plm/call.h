@@ -74,6 +74,17 @@ inline Scalar number_for(DataType dtype, const Scalar &number) {
     return is_integral(dtype) ? number.to<int64_t>() : number;
 }
 
+// An element wraps as in C++, where Python would refuse it: -1 is 255 in uint8.
+inline Scalar element_for(DataType dtype, const Scalar &number) {
+    switch (dtype) {
+    case DataType::UINT8: return static_cast<uint8_t>(number.to<int64_t>());
+    case DataType::INT8: return static_cast<int8_t>(number.to<int64_t>());
+    case DataType::INT16: return static_cast<int16_t>(number.to<int64_t>());
+    case DataType::INT32: return number.to<int32_t>();
+    default: return number_for(dtype, number);
+    }
+}
+
 inline Tensor tensor_in(const PlmValue &value) {
     if (value.kind != PLM_KIND_TENSOR) return {};
     return Tensor::adopt(api().retain(value.of.tensor));
@@ -87,7 +98,7 @@ class Call {
     }
     Call(const char *name, Arguments arguments) : Call(name, arguments.begin(), arguments.size()) {}
     Call(const Call &) = delete;
-    ~Call() { enter(api().release_value, &result_); }
+    ~Call() { enter(imported_api()->release_value, &result_); }
 
     const PlmValue &result() const { return result_; }
 

@@ -55,4 +55,22 @@ template <class T> complex<T> exp(complex<T> z) { return std::exp(z.standard());
 template <class T> complex<T> log(complex<T> z) { return std::log(z.standard()); }
 template <class T> complex<T> sqrt(complex<T> z) { return std::sqrt(z.standard()); }
 
+template <class T> complex<T> sin(complex<T> z) { return std::sin(z.standard()); }
+template <class T> complex<T> cos(complex<T> z) { return std::cos(z.standard()); }
+template <class T> complex<T> tanh(complex<T> z) { return std::tanh(z.standard()); }
+template <class T> complex<T> pow(complex<T> z, complex<T> power) {
+    return std::pow(z.standard(), power.standard());
+}
+
 } // namespace phi::dtype
+
+// As in Paddle, so that one kernel serves real and complex dtypes.
+// NOLINTBEGIN(bugprone-std-namespace-modification)
+namespace std {
+template <class T> bool isnan(phi::dtype::complex<T> z) { return isnan(z.real) || isnan(z.imag); }
+template <class T> bool isinf(phi::dtype::complex<T> z) { return isinf(z.real) || isinf(z.imag); }
+template <class T> bool isfinite(phi::dtype::complex<T> z) {
+    return isfinite(z.real) && isfinite(z.imag);
+}
+} // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)

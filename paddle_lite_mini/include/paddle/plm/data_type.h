@@ -32,6 +32,7 @@ enum class DataType {
     BFLOAT16,
     FLOAT8_E4M3FN,
     FLOAT8_E5M2,
+    ALL_DTYPE = UNDEFINED,
 };
 
 // The dtypes that a tensor can have: the enumerator, the C++ type and the name.
@@ -100,7 +101,23 @@ inline std::ostream &operator<<(std::ostream &stream, DataType dtype) {
 }
 
 // Every tensor's layout is NCHW.
-enum class DataLayout { UNDEFINED, ANY = UNDEFINED, NHWC, NCHW, NCDHW, NDHWC };
+enum class DataLayout {
+    UNDEFINED,
+    NHWC,
+    NCHW,
+    NCDHW,
+    NDHWC,
+    ANY = UNDEFINED,
+    kAnyLayout = ANY,
+    kNHWC = NHWC,
+    kNCHW = NCHW
+};
+
+inline std::ostream &operator<<(std::ostream &stream, DataLayout layout) {
+    static constexpr const char *names[] = {"Undefined(AnyLayout)", "NHWC", "NCHW", "NCDHW",
+                                            "NDHWC"};
+    return stream << names[static_cast<int>(layout)];
+}
 
 } // namespace phi
 

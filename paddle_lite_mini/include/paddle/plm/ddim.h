@@ -63,8 +63,29 @@ inline int64_t product(const DDim &dims) {
     return static_cast<int64_t>(total);
 }
 
+inline DDim slice_ddim(const DDim &dims, int begin, int end) {
+    if (begin < 0 || begin > end || end > dims.size())
+        paddle::plm::fail(PLM_VALUE_ERROR,
+                          {"there are no axes from ", begin, " to ", end, " in [", dims, "]"});
+    return {dims.Get() + begin, end - begin};
+}
+
+inline DDim flatten_to_2d(const DDim &dims, int row_axes) {
+    return {product(slice_ddim(dims, 0, row_axes)),
+            product(slice_ddim(dims, row_axes, dims.size()))};
+}
+
+// The strides of a contiguous tensor.
+inline DDim stride(const DDim &dims) {
+    DDim strides = dims;
+    for (int axis = 0; axis < dims.size(); axis++)
+        strides[axis] = product(slice_ddim(dims, axis + 1, dims.size()));
+    return strides;
+}
+
 } // namespace common
 
 namespace phi {
 using common::DDim, common::make_ddim, common::product, common::vectorize;
-}
+using common::flatten_to_2d, common::slice_ddim, common::stride;
+} // namespace phi

@@ -73,3 +73,10 @@
     PLM_DISPATCH(dtype, NAME,                                                                      \
                  PLM_CASE(BOOL, __VA_ARGS__) PLM_INTEGRAL(__VA_ARGS__) PLM_HALF(__VA_ARGS__)       \
                      PLM_FLOATING(__VA_ARGS__) PLM_COMPLEX(__VA_ARGS__))
+#define PD_VISIT_ALL_CPU_TYPES PD_VISIT_ALL_TYPES
+#define PD_VISIT_BOOL_AND_FLOATING_AND_INTEGRAL_TYPES(dtype, NAME, ...)                            \
+    PLM_DISPATCH(dtype, NAME,                                                                      \
+                 PLM_CASE(BOOL, __VA_ARGS__) PLM_CASE(FLOAT16, __VA_ARGS__)                        \
+                     PLM_FLOATING(__VA_ARGS__) PLM_INTEGRAL(__VA_ARGS__))
+#define PD_VISIT_FLOATING_AND_COMPLEX_AND_1_TYPE PD_DISPATCH_FLOATING_AND_COMPLEX_AND_1_TYPE
+#define PD_VISIT_FLOATING_AND_COMPLEX_AND_2_TYPES PD_DISPATCH_FLOATING_AND_COMPLEX_AND_2_TYPES

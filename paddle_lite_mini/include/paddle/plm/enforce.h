@@ -62,7 +62,14 @@ using common::ErrorSummary;
 
 namespace paddle {
 using common::PD_Exception;
+
+namespace string {
+template <class... Values>
+std::string Sprintf(const std::string &pattern, const Values &...values) {
+    return plm::format(pattern, {values...});
 }
+} // namespace string
+} // namespace paddle
 
 namespace paddle::plm {
 
@@ -106,6 +113,10 @@ template <class... Values> std::string message_or(const char *fallback, const Va
         ::paddle::plm::throw_at(__FILE__, __LINE__, ::common::ErrorSummary(__VA_ARGS__));          \
     } while (0)
 
+// Paddle ends the process here.
+#define PADDLE_FATAL(...)                                                                          \
+    PADDLE_THROW(::common::errors::Fatal(::common::ErrorSummary(__VA_ARGS__).error_message()))
+
 #define PADDLE_ENFORCE(condition, ...)                                                             \
     do {                                                                                           \
         if (PD_UNLIKELY(!(condition))) PADDLE_THROW(__VA_ARGS__);                                  \
@@ -129,3 +140,6 @@ template <class... Values> std::string message_or(const char *fallback, const Va
 #define PADDLE_ENFORCE_GE(a, b, ...) PLM_ENFORCE(a, >=, b, __VA_ARGS__)
 #define PADDLE_ENFORCE_LT(a, b, ...) PLM_ENFORCE(a, <, b, __VA_ARGS__)
 #define PADDLE_ENFORCE_LE(a, b, ...) PLM_ENFORCE(a, <=, b, __VA_ARGS__)
+#define PADDLE_ENFORCE_LE_INT_MAX(value, name)                                                     \
+    PADDLE_ENFORCE_LE(value, INT_MAX,                                                              \
+                      ::common::errors::InvalidArgument("%s does not fit in an int", name))

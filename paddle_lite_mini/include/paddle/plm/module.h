@@ -15,7 +15,7 @@ namespace paddle::plm {
     auto named = [&](PlmErrorKind kind, const char *text) {
         char message[4096];
         std::snprintf(message, sizeof message, "%s: %s", op.name, text);
-        return enter(api().new_error, kind, message);
+        return enter(imported_api()->new_error, kind, message);
     };
     try {
         throw;
@@ -125,7 +125,7 @@ inline PlmError *run_op(void *context, const PlmValue arguments[], PlmValue resu
                             op};
             attempt(api().add_op, module, &described);
         } catch (...) {
-            api().raise_error(current_error(*op));
+            imported_api()->raise_error(current_error(*op));
             return -1;
         }
     }

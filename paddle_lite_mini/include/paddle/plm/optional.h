@@ -20,6 +20,8 @@ template <class T> class optional {
     explicit operator bool() const { return is_initialized(); }
     friend bool operator==(const optional &value, none_t) { return !value; }
     friend bool operator!=(const optional &value, none_t) { return value.is_initialized(); }
+    friend bool operator==(none_t, const optional &value) { return !value; }
+    friend bool operator!=(none_t, const optional &value) { return value.is_initialized(); }
 
     const T *get_ptr() const { return value_ ? &*value_ : nullptr; }
     T *get_ptr() { return value_ ? &*value_ : nullptr; }
@@ -42,5 +44,8 @@ template <class T> class optional {
 };
 
 template <class T> optional<T> make_optional(const T &value) { return value; }
+template <class T> optional<T> make_optional(bool is_given, const T &value) {
+    return {is_given, value};
+}
 
 } // namespace paddle

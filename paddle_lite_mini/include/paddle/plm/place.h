@@ -61,6 +61,10 @@ class Place {
     friend bool operator!=(const Place &a, const Place &b) { return !(a == b); }
     friend bool operator!=(const Place &a, paddle::PlaceType b) { return !(a == b); }
     friend bool operator!=(paddle::PlaceType a, const Place &b) { return !(a == b); }
+    // Else the deprecated conversion would order places, and all GPUs would be one key of a map.
+    friend bool operator<(const Place &a, const Place &b) {
+        return a.type_ != b.type_ ? a.type_ < b.type_ : a.device < b.device;
+    }
     friend std::ostream &operator<<(std::ostream &stream, const Place &place) {
         return stream << place.DebugString();
     }

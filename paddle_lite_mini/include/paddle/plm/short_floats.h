@@ -94,6 +94,8 @@ template <class Format> class std::numeric_limits<paddle::plm::ShortFloat<Format
     static constexpr bool is_specialized = true, is_signed = true, is_integer = false,
                           is_exact = false, has_infinity = true, has_quiet_NaN = true;
     static constexpr int radix = 2, digits = fraction_bits + 1;
+    static constexpr int digits10 = fraction_bits * 3 / 10, max_digits10 = digits10 + 2;
+    static constexpr int max_exponent = 1 << (14 - fraction_bits), min_exponent = 3 - max_exponent;
 
     static constexpr Float denorm_min() { return with_bits(1); }
     static constexpr Float min() { return with_bits(1 << fraction_bits); }
@@ -104,11 +106,28 @@ template <class Format> class std::numeric_limits<paddle::plm::ShortFloat<Format
     static Float epsilon() { return Float(1.0F / (1 << fraction_bits)); }
 };
 
+// Paddle adds this overload, so a kernel's std::max(x, std::abs(y)) sees one type.
+// NOLINTBEGIN(bugprone-std-namespace-modification)
+namespace std {
+template <class Format> paddle::plm::ShortFloat<Format> abs(paddle::plm::ShortFloat<Format> value) {
+    value.x &= 0x7FFF;
+    return value;
+}
+} // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
+
 namespace phi::dtype {
 
 using float16 = paddle::plm::ShortFloat<paddle::plm::HalfFormat>;
 using bfloat16 = paddle::plm::ShortFloat<paddle::plm::BrainFormat>;
-using std::isfinite, std::isinf, std::isnan;
+using std::abs, std::isfinite, std::isinf, std::isnan;
+
+inline float16 raw_uint16_to_float16(uint16_t bits) {
+    return paddle::plm::same_bits<float16>(bits);
+}
+inline bfloat16 raw_uint16_to_bfloat16(uint16_t bits) {
+    return paddle::plm::same_bits<bfloat16>(bits);
+}
 
 // These only hold their bits. Cast the tensor to compute with them.
 struct float8_e4m3fn {

@@ -21,7 +21,7 @@ struct Contents {
     ~Contents() { drop(); }
 
     void drop() {
-        if (handle) enter(api().release, std::exchange(handle, nullptr));
+        if (handle) enter(imported_api()->release, std::exchange(handle, nullptr));
         data = nullptr;
     }
 
@@ -93,6 +93,10 @@ class Tensor final {
     DataLayout layout() const { return DataLayout::NCHW; }
     bool is_contiguous() const { return plm::api().is_contiguous(handle()); }
     bool is_dense_tensor() const { return defined(); }
+    bool is_dist_tensor() const { return false; }
+    bool is_selected_rows() const { return false; }
+    bool is_sparse_coo_tensor() const { return false; }
+    bool is_sparse_csr_tensor() const { return false; }
 
     const Place &place() const { return contents().place; }
     bool is_cpu() const { return phi::is_cpu_place(place()); }

@@ -73,6 +73,14 @@ using Parts = std::initializer_list<Part>;
             continue;
         }
         std::ostringstream stream;
+        const char *width = at + 1 + std::strspn(at + 1, "-+#0");
+        auto has_flag = [&](char flag) { return std::memchr(at, flag, width - at) != nullptr; };
+        if (has_flag('+')) stream << std::showpos;
+        if (has_flag('-'))
+            stream << std::left;
+        else if (has_flag('0'))
+            stream << std::internal, stream.fill('0');
+        stream.width(std::strtol(width, nullptr, 10));
         if (const char *point = std::strchr(at, '.'); point && point < letter)
             stream.precision(std::strtol(point + 1, nullptr, 10));
         if (*letter == 'f') stream << std::fixed;

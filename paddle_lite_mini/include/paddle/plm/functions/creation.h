@@ -28,7 +28,7 @@ inline Tensor empty(const IntArray &shape, DataType dtype = DataType::FLOAT32,
 
 inline Tensor full(const IntArray &shape, const Scalar &value, DataType dtype = DataType::FLOAT32,
                    const Place &place = CPUPlace()) {
-    return plm::call("full", {shape, plm::number_for(dtype, value), dtype, plm::on(place)});
+    return plm::call("full", {shape, plm::element_for(dtype, value), dtype, plm::on(place)});
 }
 inline Tensor &full_(Tensor &output, const IntArray &shape, const Scalar &value,
                      DataType dtype = DataType::FLOAT32, const Place &place = CPUPlace()) {
@@ -67,7 +67,7 @@ inline Tensor ones_like(const Tensor &x, DataType dtype = DataType::UNDEFINED,
 
 inline Tensor fill(const Tensor &x, const Scalar &value = 0) { return full_like(x, value); }
 inline Tensor &fill_(Tensor &x, const Scalar &value = 0) {
-    plm::view("Tensor.fill_", {x, plm::number_for(x.dtype(), value)});
+    plm::view("Tensor.fill_", {x, plm::element_for(x.dtype(), value)});
     return x;
 }
 

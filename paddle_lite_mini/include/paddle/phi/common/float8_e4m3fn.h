@@ -1,0 +1,1 @@
+#include <paddle/extension.h>
