@@ -207,6 +207,8 @@ def test_exit_with_a_static_tensor_and_threads_inside_an_op(ops):
 def heap_in_use():
     """Bytes from malloc, by AddressSanitizer's count if it is loaded, and Python's own blocks."""
     gc.collect()
+    # The interpreter's cache of attributes holds their names, and fills over many rounds.
+    (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
     process = ctypes.CDLL(None)
     if count := getattr(process, "__sanitizer_get_current_allocated_bytes", None):
         count.restype = ctypes.c_size_t
