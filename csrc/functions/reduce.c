@@ -91,6 +91,7 @@ static Status wide_totals(const View *source, const Reducing *how, View *totals)
     TRY(check_reducible(x.dtype, reduction));
     if (reduction_chooses(reduction) && x.dtype != DTYPE_BOOL)
         TRY(check_some_to_choose(&x, how->axes));
+    if (shortcut_reduce(&x, how->axes, reduction, totals)) return OK;
     if (view_count(&x) > 0) return run_over(&reduce_primitive, &x, how->axes, reduction, totals);
     return fill_reduced(&x, how->axes, total_dtype(reduction, reducible_dtype(x.dtype)),
                         reduction == REDUCE_PRODUCT || reduction == REDUCE_MIN, totals);

@@ -251,3 +251,13 @@ def test_whole_tensor_comparisons():
 def test_bad_reductions(call, error, message):
     with pytest.raises(error, match=message):
         call(paddle.ones([2, 3]))
+
+
+@pytest.mark.parametrize("name", ["sum", "prod", "max"])
+@pytest.mark.parametrize("shape", [(3, 5), (31, 1, 7), (33, 4), (1, 40, 3), (2, 3, 4, 5)])
+def test_a_small_tensor_gives_the_bits_of_a_strided_one(name, shape):
+    values = np.random.default_rng(0).normal(size=shape).astype("float32")
+    x, strided = paddle.to_tensor(values), paddle.to_tensor(values.repeat(2, -1))[..., ::2]
+    for chosen in range(1, 2 ** len(shape)):
+        axes = [axis for axis in range(len(shape)) if chosen >> axis & 1]
+        assert getattr(x, name)(axes).tobytes() == getattr(strided, name)(axes).tobytes()

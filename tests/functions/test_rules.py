@@ -55,7 +55,7 @@ def test_every_function_of_tensors_is_ruled():
     others = {name for name in FUNCTIONS.keys() - RULED.keys() if hasattr(paddle, name)}
     assert others - {"Tensor"} == {
         *("create_parameter", "disable_static", "enable_grad", "fuse", "in_dynamic_mode"),
-        *("is_compiled_with_cuda", "is_grad_enabled", "no_grad", "tensor"),
+        *("get_include", "is_compiled_with_cuda", "is_grad_enabled", "no_grad", "tensor"),
     }
     assert set(paddle.nn.functional.__all__) <= RULED.keys()
 

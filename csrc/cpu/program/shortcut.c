@@ -245,6 +245,37 @@ bool shortcut_join(const View pieces[], int64_t count, int axis, View *result) {
     return true;
 }
 
+// Over the last axes, or over first ones so short that the primitive takes their rows in turn too.
+bool shortcut_reduce(const View *x, AxisSet axes, Reduction reduction, View *totals) {
+    int64_t count = view_count(x), length = 1;
+    if (!view_is_on_host(x) || !is_small(count, MOST_ELEMENTS) || !view_is_contiguous(x) ||
+        reducible_dtype(x->dtype) != x->dtype)
+        return false;
+    Shape kept;
+    kept.rank = 0;
+    bool are_first = true, are_last = true;
+    for (int axis = 0; axis < x->shape.rank; axis++) {
+        int64_t size = x->shape.sizes[axis];
+        if (has_axis(axes, axis)) {
+            are_first &= kept.rank == 0;
+            length *= size;
+        } else {
+            are_last &= length == 1 || size == 1;
+            kept.sizes[kept.rank++] = size;
+        }
+    }
+    if (!are_last && !(are_first && length < REDUCE_LANES)) return false;
+    if (view_allocate(totals, &host_device, total_dtype(reduction, x->dtype), &kept) != OK)
+        return false;
+    const Reducer *reducer = reducer_for(reduction, x->dtype);
+    int64_t outputs = count / length;
+    if (are_last)
+        reducer->rows((Rows){view_data(x), outputs, length, length}, view_data(totals));
+    else
+        reducer->columns((Rows){view_data(x), length, outputs, outputs}, view_data(totals), true);
+    return true;
+}
+
 typedef union {
     float narrow;
     double wide;

@@ -5,12 +5,14 @@
 #pragma once
 
 #include "core/gather.h"
+#include "ops/reduction.h"
 
 bool shortcut_apply(Op op, const Operand operands[], View *result);
 bool shortcut_cast(const View *x, DType dtype, View *result);
 bool shortcut_select(const View *x, const View *index, int axis, View *result);
 bool shortcut_gather(const Gather *gather, View *result);
 bool shortcut_join(const View pieces[], int64_t count, int axis, View *result);
+bool shortcut_reduce(const View *x, AxisSet axes, Reduction reduction, View *totals);
 
 // These two take any number of contiguous float32 or float64 elements, such as a reduction's
 // totals.
