@@ -90,6 +90,23 @@ def test_an_error_starts_with_the_name(name):
             assert str(error).startswith(f"{RULED[name].__name__}: "), str(each)
 
 
+@pytest.mark.parametrize(
+    ("name", "operands", "expected"),
+    [
+        ("bitwise_and_", (3,), 2),
+        ("bitwise_or_", (3,), 7),
+        ("bitwise_xor_", (3,), 5),
+        ("bitwise_not_", (), -7),
+        ("bitwise_left_shift_", (1, True), 12),
+        ("bitwise_right_shift_", (1, True), 3),
+    ],
+)
+def test_an_in_place_function_takes_its_name_in_the_place_of_out(name, operands, expected):
+    x = paddle.to_tensor([6])
+    assert getattr(paddle, name)(x, *operands, "label") is x
+    assert x.tolist() == [expected]
+
+
 @pytest.mark.parametrize("name", [name for name in RULED if "out" in parameters(name)])
 def test_out(name):
     if name.endswith("_"):

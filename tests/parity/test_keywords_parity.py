@@ -28,6 +28,8 @@ def is_refused(path, keyword):
         find(ours, path)(**{keyword: None, "nothing": None})
     except TypeError as error:
         return repr(keyword) in str(error) and "unexpected keyword" in str(error)
+    except ValueError:  # it takes any keyword, so it ran and refused the value None
+        pass
     return False
 
 

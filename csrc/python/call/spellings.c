@@ -83,6 +83,8 @@ static bool is_vector_or_none(PyObject *argument) {
     return argument == Py_None || (is_tensor(argument) && tensor_view(argument)->shape.rank > 0);
 }
 
+static bool is_text(PyObject *argument) { return PyUnicode_Check(argument); }
+
 static const OtherOrder other_orders[] = {
     {"gather", 1, is_integer, {"x", "dim", "index", "out"}},
     {"index_select", 1, is_integer, {"x", "axis", "index", "name"}},
@@ -90,6 +92,12 @@ static const OtherOrder other_orders[] = {
     {"scatter_", 1, is_integer, {"x", "dim", "index", "src", "reduce", "value"}},
     {"sum", 2, is_bool, {"x", "axis", "keepdim", "dtype", "name"}},
     {"group_norm", 2, is_vector_or_none, {"x", "num_groups", "weight", "bias", "epsilon"}},
+    {"bitwise_and_", 2, is_text, {"x", "y", "name"}},
+    {"bitwise_or_", 2, is_text, {"x", "y", "name"}},
+    {"bitwise_xor_", 2, is_text, {"x", "y", "name"}},
+    {"bitwise_not_", 1, is_text, {"x", "name"}},
+    {"bitwise_left_shift_", 3, is_text, {"x", "y", "is_arithmetic", "name"}},
+    {"bitwise_right_shift_", 3, is_text, {"x", "y", "is_arithmetic", "name"}},
 };
 
 const OtherOrder *find_other_order(const char *function) {
