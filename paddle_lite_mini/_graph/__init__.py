@@ -1,0 +1,1 @@
+"""Exported models: readers make a graph, passes simplify it, and the engine in C runs it."""
