@@ -334,6 +334,7 @@ if _TYPE_CHECKING:
     from . import (
         amp as amp,
         base as base,
+        cuda as cuda,
         device as device,
         distributed as distributed,
         fluid as fluid,
@@ -345,12 +346,17 @@ if _TYPE_CHECKING:
         nn as nn,
         regularizer as regularizer,
         static as static,
+        sysconfig as sysconfig,
         tensor as tensor,
         testing as testing,
         utils as utils,
+        version as version,
         vision as vision,
     )
-    from ._alias import install_as_paddle as install_as_paddle
+    from ._alias import (
+        install_as_paddle as install_as_paddle,
+        load_ipython_extension as load_ipython_extension,
+    )
     from ._files import load as load, save as save
     from ._fuse import fuse as fuse
     from ._headers import get_include as get_include
@@ -365,6 +371,15 @@ if _TYPE_CHECKING:
     )
     from .base.framework import create_parameter as create_parameter
     from .base.param_attr import ParamAttr as ParamAttr
+    from .device import (
+        get_cudnn_version as get_cudnn_version,
+        is_compiled_with_cinn as is_compiled_with_cinn,
+        is_compiled_with_custom_device as is_compiled_with_custom_device,
+        is_compiled_with_distribute as is_compiled_with_distribute,
+        is_compiled_with_ipu as is_compiled_with_ipu,
+        is_compiled_with_rocm as is_compiled_with_rocm,
+        is_compiled_with_xpu as is_compiled_with_xpu,
+    )
 else:
     __getattr__, __dir__ = _loading.on_first_use(
         globals(),
@@ -373,6 +388,7 @@ else:
             "_legacy_C_ops",
             "amp",
             "base",
+            "cuda",
             "device",
             "distributed",
             "fluid",
@@ -384,9 +400,11 @@ else:
             "nn",
             "regularizer",
             "static",
+            "sysconfig",
             "tensor",
             "testing",
             "utils",
+            "version",
             "vision",
         ],
         names={
@@ -395,12 +413,20 @@ else:
             "disable_static": "_modes",
             "enable_grad": "_modes",
             "fuse": "_fuse",
+            "get_cudnn_version": "device",
             "get_include": "_headers",
             "in_dynamic_mode": "_modes",
             "install_as_paddle": "_alias",
+            "is_compiled_with_cinn": "device",
             "is_compiled_with_cuda": "_modes",
+            "is_compiled_with_custom_device": "device",
+            "is_compiled_with_distribute": "device",
+            "is_compiled_with_ipu": "device",
+            "is_compiled_with_rocm": "device",
+            "is_compiled_with_xpu": "device",
             "is_grad_enabled": "_modes",
             "load": "_files",
+            "load_ipython_extension": "_alias",
             "no_grad": "_modes",
             "save": "_files",
             "set_grad_enabled": "_modes",

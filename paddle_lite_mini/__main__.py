@@ -48,18 +48,24 @@ def main() -> None:
     runner = parser.add_subparsers(dest="command").add_parser(
         "run",
         help="run a script or module with `import paddle` resolving to this package",
-        usage="%(prog)s (script | -m module) [argument ...]",
+        usage="%(prog)s [--copying-to] (script | -m module) [argument ...]",
         description="All that follows the script or module is passed to it.",
+    )
+    runner.add_argument(
+        "--copying-to",
+        action="store_true",
+        help="make Tensor.to give a new tensor, as in Paddle 3, rather than convert in place",
     )
     target = runner.add_mutually_exclusive_group(required=True)
     target.add_argument("script", nargs="?", help="a Python file")
     target.add_argument("-m", dest="module", help="a module, found as `python -m` finds it")
-    end = 4 if sys.argv[2:3] == ["-m"] else 3
+    start = 3 if sys.argv[2:3] == ["--copying-to"] else 2
+    end = start + (2 if sys.argv[start : start + 1] == ["-m"] else 1)
     options, arguments = parser.parse_args(sys.argv[1:end]), sys.argv[end:]
     if options.command is None:
         describe()
         return
-    install_as_paddle()
+    install_as_paddle(copying_to=options.copying_to)
     if options.module is not None:
         if options.module[:1] in ("", ".") or not module_exists(options.module):
             runner.error(f"there is no module {options.module!r}")

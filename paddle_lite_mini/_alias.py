@@ -7,13 +7,15 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from ._core import Tensor
-from ._support.not_offered import explain
+from ._core import Tensor, _make_to_copy
+from ._support import not_offered, placeholders
 
 _ALIAS = "paddle"
 _PACKAGE = "paddle_lite_mini"
 
 _OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift"
+
+_copying_to = False
 
 
 def _is_within(name: str, package: str) -> bool:
@@ -49,14 +51,26 @@ class _AliasImporter:
         sys.modules[placeholder.__name__] = module
 
 
-class _MissingNameExplainer:
+class _MissingNameImporter:
     """Goes last, so it sees only those of our names that nothing else could find."""
 
+    @classmethod
+    def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if not _is_within(name, _PACKAGE):
+            return None
+        if placeholders.covers(name):
+            return ModuleSpec(name, cls)  # type: ignore[arg-type]
+        # Under any other name than the one it asked for, `from` lets the error through.
+        asked = _ALIAS + name.removeprefix(_PACKAGE)
+        raise ModuleNotFoundError(not_offered.explain(name), name=asked)
+
     @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> None:
-        if _is_within(name, _PACKAGE):
-            # Under any other name than the one it asked for, `from` lets the error through.
-            raise ModuleNotFoundError(explain(name), name=_ALIAS + name.removeprefix(_PACKAGE))
+    def create_module(spec: ModuleSpec) -> ModuleType:
+        return placeholders.placeholder(spec.name)
+
+    @staticmethod
+    def exec_module(module: ModuleType) -> None:
+        pass
 
 
 def _make_augmented_assignment_rebind() -> None:
@@ -80,7 +94,7 @@ def _extend_to_children() -> None:
         folders = [folder for folder in sys.path if isinstance(folder, str)]
         prelude = (
             f"import sys; sys.path[:] = {folders!a}; "
-            f"import {_PACKAGE}; {_PACKAGE}.install_as_paddle(); "
+            f"import {_PACKAGE}; {_PACKAGE}.install_as_paddle(copying_to={_copying_to}); "
         )
         arguments = [
             prelude + part if isinstance(part, str) and any(e in part for e in entries) else part
@@ -91,20 +105,36 @@ def _extend_to_children() -> None:
     util.spawnv_passfds = start_with_alias
 
 
-def install_as_paddle() -> None:
+def install_as_paddle(*, copying_to: bool = False) -> None:
     """Make `import paddle`, and imports of its submodules, give this package's own modules.
 
-    From then on `x += y` and its like make a new tensor, as they do in Paddle. All this lasts until
-    the process ends, and holds in the children that multiprocessing starts. It raises RuntimeError
+    From then on `x += y` and its like make a new tensor, as they do in Paddle, `__version__` is
+    Paddle's, and training-only names can be imported, though not used. All this lasts until the
+    process ends, and holds in the children that multiprocessing starts. It raises RuntimeError
     if the real Paddle has been imported already.
+
+    Args:
+        copying_to: From now on `Tensor.to` gives a new tensor and leaves its own alone, as in
+            Paddle 3. Code that was written for Paddle 3 may rely on that.
     """
+    global _copying_to
     if _ALIAS in sys.modules and not _is_ours(sys.modules[_ALIAS]):
         raise RuntimeError(
             "install_as_paddle: the real paddle is already imported; call this before importing it"
         )
     if _AliasImporter not in sys.meta_path:
         sys.meta_path.insert(0, _AliasImporter)
-        sys.meta_path.append(_MissingNameExplainer)
+        sys.meta_path.append(_MissingNameImporter)
         _extend_to_children()
     _make_augmented_assignment_rebind()
-    importlib.import_module(_ALIAS)
+    not_offered.has_placeholders = True
+    if copying_to:
+        _copying_to = True
+        _make_to_copy()
+    package: Any = importlib.import_module(_ALIAS)
+    package.__version__ = package.version.full_version
+
+
+def load_ipython_extension(shell: object) -> None:
+    """`%load_ext paddle_lite_mini` calls this, which installs the alias."""
+    install_as_paddle()

@@ -1,17 +1,26 @@
-"""Automatic mixed precision, which model files turn off around their sensitive parts."""
+"""Automatic mixed precision, which has no effect on the CPU, here as in Paddle."""
 
 import contextlib
+import warnings
 from collections.abc import Iterator
 
 from ._support import not_offered as _not_offered
 
-__all__ = ["auto_cast"]
+__all__ = ["auto_cast", "is_bfloat16_supported", "is_float16_supported"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
 
 @contextlib.contextmanager
 def auto_cast(enable: bool = True, *options: object, **named_options: object) -> Iterator[None]:
-    """A `with` block or decorator for `enable=False`. For 16-bit floats, use `Layer.to`."""
+    """A `with` block or decorator that changes no dtype, and warns of that if enabled."""
     if enable:
-        raise NotImplementedError('auto_cast: enable=True is not offered; use model.to("bfloat16")')
+        warnings.warn('auto_cast has no effect on the CPU; use model.to("bfloat16")', stacklevel=3)
     yield
+
+
+def is_bfloat16_supported(device: object = None) -> bool:
+    """Always False, since `auto_cast` never chooses it. Every layer takes 16-bit floats."""
+    return False
+
+
+is_float16_supported = is_bfloat16_supported

@@ -2,7 +2,7 @@
 
 from ._support import not_offered as _not_offered
 
-__all__ = ["get_rank", "get_world_size", "is_initialized"]
+__all__ = ["ParallelEnv", "get_rank", "get_world_size", "is_initialized"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
 
@@ -19,3 +19,15 @@ def get_world_size(group: None = None) -> int:
 def is_initialized() -> bool:
     """Always False."""
     return False
+
+
+class ParallelEnv:
+    """The job of one process."""
+
+    rank = local_rank = device_id = dev_id = 0
+    world_size = nranks = nrings = 1
+    current_endpoint = device_type = ""
+
+    @property
+    def trainer_endpoints(self) -> list[str]:
+        return [self.current_endpoint]

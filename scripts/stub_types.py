@@ -62,7 +62,7 @@ RESULTS = _by_name(
     {
         "None": """
             set_default_dtype set_num_threads set_cache_limit empty_cache synchronize set_value
-            _rebind _assign _combine_rows _refuse_in_fuse""",
+            _rebind _assign _make_to_copy _combine_rows _refuse_in_fuse""",
         "NoReturn": "backward",
         "Self": "to",
         "Any": """

@@ -28,7 +28,7 @@ START = "# isort: off\n"
 END = "# isort: on\n"
 
 # A function is exported unless one of these modules offers it, or it is only a method.
-OTHER_HOMES = ("nn/functional/__init__.py", "device.py", "memory.py")
+OTHER_HOMES = ("nn/functional/__init__.py", "device/__init__.py", "memory.py")
 ALSO_AT_THE_TOP = {"sigmoid", "tanh", "tanh_", "get_device", "set_device"}
 ONLY_METHODS = {"put_along_axis_", "uniform_"}
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import _bootstrap, import_module
 from typing import Any
 
-from .not_offered import not_offered
+from .not_offered import missing_name
 
 # The packages whose modules a call may have to load.
 _LOADED_LATE = ("paddle_lite_mini", "paddle", "numpy", "ml_dtypes", "safetensors", "statistics")
@@ -51,7 +51,7 @@ def on_first_use(
         if name in modules:
             return import_module(f"{package}.{name}")
         if name not in names:
-            raise not_offered(package, name)
+            return missing_name(package, name)
         namespace[name] = getattr(import_module(f"{package}.{names[name]}"), name)
         return namespace[name]
 

@@ -1,7 +1,11 @@
 """What a user is told on asking for a Paddle name that this library lacks."""
 
 from collections.abc import Callable
-from typing import NoReturn
+from functools import partial
+from typing import Any
+
+# install_as_paddle sets this.
+has_placeholders = False
 
 
 def explain(full_name: str) -> str:
@@ -17,10 +21,16 @@ def not_offered(module_name: str, name: str) -> AttributeError:
     return AttributeError(explain(f"{module_name}.{name}"))
 
 
-def missing_name_hook(module_name: str) -> Callable[[str], NoReturn]:
-    """A module `__getattr__` that explains. It raises AttributeError, so `hasattr` is truthful."""
+def missing_name(module_name: str, name: str) -> Any:
+    """A placeholder where the alias has one. Otherwise AttributeError, so `hasattr` is truthful."""
+    if has_placeholders and not name.startswith("_"):
+        from . import placeholders
 
-    def refuse(name: str) -> NoReturn:
-        raise not_offered(module_name, name)
+        if placeholders.covers(full_name := f"{module_name}.{name}"):
+            return placeholders.find(full_name)
+    raise not_offered(module_name, name)
 
-    return refuse
+
+def missing_name_hook(module_name: str) -> Callable[[str], Any]:
+    """A module's `__getattr__`, which explains what the module lacks."""
+    return partial(missing_name, module_name)

@@ -4,8 +4,19 @@ from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 from .._support import loading as _loading
 from . import dlpack, download, unique_name
+from ._checks import require_version, run_check, try_import
+from ._deprecated import deprecated
 
-__all__ = ["cpp_extension", "dlpack", "download", "unique_name"]
+__all__ = [
+    "cpp_extension",
+    "deprecated",
+    "dlpack",
+    "download",
+    "require_version",
+    "run_check",
+    "try_import",
+    "unique_name",
+]
 
 if _TYPE_CHECKING:
     from . import cpp_extension

@@ -34,3 +34,13 @@ def test_the_tour_runs_and_names_complete(monkeypatch, tmp_path):
     assert len(views) == 7 and all("data:image/png" in view for view in views)
     completed = "".join(output.text for output in notebook.cells[-1].outputs).split()
     assert completed == ["from_dlpack", "load", "Linear", "gather_nd", "weight"] * 2
+
+
+def test_load_ext_installs_the_alias(monkeypatch, tmp_path):
+    monkeypatch.setenv("PYTHONPATH", str(PACKAGE_PARENT), prepend=os.pathsep)
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
+    cell = nbformat.v4.new_code_cell(
+        "%load_ext paddle_lite_mini\nimport paddle\nprint(paddle.__name__)"
+    )
+    NotebookClient(nbformat.v4.new_notebook(cells=[cell]), startup_timeout=600).execute()
+    assert [output.text for output in cell.outputs] == ["paddle_lite_mini\n"]

@@ -129,7 +129,6 @@ def test_initializers_fill_an_existing_parameter(initializer, deviation, bound):
         ("F.interpolate(IMAGE, 3, mode='cubic')", ValueError, "interpolate: mode 'cubic'"),
         ("F.interpolate(IMAGE, 3, antialias=True)", NotImplementedError, "antialias"),
         ("F.instance_norm(IMAGE, use_input_stats=False)", NotImplementedError, "running"),
-        ("paddle.amp.auto_cast().__enter__()", NotImplementedError, "auto_cast: enable=True"),
         ("nn.LSTM(2, 4, proj_size=4)", ValueError, "proj_size"),
         ("nn.LSTMCell(2, 4, None, None, None, None, -2)", ValueError, "proj_size"),
         ("F.pad(IMAGE, [5, 0, 0, 0], 'reflect')", ValueError, "pad: cannot pad a size of 5"),

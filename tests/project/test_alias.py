@@ -34,11 +34,10 @@ def test_every_form_of_import_gives_the_same_modules():
 @pytest.mark.parametrize(
     ("statement", "error", "name"),
     [
-        ("import paddle.optimizer", "ModuleNotFoundError", "paddle.optimizer"),
-        ("from paddle.nn import AlphaDropout", "ModuleNotFoundError", "paddle.nn.AlphaDropout"),
-        ("from paddle.static import Program", "ModuleNotFoundError", "paddle.static.Program"),
-        ("import paddle; paddle.inference", "AttributeError", "paddle.inference"),
-        ("import paddle; paddle.jit.save", "AttributeError", "paddle.jit.save"),
+        ("import paddle.geometric", "ModuleNotFoundError", "paddle.geometric"),
+        ("from paddle.nn import Absent", "ModuleNotFoundError", "paddle.nn.Absent"),
+        ("import paddle; paddle.geometric", "AttributeError", "paddle.geometric"),
+        ("import paddle; paddle.device.Stream", "AttributeError", "paddle.device.Stream"),
     ],
 )
 def test_a_missing_name_points_to_the_compatibility_page(statement, error, name):
@@ -72,6 +71,57 @@ def test_the_alias_is_opt_in_and_never_replaces_another_paddle():
 def test_augmented_assignment_rebinds_under_the_alias():
     code = "x = y = mini.to_tensor([2]); y += 1; y *= 2; y **= 2; y |= 1; print(x.item(), y.item())"
     assert run_code(ALIASED + code).split() == ["2", "37"]
+
+
+def test_the_version_is_paddles_under_the_alias():
+    output = run_code(ALIASED + "print(mini.__version__, mini.version.lite_mini_version)")
+    assert output.split() == ["3.3.1", paddle_lite_mini.__version__]
+
+
+def test_run_check(capsys):
+    paddle_lite_mini.utils.run_check()
+    assert "installed successfully" in capsys.readouterr().out
+
+
+CONVERTS = """
+import multiprocessing
+import paddle
+
+def convert():
+    x = paddle.ones([1])
+    print(x.to(x) is x, x.to("float32") is x, x.to("float16").dtype, x.dtype, flush=True)
+
+if __name__ == "__main__":
+    convert()
+    child = multiprocessing.get_context("spawn").Process(target=convert)
+    child.start()
+    child.join()
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected"),
+    [
+        (["converts.py"], "True True paddle.float16 paddle.float16"),
+        (["--copying-to", "converts.py"], "True False paddle.float16 paddle.float32"),
+        (["--copying-to", "-m", "converts"], "True False paddle.float16 paddle.float32"),
+    ],
+)
+def test_the_meaning_of_to(arguments, expected, tmp_path):
+    (tmp_path / "converts.py").write_text(CONVERTS)
+    output = run_python("-m", "paddle_lite_mini", "run", *arguments, cwd=tmp_path)
+    assert output.splitlines() == [expected] * 2
+
+
+def test_layers_still_convert_in_place_when_tensors_do_not():
+    code = """
+        import paddle_lite_mini as mini
+        mini.install_as_paddle(copying_to=True)
+        mini.install_as_paddle()
+        weight = (layer := mini.nn.Linear(2, 2)).weight
+        print(weight.to("float64").dtype, weight.dtype, layer.to("float16") is layer, weight.dtype)
+    """
+    assert run_code(code) == "paddle.float64 paddle.float32 True paddle.float16\n"
 
 
 def test_run_behaves_like_python(tmp_path):

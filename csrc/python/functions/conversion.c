@@ -90,7 +90,7 @@ static Status py_copy_to(Call *call) {
 typedef struct {
     Device *device;
     DType dtype;
-    bool has_dtype, has_blocking;
+    bool has_dtype, has_blocking, dtype_is_text;
 } Destination;
 
 static Status choose_device(Destination *destination, PyObject *place) {
@@ -105,6 +105,7 @@ static Status choose_dtype(Destination *destination, PyObject *dtype) {
     if (dtype == Py_None) return OK;
     if (destination->has_dtype) return fail(TYPE_ERROR, "the dtype is given twice");
     destination->has_dtype = true;
+    destination->dtype_is_text = PyUnicode_Check(dtype);
     return parse_dtype(is_tensor(dtype) ? dtype_object(tensor_view(dtype)->dtype) : dtype,
                        &destination->dtype);
 }
@@ -135,6 +136,15 @@ static Status choose_by_type(Destination *destination, PyObject *argument) {
     return is_device ? choose_device(destination, argument) : choose_dtype(destination, argument);
 }
 
+// Whether to() has Paddle 3's meaning, which install_as_paddle can ask for.
+static bool to_copies;
+
+static Status py_make_to_copy(Call *call) {
+    (void)call;
+    to_copies = true;
+    return OK;
+}
+
 static Status py_to(Call *call) {
     PyObject *self = call->args[0], *positional = call->args[1];
     Destination destination = {0};
@@ -152,8 +162,11 @@ static Status py_to(Call *call) {
     const View *x = tensor_view(self);
     Device *device = destination.device ? destination.device : view_device(x);
     DType dtype = destination.has_dtype ? destination.dtype : x->dtype;
-    if (copy) return give_copy(call, device, dtype);
-    if (device == view_device(x) && dtype == x->dtype) return give_self(call);
+    bool changes = device != view_device(x) || dtype != x->dtype;
+    // Paddle 3 copies for a dtype that is given by name, even if it is the tensor's own.
+    if (copy || (to_copies && (changes || destination.dtype_is_text)))
+        return give_copy(call, device, dtype);
+    if (!changes) return give_self(call);
     if (current_fusion() && !is_deferred(x))
         return refuse_to_fuse("it converts an argument or a captured tensor in place; use cast");
 
@@ -184,5 +197,6 @@ const FunctionSpec conversion_functions[] = {
      py_to, ONLY_METHOD | FUSABLE,
      "Converts this tensor in place and returns it: to(dtype), to(device), to(device, dtype) or\n"
      "to(other). Only copy=True gives a new tensor. Earlier views keep the old data."},
+    {"_make_to_copy", "", py_make_to_copy},
     {0},
 };

@@ -4,17 +4,41 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from . import _core
-from ._core import get_device, set_device, synchronize
-from ._modes import is_compiled_with_cuda
-from ._support import not_offered as _not_offered
+from .. import _core
+from .._core import get_device, set_device, synchronize
+from .._modes import is_compiled_with_cuda
+from .._support import not_offered as _not_offered
+from . import cuda
+from ._builds import (
+    get_all_custom_device_type,
+    get_all_device_type,
+    get_available_custom_device,
+    get_cudnn_version,
+    is_compiled_with_cinn,
+    is_compiled_with_custom_device,
+    is_compiled_with_distribute,
+    is_compiled_with_ipu,
+    is_compiled_with_rocm,
+    is_compiled_with_xpu,
+)
 
 __all__ = [
     "DeviceInfo",
+    "cuda",
     "device_count",
+    "get_all_custom_device_type",
+    "get_all_device_type",
+    "get_available_custom_device",
     "get_available_device",
+    "get_cudnn_version",
     "get_device",
+    "is_compiled_with_cinn",
     "is_compiled_with_cuda",
+    "is_compiled_with_custom_device",
+    "is_compiled_with_distribute",
+    "is_compiled_with_ipu",
+    "is_compiled_with_rocm",
+    "is_compiled_with_xpu",
     "list_devices",
     "set_device",
     "synchronize",
