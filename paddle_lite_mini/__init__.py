@@ -7,9 +7,10 @@ from ._support import loading as _loading
 
 _loading.require_extension()
 
-from . import _moved, _numpy_protocols, _pickling  # noqa: F401 (imported for their effects)
+from . import _late, _moved, _numpy_protocols, _pickling  # noqa: F401 (imported for their effects)
 from ._display.printing import set_printoptions as set_printoptions
 from ._limits import finfo as finfo, iinfo as iinfo
+from ._support import members as _members
 
 # `python -m scripts.write_stub` writes what lies between these two marks.
 # isort: off
@@ -324,6 +325,7 @@ from ._functions.statistics import (
 # isort: on
 
 set_printoptions.__module__ = __name__  # for pickles, since its own module may move
+_members.announce(_late._MEMBERS)
 cat = concat
 newaxis = None
 
@@ -360,6 +362,7 @@ if _TYPE_CHECKING:
     from ._files import load as load, save as save
     from ._fuse import fuse as fuse
     from ._headers import get_include as get_include
+    from ._late import *  # noqa: F403
     from ._modes import (
         disable_static as disable_static,
         enable_grad as enable_grad,
@@ -379,6 +382,14 @@ if _TYPE_CHECKING:
         is_compiled_with_ipu as is_compiled_with_ipu,
         is_compiled_with_rocm as is_compiled_with_rocm,
         is_compiled_with_xpu as is_compiled_with_xpu,
+    )
+    from .nn.functional import (
+        adaptive_avg_pool1d as adaptive_avg_pool1d,
+        conv1d as conv1d,
+        conv2d as conv2d,
+        conv3d as conv3d,
+        group_norm as group_norm,
+        layer_norm as layer_norm,
     )
 else:
     __getattr__, __dir__ = _loading.on_first_use(
@@ -408,6 +419,9 @@ else:
             "vision",
         ],
         names={
+            **{name: home for home, names in _late._EXPORTS.items() for name in names},
+            **dict.fromkeys(("conv1d", "conv2d", "conv3d"), "nn.functional"),
+            **dict.fromkeys(("adaptive_avg_pool1d", "group_norm", "layer_norm"), "nn.functional"),
             "ParamAttr": "base.param_attr",
             "create_parameter": "base.framework",
             "disable_static": "_modes",

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeIs, disjoint_base
 
-from ._functions import creation as _creation, ordering as _ordering, products as _products, random as _random, scatter as _scatter, statistics as _statistics
+from ._functions import attributes as _attributes, creation as _creation, ordering as _ordering, products as _products, random as _random, scatter as _scatter, spellings as _spellings, statistics as _statistics, views as _views
+from ._support.size import Size as _Size
 
 _DType: TypeAlias = dtype
 _DTypeLike: TypeAlias = dtype | str | np.dtype[Any] | type
@@ -55,6 +56,13 @@ class CUDAPlace(Place):
 class FuseError(RuntimeError): ...
 
 @final
+class _ElementCount(int):
+    @overload
+    def __call__(self, dim: None = None) -> _Size: ...
+    @overload
+    def __call__(self, dim: _Integer) -> int: ...
+
+@final
 class _Operation:
     def __new__(cls, body: Callable[..., Any], name: str, in_place: builtins.bool, /) -> Self: ...
     def __call__(self, *args: Any, **kwargs: Any) -> Any: ...
@@ -85,6 +93,7 @@ def _op_table() -> list[dict[str, Any]]: ...
 def _parameter_for(keyword: Any, names: Any) -> str: ...
 def _rebind(t: Tensor, other: Tensor) -> None: ...
 def _refuse_in_fuse(name: str) -> None: ...
+def _restride(x: Tensor, shape: _Integers, strides: _Integers, offset: _Integer) -> Tensor: ...
 def _run_cell(x: Tensor, weight_ih: Tensor, weight_hh: Tensor, bias_ih: Tensor, bias_hh: Tensor, hidden: Tensor, cell: Tensor | None, lengths: Tensor | None, is_reverse: builtins.bool, is_batch_major: builtins.bool) -> Any: ...
 def abs(x: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor: ...
 def abs_(x: Tensor, name: str | None = None) -> Tensor: ...
@@ -361,6 +370,8 @@ mod_ = remainder_
 class Tensor:
     name: str
     stop_gradient: builtins.bool
+    requires_grad: builtins.bool
+    data: Tensor
     def __init__(
         self,
         data: object = ...,
@@ -381,7 +392,7 @@ class Tensor:
     @property
     def ndim(self) -> int: ...
     @property
-    def size(self) -> int: ...
+    def size(self) -> _ElementCount: ...
     @property
     def place(self) -> Place: ...
     @property
@@ -460,26 +471,57 @@ class Tensor:
     def __dlpack__(self, *, stream: Any = None, max_version: tuple[int, int] | None = None, dl_device: tuple[int, int] | None = None, copy: builtins.bool | None = None) -> Any: ...
     def __dlpack_device__(self) -> tuple[int, int]: ...
     def __format__(self, format_spec: Any) -> str: ...
+    def _copy_to(self, place: _PlaceLike, blocking: builtins.bool = True, dtype: _DTypeLike | None = None) -> Tensor: ...
     def _is_initialized(self) -> Tensor: ...
+    def _offset(self) -> int: ...
     def astype(self, dtype: _DTypeLike) -> Tensor: ...
     def backward(self, grad_tensor: object = None, retain_graph: builtins.bool = False, *, dump_backward_graph_path: str | None = None) -> NoReturn: ...
+    def bfloat16(self) -> Tensor: ...
+    def bool(self) -> Tensor: ...
+    def byte(self) -> Tensor: ...
+    def cdouble(self) -> Tensor: ...
+    def cfloat(self) -> Tensor: ...
+    def char(self) -> Tensor: ...
+    def complex128(self) -> Tensor: ...
+    def complex64(self) -> Tensor: ...
     def contiguous(self) -> Tensor: ...
     def copy_(self, other: Tensor, blocking: builtins.bool = True, *, non_blocking: builtins.bool = False) -> Tensor: ...
     def copy_to(self, place: _PlaceLike, blocking: builtins.bool = True, dtype: _DTypeLike | None = None) -> Tensor: ...
     def cpu(self) -> Tensor: ...
     def cuda(self, device_id: int | None = None, blocking: builtins.bool = True) -> Tensor: ...
+    def data_ptr(self) -> int: ...
     def detach(self) -> Tensor: ...
     def dim(self) -> int: ...
+    def double(self) -> Tensor: ...
     def element_size(self) -> int: ...
     def fill_(self, value: _Operand) -> Tensor: ...
+    def float16(self) -> Tensor: ...
+    def float32(self) -> Tensor: ...
+    def float64(self) -> Tensor: ...
+    def half(self) -> Tensor: ...
+    def int16(self) -> Tensor: ...
+    def int32(self) -> Tensor: ...
+    def int64(self) -> Tensor: ...
+    def int8(self) -> Tensor: ...
     def is_contiguous(self) -> builtins.bool: ...
     def item(self, *position: int) -> Any: ...
+    def long(self) -> Tensor: ...
     def ndimension(self) -> int: ...
+    def new_empty(self, shape: _Integers, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
+    def new_full(self, shape: _Integers, fill_value: _Operand | str, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
+    def new_ones(self, shape: _Integers, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
+    def new_zeros(self, shape: _Integers, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
     def numpy(self) -> NDArray[Any]: ...
+    def repeat(input: Tensor, repeats: _Integers) -> Tensor: ...
     def set_value(self, value: _Operand) -> None: ...
+    def short(self) -> Tensor: ...
     def softmax(x: Tensor, dim: _Integer | None = None, dtype: _DTypeLike | None = None, name: str | None = None, *, out: Tensor | None = None, _stacklevel: int = 3) -> Tensor: ...
     def to(self, *args: _PlaceLike | _DTypeLike | Tensor | builtins.bool | None, device: _PlaceLike | None = None, dtype: _DTypeLike | None = None, other: Tensor | None = None, blocking: builtins.bool | None = None, non_blocking: builtins.bool | None = None, copy: builtins.bool = False) -> Self: ...
+    def type_as(self, other: Tensor) -> Tensor: ...
+    def uint8(self) -> Tensor: ...
     def zero_(self) -> Tensor: ...
+    _numel = _attributes._numel
+    _place_str = _attributes._place_str
     abs = abs
     abs_ = abs_
     acos = acos
@@ -494,11 +536,14 @@ class Tensor:
     amin = amin
     angle = angle
     any = any
+    apply = _attributes.apply
+    apply_ = _attributes.apply_
     argmax = argmax
     argmin = argmin
     argsort = _ordering.argsort
     as_complex = as_complex
     as_real = as_real
+    as_strided = _views.as_strided
     asin = asin
     asin_ = asin_
     asinh = asinh
@@ -508,10 +553,15 @@ class Tensor:
     atan_ = atan_
     atanh = atanh
     atanh_ = atanh_
+    atleast_1d = _views.atleast_1d
+    atleast_2d = _views.atleast_2d
+    atleast_3d = _views.atleast_3d
     bernoulli_ = _random.bernoulli_
     bincount = _ordering.bincount
     bitwise_and = bitwise_and
     bitwise_and_ = bitwise_and_
+    bitwise_invert = _spellings.bitwise_invert
+    bitwise_invert_ = _spellings.bitwise_invert_
     bitwise_left_shift = bitwise_left_shift
     bitwise_left_shift_ = bitwise_left_shift_
     bitwise_not = bitwise_not
@@ -529,6 +579,10 @@ class Tensor:
     ceil = ceil
     ceil_ = ceil_
     chunk = chunk
+    clamp = _spellings.clamp
+    clamp_ = _spellings.clamp_
+    clear_grad = _attributes.clear_grad
+    clear_gradient = _attributes.clear_gradient
     clip = clip
     clip_ = clip_
     clone = clone
@@ -543,10 +597,17 @@ class Tensor:
     cumprod_ = cumprod_
     cumsum = cumsum
     cumsum_ = cumsum_
+    detach_ = _attributes.detach_
+    device = _attributes.device
     diag = _creation.diag
+    diagonal = _views.diagonal
+    div = _spellings.div
+    div_ = _spellings.div_
     divide = divide
     divide_ = divide_
     dot = _products.dot
+    dsplit = _views.dsplit
+    eq = _spellings.eq
     equal = equal
     equal_ = equal_
     equal_all = _statistics.equal_all
@@ -561,36 +622,62 @@ class Tensor:
     flatten = flatten
     flatten_ = flatten_
     flip = flip
+    def float(self) -> Tensor: ...
     floor = floor
     floor_ = floor_
     floor_divide = floor_divide
     floor_divide_ = floor_divide_
     floor_mod = floor_mod
+    floor_mod_ = _spellings.floor_mod_
     fmax = fmax
     fmin = fmin
     gather = gather
     gather_nd = gather_nd
+    ge = _spellings.ge
+    ger = _spellings.ger
+    get_device = _attributes.get_device
+    get_strides = _attributes.get_strides
+    grad = _attributes.grad
+    grad_fn = _attributes.grad_fn
+    greater = _spellings.greater
     greater_equal = greater_equal
     greater_equal_ = greater_equal_
     greater_than = greater_than
     greater_than_ = greater_than_
+    gt = _spellings.gt
     heaviside = heaviside
+    hsplit = _views.hsplit
     hypot = hypot
     hypot_ = hypot_
     imag = imag
     index_sample = index_sample
     index_select = index_select
+    def int(self) -> Tensor: ...
     inverse = _products.inverse
     is_complex = is_complex
+    is_cuda = _attributes.is_cuda
+    is_dense = _attributes.is_dense
+    is_dist = _attributes.is_dist
     is_floating_point = is_floating_point
     is_integer = is_integer
+    is_leaf = _attributes.is_leaf
+    is_same_shape = _attributes.is_same_shape
+    is_selected_rows = _attributes.is_selected_rows
+    is_sparse = _attributes.is_sparse
+    is_sparse_coo = _attributes.is_sparse_coo
+    is_sparse_csr = _attributes.is_sparse_csr
     is_tensor = is_tensor
     isclose = isclose
     isfinite = isfinite
     isinf = isinf
     isnan = isnan
+    itemsize = _attributes.itemsize
+    layout = _attributes.layout
+    le = _spellings.le
     lerp = lerp
     lerp_ = lerp_
+    less = _spellings.less
+    less_ = _spellings.less_
     less_equal = less_equal
     less_equal_ = less_equal_
     less_than = less_than
@@ -613,10 +700,12 @@ class Tensor:
     logical_xor = logical_xor
     logical_xor_ = logical_xor_
     logsumexp = _statistics.logsumexp
+    lt = _spellings.lt
     masked_fill = masked_fill
     masked_fill_ = masked_fill_
     masked_select = masked_select
     matmul = matmul
+    matrix_transpose = _views.matrix_transpose
     max = max
     maximum = maximum
     mean = mean
@@ -626,35 +715,47 @@ class Tensor:
     mod = mod
     mod_ = mod_
     moveaxis = moveaxis
+    mul = _spellings.mul
+    mul_ = _spellings.mul_
     multinomial = _random.multinomial
     multiply = multiply
     multiply_ = multiply_
     nan_to_num = nan_to_num
     nan_to_num_ = nan_to_num_
+    narrow = _views.narrow
+    ne = _spellings.ne
     neg = neg
     neg_ = neg_
+    negative = _spellings.negative
     nonzero = nonzero
     norm = _statistics.norm
     normal_ = _random.normal_
     not_equal = not_equal
     not_equal_ = not_equal_
     numel = numel
+    offset = _attributes.offset
     outer = _products.outer
     permute = permute
+    persistable = _attributes.persistable
+    pin_memory = _attributes.pin_memory
     pow = pow
     pow_ = pow_
     prod = prod
     put_along_axis = _scatter.put_along_axis
     put_along_axis_ = _scatter.put_along_axis_
     rank = _creation.rank
+    ravel = _views.ravel
     real = real
     reciprocal = reciprocal
     reciprocal_ = reciprocal_
     remainder = remainder
     remainder_ = remainder_
     repeat_interleave = repeat_interleave
+    requires_grad_ = _attributes.requires_grad_
     reshape = reshape
     reshape_ = reshape_
+    resize_ = _views.resize_
+    reverse = _spellings.reverse
     roll = roll
     round = round
     round_ = round_
@@ -665,6 +766,8 @@ class Tensor:
     scatter = _scatter.scatter
     scatter_ = _scatter.scatter_
     scatter_nd_add = _scatter.scatter_nd_add
+    set_ = _views.set_
+    sgn = _spellings.sgn
     sigmoid = sigmoid
     sigmoid_ = sigmoid_
     sign = sign
@@ -676,6 +779,7 @@ class Tensor:
     softmax_ = softmax_
     sort = _ordering.sort
     split = split
+    split_with_sizes = _views.split_with_sizes
     sqrt = sqrt
     sqrt_ = sqrt_
     square = square
@@ -683,18 +787,25 @@ class Tensor:
     squeeze = squeeze
     squeeze_ = squeeze_
     std = _statistics.std
+    stride = _attributes.stride
     strided_slice = strided_slice
+    sub = _spellings.sub
+    sub_ = _spellings.sub_
     subtract = subtract
     subtract_ = subtract_
     sum = sum
+    swapaxes = _spellings.swapaxes
+    swapdims = _spellings.swapdims
     t = t
     t_ = t_
     take = take
     take_along_axis = take_along_axis
+    take_along_dim = _spellings.take_along_dim
     tan = tan
     tan_ = tan_
     tanh = tanh
     tanh_ = tanh_
+    tensor_split = _views.tensor_split
     tile = tile
     tolist = tolist
     topk = _ordering.topk
@@ -704,16 +815,23 @@ class Tensor:
     tril_ = _creation.tril_
     triu = _creation.triu
     triu_ = _creation.triu_
+    true_divide = _spellings.true_divide
     trunc = trunc
     trunc_ = trunc_
     unbind = unbind
     unflatten = unflatten
+    unfold = _views.unfold
     uniform_ = _random.uniform_
     unique = _ordering.unique
     unsqueeze = unsqueeze
     unsqueeze_ = unsqueeze_
     unstack = unstack
+    value = _attributes.value
     var = _statistics.var
     view = view
+    view_as = _views.view_as
+    view_as_complex = _spellings.view_as_complex
+    view_as_real = _spellings.view_as_real
+    vsplit = _views.vsplit
     where = where
     where_ = where_

@@ -32,7 +32,11 @@ sys.modules[__name__].__class__ = _Callable
 
 
 def __dir__() -> list[str]:
-    return [name for name, value in vars(paddle_lite_mini).items() if _is_function(name, value)]
+    return [name for name in dir(paddle_lite_mini) if _is_function(name, _find(name))]
+
+
+def _find(name: str) -> object:
+    return getattr(paddle_lite_mini, name, None)
 
 
 def _is_function(name: str, value: object) -> bool:
@@ -40,6 +44,6 @@ def _is_function(name: str, value: object) -> bool:
 
 
 def __getattr__(name: str) -> Any:
-    if _is_function(name, value := vars(paddle_lite_mini).get(name)):
+    if _is_function(name, value := _find(name)):
         return value
     raise not_offered(__name__, name)

@@ -24,7 +24,7 @@ PARAMETERS = _by_name(
         "_Operand | str": "fill_value",
         "_Index": "index indices embedding.x",
         "_Integer": """
-            axis dim dim0 dim1 axis0 axis1 start_axis stop_axis chunks num
+            _restride.offset axis dim dim0 dim1 axis0 axis1 start_axis stop_axis chunks num
             repeat_interleave.output_size""",
         "_Integers": """
             shape perm dims axes starts ends strides source destination shifts repeats repeat_times
@@ -71,7 +71,7 @@ RESULTS = _by_name(
         "builtins.bool": """
             is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",
-        "int": "dim ndimension element_size get_num_threads _kernel_count",
+        "int": "dim ndimension data_ptr _offset element_size get_num_threads _kernel_count",
         "builtins.complex": "__complex__",
         "str": "get_default_dtype get_instruction_set __format__ _parameter_for",
         "dtype": "_as_dtype",

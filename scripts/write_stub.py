@@ -1,4 +1,4 @@
-"""Write _core.pyi, and the exports of __init__.py, from the functions of the built package.
+"""Write _core.pyi, _late.py and the exports of __init__.py, from the built package's functions.
 
 python -m scripts.write_stub [--check]
 
@@ -9,10 +9,12 @@ stub_template.pyi.in. The list of names in docs/compatibility.md is rewritten to
 import argparse
 import ast
 import inspect
+import json
 import pkgutil
 import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -29,8 +31,16 @@ END = "# isort: on\n"
 
 # A function is exported unless one of these modules offers it, or it is only a method.
 OTHER_HOMES = ("nn/functional/__init__.py", "device/__init__.py", "memory.py")
+LATE_HOMES = ("linalg.py",)
 ALSO_AT_THE_TOP = {"sigmoid", "tanh", "tanh_", "get_device", "set_device"}
-ONLY_METHODS = {"put_along_axis_", "uniform_"}
+ONLY_METHODS = {
+    *("erfinv_", "exponential_", "fill_diagonal_", "fill_diagonal_tensor", "fill_diagonal_tensor_"),
+    *("put_along_axis_", "random_", "split_with_sizes", "top_p_sampling", "uniform_"),
+}
+
+# These modules of _functions/ load with the package. The others load on first use. A module
+# exports its operations, or else what its `__all__` lists.
+EARLY = ("creation", "ordering", "products", "random", "scatter", "statistics")
 
 BINARY_OPERATORS = "add sub mul truediv floordiv mod and or xor lshift rshift"
 
@@ -46,6 +56,7 @@ def import_parts() -> tuple[ModuleType, list[ModuleType]]:
 
 core, python_modules = import_parts()
 Function = type(core.add)
+members = import_module(f"{PACKAGE.name}._support.members")
 OPS = {row["name"] for row in core._op_table()}
 
 
@@ -112,21 +123,32 @@ def methods() -> Iterator[str]:
         for form in ("", "r", "i"):
             yield f"def __{form}{operator}__(self, other: _Operand, /) -> Tensor: ..."
     for name, value in sorted(vars(core.Tensor).items()):
-        if isinstance(value, Function):
-            yield f"{name} = {name}" if getattr(core, name, None) is value else definition(value)
-        elif isinstance(value, core._Operation):
-            yield f"{name} = _{short_name(value.__module__)}.{value.__name__}"
+        if isinstance(value, members.attribute):
+            kind = value.read.__annotations__["return"].replace("Device", "_Device")
+            yield f"@property\n    def {name}(self) -> {kind}: ..."
+        elif isinstance(value, Function):
+            is_shared = getattr(core, value.__name__, None) is value
+            yield f"{name} = {value.__name__}" if is_shared else definition(value)
+        elif name in members.added:
+            yield f"{name} = _{home_of(value.__name__)}.{value.__name__}"
+
+
+def home_of(member: str) -> str:
+    """The module that defines a member of Tensor, or else that gives a function this name."""
+    value = members.added[member]
+    holders = [module.__name__ for module in python_modules if vars(module).get(member) is value]
+    return short_name(value.__module__ if value.__module__ in holders else holders[0])
 
 
 def stub() -> str:
-    # Methods that are the module's functions come last, so that their names hide no type.
-    members = sorted(methods(), key=lambda line: not line.startswith("def "))
-    modules = [short_name(module.__name__) for module in python_modules if operations_of(module)]
+    # Methods that have the name of a type, or are the module's functions, come last to hide no type.
+    lines = sorted(methods(), key=lambda line: bool(re.match(r"def (bool|float|int)\(|\w+ =", line)))
+    modules = sorted({*re.findall(r"= _(\w+)\.", " ".join(lines))})
     return Template(TEMPLATE.read_text("utf-8")).substitute(
         modules=", ".join(f"{name} as _{name}" for name in modules),
         dtypes="\n".join(f"{k}: dtype" for k, v in vars(core).items() if type(v) is core.dtype),
         functions="\n".join(functions()),
-        methods="\n    ".join(members),
+        methods="\n    ".join(lines),
     )
 
 
@@ -139,7 +161,8 @@ def exports() -> str:
     hidden = ONLY_METHODS.union(*map(offered_by, OTHER_HOMES)) - ALSO_AT_THE_TOP
     sources = {"_core": list(vars(core))}
     for module in python_modules:
-        sources[f"_functions.{short_name(module.__name__)}"] = operations_of(module)
+        if (name := short_name(module.__name__)) in EARLY:
+            sources[f"_functions.{name}"] = operations_of(module)
     text = ""
     for source, names in sources.items():
         if public := sorted(name for name in set(names) - hidden if not name.startswith("_")):
@@ -149,11 +172,53 @@ def exports() -> str:
     return f"{before}{START}{text}\n{END}{rest.partition(END)[2]}"
 
 
+def wrapped(items: list[str], indent: int) -> str:
+    margin = " " * indent
+    unbroken = " ".join(f"{item},".replace(" ", "\0") for item in items)
+    text = textwrap.fill(unbroken, 100, initial_indent=margin, subsequent_indent=margin)
+    return text.replace("\0", " ")
+
+
+def late_table(title: str, homes: dict[str, list[str]]) -> str:
+    rows = (
+        f'    "_functions.{home}": (\n{wrapped([*map(json.dumps, names)], 8)}\n    ),\n'
+        for home, names in homes.items()
+        if names
+    )
+    return f"{title} = {{\n{''.join(rows)}}}\n"
+
+
+def late_names() -> str:
+    modules = {short_name(module.__name__): module for module in python_modules}
+    hidden = ONLY_METHODS.union(*map(offered_by, LATE_HOMES)) - ALSO_AT_THE_TOP
+    exported = {
+        home: sorted({*getattr(module, "__all__", operations_of(module))} - hidden)
+        for home, module in modules.items()
+        if home not in EARLY
+    }
+    added = {k: sorted(name for name in members.added if home_of(name) == k) for k in exported}
+    imports = "".join(
+        f"    from ._functions.{home} import (\n"
+        f"{wrapped([f'{name} as {name}' for name in names], 8)}\n    )\n"
+        for home, names in exported.items()
+        if names
+    )
+    return (
+        '"""Where the functions, and the members of Tensor, that load on first use are.\n\n'
+        'Written by `python -m scripts.write_stub`.\n"""\n\n'
+        "from typing import TYPE_CHECKING as _TYPE_CHECKING\n\n"
+        f"{late_table('_EXPORTS', exported)}\n{late_table('_MEMBERS', added)}\n"
+        f"if _TYPE_CHECKING:\n{imports}"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--check", action="store_true", help="write nothing, and fail if stale")
     check = parser.parse_args().check
-    for path, text in (PACKAGE / "_core.pyi", stub()), (PACKAGE / "__init__.py", exports()):
+    files = {"_core.pyi": stub(), "_late.py": late_names(), "__init__.py": exports()}
+    for name, text in files.items():
+        path = PACKAGE / name
         if not check:
             path.write_text(text, "utf-8")
         elif path.read_text("utf-8") != text:

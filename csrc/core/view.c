@@ -42,6 +42,33 @@ Status view_borrow(View *view, void *first, bool read_only, void (*release_owner
     return OK;
 }
 
+Status view_set_strides(View *view, const Shape *strides) {
+    TRY(shape_check(&view->shape));
+    if (strides->rank != view->shape.rank)
+        return fail(VALUE_ERROR, "shape %s needs as many strides, not %s",
+                    shape_text(&view->shape).text, shape_text(strides).text);
+    int64_t item_size = dtype_size(view->dtype);
+    if (view->offset % item_size)
+        return fail(VALUE_ERROR, "the offset is in bytes, and must be that of a whole element");
+    if (view_count(view) == 0) {
+        view->offset = 0;
+        view_set_contiguous_strides(view);
+        return OK;
+    }
+    int64_t lowest = view->offset / item_size, highest = lowest, reach;
+    bool overflows = false;
+    for (int axis = 0; axis < strides->rank; axis++) {
+        int64_t steps = view->shape.sizes[axis] - 1;
+        view->strides[axis] = steps ? strides->sizes[axis] : 1;
+        overflows |= __builtin_mul_overflow(steps, view->strides[axis], &reach);
+        int64_t *end = reach < 0 ? &lowest : &highest;
+        overflows |= __builtin_add_overflow(*end, reach, end);
+    }
+    if (!overflows && lowest >= 0 && highest < (int64_t)view->storage->bytes / item_size) return OK;
+    return fail(VALUE_ERROR, "shape %s with strides %s reaches outside the tensor's memory",
+                shape_text(&view->shape).text, shape_text(strides).text);
+}
+
 Status view_broadcast(View *view, const Shape *shape) {
     int added = shape->rank - view->shape.rank;
     bool fits = added >= 0;

@@ -79,6 +79,7 @@ Status view_borrow(View *view, void *first, bool read_only, void (*release_owner
 
 // These change how a view reads its storage, and nothing else.
 void view_set_contiguous_strides(View *view);
+Status view_set_strides(View *view, const Shape *strides); // checks them, the shape and the offset
 Status view_broadcast(View *view, const Shape *shape);
 Status view_insert_axis(View *view, int axis, int64_t size); // with stride 0
 void view_remove_axis(View *view, int axis);                 // keeping its first position

@@ -1,6 +1,7 @@
 #include "python/tensor_type.h"
 
 #include "python/objects/tensor.h"
+#include "python/protocols/element_count.h"
 #include "python/protocols/slots.h"
 
 #include <structmember.h>
@@ -56,6 +57,7 @@ Status add_tensor_type(PyObject *module) {
         .slots = slots,
     };
     SCOPED_OBJECT(base);
+    TRY(add_element_count_type(module));
     TRY(make_base(&base));
     tensor_type = (PyTypeObject *)PyType_FromSpecWithBases(&spec, base);
     return tensor_type ? check(PyModule_AddType(module, tensor_type)) : ALREADY_RAISED;

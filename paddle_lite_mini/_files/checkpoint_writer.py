@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core import Tensor
+from .._core import Tensor, _ElementCount
+from .._support.device_name import Device
 from .._support.host import Array, named_bits
 from .checkpoint_format import (
     DTYPE_MARK,
@@ -21,6 +22,7 @@ from .checkpoint_format import (
 from .streams import Writer
 
 _PLAIN_TYPES = (type(None), bool, int, float, complex, str, bytes)
+_BASES: dict[type, type] = {_ElementCount: int, Device: str}
 
 
 def encode(obj: Any) -> Any:
@@ -70,7 +72,15 @@ def _is_plain(value: Any) -> bool:
     return type(value) in _PLAIN_TYPES
 
 
+def _undressed(value: Any) -> Any:
+    """`x.size` as an int and `x.device` as a str, in tuples too."""
+    if type(value) is tuple:
+        return tuple(_BASES.get(type(item), lambda same: same)(item) for item in value)
+    return _BASES[type(value)](value) if type(value) in _BASES else value
+
+
 def _checked_key(key: Any) -> Any:
+    key = _undressed(key)
     items = [key]
     for item in items:
         if type(item) in (tuple, frozenset):
@@ -90,7 +100,7 @@ class _Encoder:
         if isinstance(value, Tensor):
             self.tensor_count += 1
             return (str(value.name), _stored_form(value))
-        if _is_plain(value):
+        if _is_plain(value := _undressed(value)):
             return value
         if isinstance(value, np.ndarray):
             return self._encode_array(value)

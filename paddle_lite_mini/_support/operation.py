@@ -12,6 +12,7 @@ from numpy.exceptions import AxisError
 from .. import _core
 from .._core import Tensor
 from .host import Array, as_tensor
+from .members import add_member
 from .parsing import PlaceLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -44,6 +45,15 @@ def operation(body: _Function) -> _Function:
     return cast(_Function, functools.update_wrapper(made, body))
 
 
+def in_place(plain: _Function) -> _Function:
+    """The form of an operation that puts the result in its first argument."""
+    body = vars(plain)["__wrapped__"]
+    made = functools.update_wrapper(_core._Operation(body, plain.__name__, True), body)
+    name = f"{plain.__name__}_"
+    vars(made).update(__name__=name, __qualname__=name, __doc__=f"{plain.__name__}, in place.")
+    return cast(_Function, made)
+
+
 def aliased(function: _Function) -> _Function:
     """Let a constructor or a layer's method take the keyword aliases that operations take."""
     code = function.__code__
@@ -63,7 +73,7 @@ def aliased(function: _Function) -> _Function:
 
 def method(function: _Function) -> _Function:
     """Install `function` on Tensor under its own name, and return it unchanged."""
-    setattr(Tensor, function.__name__, function)
+    add_member(function.__name__, function)
     return function
 
 

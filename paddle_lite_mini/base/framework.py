@@ -66,15 +66,6 @@ class Parameter(Tensor):
         return cls(tensor, **settings)
 
     @property
-    def data(self) -> Tensor:
-        """A plain tensor over the same memory. The parameter shares that of one assigned here."""
-        return self.detach()
-
-    @data.setter
-    def data(self, tensor: Tensor) -> None:
-        _rebind(self, tensor)
-
-    @property
     def trainable(self) -> bool:
         return not self.stop_gradient
 

@@ -142,6 +142,7 @@ PARTS = [
         "_files",
         "_functions",
         "_fuse",
+        "_late",
         "_moved",
         "_numpy_protocols",
         "_pickling",

@@ -29,12 +29,23 @@ static Status py_cast(Call *call) {
     return give_cast(call, dtype);
 }
 
-static Status py_astype(Call *call) {
-    DType dtype;
+static inline Status cast_unless_same(Call *call, DType dtype) {
     TRY(require_tensor(call->args[0], "self"));
-    TRY(parse_dtype(call->args[1], &dtype));
     return dtype == tensor_view(call->args[0])->dtype ? give_self(call) : give_cast(call, dtype);
 }
+
+static Status py_astype(Call *call) {
+    DType dtype;
+    TRY(parse_dtype(call->args[1], &dtype));
+    return cast_unless_same(call, dtype);
+}
+
+static Status py_type_as(Call *call) {
+    TRY(require_tensor(call->args[1], "other"));
+    return cast_unless_same(call, tensor_view(call->args[1])->dtype);
+}
+
+static Status py_as_named(Call *call) { return cast_unless_same(call, (DType)call->spec->variant); }
 
 static Status py_clone(Call *call) {
     TRY(require_tensor(call->args[0], "x"));
@@ -176,10 +187,36 @@ static Status py_to(Call *call) {
     return give_self(call);
 }
 
+#define AS(name, DTYPE)                                                                            \
+    {name, "self", py_as_named, ONLY_METHOD | FUSABLE, "astype, to the dtype so named.", DTYPE}
+
 const FunctionSpec conversion_functions[] = {
     {"cast", "x, dtype", py_cast, METHOD | IN_PLACE | REBINDS | FUSABLE, "x, converted to dtype."},
     {"astype", "self, dtype", py_astype, ONLY_METHOD | FUSABLE,
      "A copy converted to dtype, or this very tensor if it has that dtype."},
+    {"type_as", "self, other", py_type_as, ONLY_METHOD | FUSABLE, "astype, to the dtype of other."},
+    AS("bool", DTYPE_BOOL),
+    AS("uint8", DTYPE_UINT8),
+    AS("byte", DTYPE_UINT8),
+    AS("int8", DTYPE_INT8),
+    AS("char", DTYPE_INT8),
+    AS("int16", DTYPE_INT16),
+    AS("short", DTYPE_INT16),
+    AS("int32", DTYPE_INT32),
+    AS("int", DTYPE_INT32),
+    AS("int64", DTYPE_INT64),
+    AS("long", DTYPE_INT64),
+    AS("float16", DTYPE_FLOAT16),
+    AS("half", DTYPE_FLOAT16),
+    AS("bfloat16", DTYPE_BFLOAT16),
+    AS("float32", DTYPE_FLOAT32),
+    AS("float", DTYPE_FLOAT32),
+    AS("float64", DTYPE_FLOAT64),
+    AS("double", DTYPE_FLOAT64),
+    AS("complex64", DTYPE_COMPLEX64),
+    AS("cfloat", DTYPE_COMPLEX64),
+    AS("complex128", DTYPE_COMPLEX128),
+    AS("cdouble", DTYPE_COMPLEX128),
     {"clone", "x, name=None", py_clone, METHOD | FUSABLE, "A copy of x."},
     {"detach", "self", py_detach, ONLY_METHOD | FUSABLE, "Another tensor over the same memory."},
     {"contiguous", "self", py_contiguous, ONLY_METHOD | FUSABLE,
@@ -191,6 +228,8 @@ const FunctionSpec conversion_functions[] = {
     {"copy_to", "self, place, blocking=True, dtype=None", py_copy_to, ONLY_METHOD | FUSABLE,
      "A new tensor on place.\n\nPassing dtype is deprecated; use cast(dtype), then "
      "copy_to(place)."},
+    {"_copy_to", "self, place, blocking=True, dtype=None", py_copy_to, ONLY_METHOD | FUSABLE,
+     "Paddle's name for copy_to."},
     {"to",
      "self, *args, device=None, dtype=None, other=None, blocking=None, non_blocking=None, "
      "copy=False",

@@ -19,13 +19,15 @@ static Status parse_fill_value(PyObject *object, Scalar *value) {
     return parse_scalar(number ? number : object, "fill_value", value);
 }
 
-// `options` are dtype, name, device and requires_grad; the first and third override the defaults.
-static Status create(Call *call, const Shape *shape, DType dtype, Device *device) {
+// `rest` is any fill value, then dtype, name, device and requires_grad, which override the
+// defaults.
+static Status create(Call *call, PyObject *const rest[], const Shape *shape, DType dtype,
+                     Device *device) {
     Content content = (Content)call->spec->variant;
-    PyObject *const *options = call->args + (content == GIVEN ? 2 : 1);
+    PyObject *const *options = rest + (content == GIVEN);
     Scalar value = integer_scalar(content == ONES);
     bool requires_grad;
-    if (content == GIVEN) TRY(parse_fill_value(call->args[1], &value));
+    if (content == GIVEN) TRY(parse_fill_value(rest[0], &value));
     TRY(parse_optional_dtype(options[0], &dtype));
     TRY(parse_place(options[2], &device));
     TRY(parse_flag(options[3], &requires_grad));
@@ -48,7 +50,7 @@ static Status create_shaped(Call *call) {
     Shape shape;
     TRY(parse_integers(call->args[0], "shape", &shape));
     DType dtype = call->spec->variant == GIVEN ? dtype_for_filling(call->args[1]) : default_dtype;
-    return create(call, &shape, dtype, default_device);
+    return create(call, call->args + 1, &shape, dtype, default_device);
 }
 
 // It reads no element, so a fused function may call it.
@@ -56,7 +58,15 @@ static Status create_like(Call *call) {
     TRY(require_tensor(call->args[0], "x"));
     const View *x = tensor_view(call->args[0]);
     Shape shape = x->shape;
-    return create(call, &shape, x->dtype, view_device(x));
+    return create(call, call->args + 1, &shape, x->dtype, view_device(x));
+}
+
+static Status create_beside(Call *call) {
+    Shape shape;
+    TRY(require_tensor(call->args[0], "self"));
+    TRY(parse_integers(call->args[1], "size", &shape));
+    const View *x = tensor_view(call->args[0]);
+    return create(call, call->args + 2, &shape, x->dtype, view_device(x));
 }
 
 #define OPTIONS "dtype=None, name=None, *, device=None, requires_grad=False, pin_memory=False"
@@ -76,5 +86,13 @@ const FunctionSpec creation_functions[] = {
      "A tensor with the shape, dtype and place of x, whose values are not set.", UNSET},
     {"full_like", "x, fill_value, " OPTIONS, create_like, 0,
      "One value throughout, with the shape, dtype and place of x.", GIVEN},
+    {"new_zeros", "self, shape, " OPTIONS, create_beside, ONLY_METHOD | SPREADS,
+     "zeros, with the dtype and place of this tensor.", ZEROS},
+    {"new_ones", "self, shape, " OPTIONS, create_beside, ONLY_METHOD | SPREADS,
+     "ones, with the dtype and place of this tensor.", ONES},
+    {"new_empty", "self, shape, " OPTIONS, create_beside, ONLY_METHOD | SPREADS,
+     "empty, with the dtype and place of this tensor.", UNSET},
+    {"new_full", "self, shape, fill_value, " OPTIONS, create_beside, ONLY_METHOD,
+     "full, with the dtype and place of this tensor.", GIVEN},
     {0},
 };

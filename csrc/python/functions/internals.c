@@ -63,6 +63,18 @@ static Status rebind(Call *call) {
     return OK;
 }
 
+// Any view of a tensor's storage. The offset is in bytes, from the start of that.
+static Status restride(Call *call) {
+    SCOPED_VIEW(view);
+    Shape strides;
+    TRY(parse_tensor(call->args[0], "x", &view));
+    TRY(parse_integers(call->args[1], "shape", &view.shape));
+    TRY(parse_integers(call->args[2], "stride", &strides));
+    TRY(parse_integer(call->args[3], "offset", &view.offset));
+    TRY(view_set_strides(&view, &strides));
+    return tensor_wrap(&view, &call->result);
+}
+
 static Status assign(Call *call) {
     SCOPED_VIEW(target);
     SCOPED_VIEW(source);
@@ -78,6 +90,7 @@ const FunctionSpec internal_functions[] = {
     {"_borrow_array", "t", borrow_array},
     {"_adopt_array", "array, dtype=None", adopt_array},
     {"_rebind", "t, other", rebind},
+    {"_restride", "x, shape, strides, offset", restride},
     {"_assign", "target, source", assign},
     {0},
 };

@@ -9,6 +9,7 @@
 
 static Status py_expand(Call *call) { return give_changed_by(call, "shape", expand); }
 static Status py_tile(Call *call) { return give_changed_by(call, "repeat_times", tile); }
+static Status py_repeat(Call *call) { return give_changed_by(call, "repeats", tile); }
 
 static Status py_expand_as(Call *call) {
     SCOPED_VIEW(x);
@@ -55,6 +56,7 @@ const FunctionSpec repeat_functions[] = {
     {"flip", "x, axis, name=None", py_flip, METHOD, "A copy of x, reversed along each axis given."},
     {"tile", "x, repeat_times, name=None", py_tile, METHOD,
      "The whole of x, repeated along each of its last axes."},
+    {"repeat", "input, repeats", py_repeat, ONLY_METHOD | SPREADS, "tile, as x.repeat(2, 3)."},
     {"repeat_interleave", "x, repeats, axis=None, name=None, *, output_size=None",
      py_repeat_interleave, METHOD,
      "Each position along an axis, repeated in place; repeats is one count, or one for each."},

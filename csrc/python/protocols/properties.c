@@ -9,6 +9,7 @@
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
 #include "python/parse/numbers.h"
+#include "python/protocols/element_count.h"
 #include "python/protocols/slots.h"
 
 static PyObject *list_of(const int64_t integers[MAX_RANK], int count) {
@@ -30,7 +31,8 @@ static PyObject *get_strides(PyObject *self, void *closure) {
 }
 
 static PyObject *get_size(PyObject *self, void *closure) {
-    return PyLong_FromLongLong(view_count(tensor_view(self)));
+    PyObject *count;
+    return element_count_of(tensor_view(self)->shape, &count) == OK ? count : NULL;
 }
 
 static PyObject *get_ndim(PyObject *self, void *closure) {
@@ -66,14 +68,34 @@ static int set_name(PyObject *self, PyObject *name, void *closure) {
     return 0;
 }
 
-static PyObject *get_stop_gradient(PyObject *self, void *closure) {
-    return PyBool_FromLong(((Tensor *)self)->stop_gradient);
+// The closure is the name of the flag's opposite, or null.
+static PyObject *get_stop_gradient(PyObject *self, void *opposite) {
+    return PyBool_FromLong(((Tensor *)self)->stop_gradient != (opposite != NULL));
 }
 
-static int set_stop_gradient(PyObject *self, PyObject *flag, void *closure) {
-    Status status = flag ? parse_flag(flag, &((Tensor *)self)->stop_gradient)
-                         : fail(TYPE_ERROR, "it cannot be deleted");
-    if (status != OK) raise_status("stop_gradient", status);
+static int set_stop_gradient(PyObject *self, PyObject *given, void *opposite) {
+    bool flag = false;
+    Status status = given ? parse_flag(given, &flag) : fail(TYPE_ERROR, "it cannot be deleted");
+    if (status == OK)
+        ((Tensor *)self)->stop_gradient = flag != (opposite != NULL);
+    else
+        raise_status(opposite ? opposite : "stop_gradient", status);
+    return status == OK ? 0 : -1;
+}
+
+static PyObject *get_data(PyObject *self, void *closure) {
+    return PyObject_CallMethod(self, "detach", NULL);
+}
+
+static int set_data(PyObject *self, PyObject *tensor, void *closure) {
+    SCOPED_VIEW(view);
+    Status status =
+        tensor ? parse_tensor(tensor, "it", &view) : fail(TYPE_ERROR, "it cannot be deleted");
+    if (status == OK && current_fusion()) status = refuse_to_fuse("it replaces a tensor's memory");
+    if (status == OK)
+        tensor_rebind(self, &view);
+    else
+        raise_status("data", status);
     return status == OK ? 0 : -1;
 }
 
@@ -87,13 +109,17 @@ static PyObject *get_view(PyObject *self, void *spec) { return call_spec(spec, &
 const PyGetSetDef tensor_properties[] = {
     {"shape", get_shape, NULL, "The size of each dimension, as a new list."},
     {"strides", get_strides, NULL, "The step along each dimension, in elements."},
-    {"size", get_size, NULL, "The number of elements."},
+    {"size", get_size, NULL, "The number of elements. Called, it gives the shape, or one size."},
     {"ndim", get_ndim, NULL, "The number of dimensions."},
     {"dtype", get_dtype, NULL, "The type of the elements."},
     {"place", get_place, NULL, "The device that holds the elements."},
     {"name", get_name, set_name, "A label, unique unless it was set."},
     {"stop_gradient", get_stop_gradient, set_stop_gradient,
      "A flag that is kept, and has no effect."},
+    {"requires_grad", get_stop_gradient, set_stop_gradient, "The opposite of stop_gradient.",
+     "requires_grad"},
+    {"data", get_data, set_data,
+     "A plain tensor over the same memory. This one shares that of a tensor assigned here."},
     {"T", get_view, NULL, "A view with the axes reversed.", (void *)&reversed_spec},
     {"mT", get_view, NULL, "A view with the last two axes swapped.", (void *)&matrices_spec},
     {"__dict__", PyObject_GenericGetDict, PyObject_GenericSetDict},
@@ -145,6 +171,18 @@ static Status is_contiguous(Call *call) {
     return own(PyBool_FromLong(view_is_contiguous(&x)), &call->result);
 }
 
+static Status byte_offset(Call *call) {
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    return own(PyLong_FromLongLong(x.offset), &call->result);
+}
+
+static Status data_ptr(Call *call) {
+    SCOPED_VIEW(x);
+    TRY(parse_tensor(call->args[0], "self", &x));
+    return own(PyLong_FromSize_t((uintptr_t)x.storage->memory + (size_t)x.offset), &call->result);
+}
+
 static Status check_is_tensor(Call *call) {
     return own(PyBool_FromLong(is_tensor(call->args[0])), &call->result);
 }
@@ -161,6 +199,9 @@ const FunctionSpec property_functions[] = {
      "Whether it has elements. An output that a custom operator leaves out has none."},
     {"is_contiguous", "self", is_contiguous, ONLY_METHOD,
      "Whether the elements lie one after another, in row-major order."},
+    {"_offset", "self", byte_offset, ONLY_METHOD,
+     "The bytes from the start of its memory to the first element."},
+    {"data_ptr", "self", data_ptr, ONLY_METHOD, "The address of the first element."},
     {"numel", "x, name=None", numel, METHOD, "The number of elements, as a 0-d int64 tensor."},
     {"is_tensor", "x", check_is_tensor, METHOD, "Whether x is a Tensor."},
     {"is_integer", "x", is_of_kind, METHOD, "Whether x holds integers.", KIND_INT},

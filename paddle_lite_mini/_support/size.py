@@ -1,0 +1,46 @@
+"""What `x.size()` gives."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Iterable
+from typing import Any, SupportsIndex
+
+
+class Size(list[int]):
+    """A shape. It is a list that also joins with, and equals, a tuple."""
+
+    __module__ = "paddle_lite_mini"
+
+    def __init__(self, sizes: Iterable[SupportsIndex] = (), /) -> None:
+        super().__init__(map(operator.index, sizes))
+
+    def numel(self) -> int:
+        return math.prod(self)
+
+    def __getitem__(self, key: Any) -> Any:
+        found = super().__getitem__(key)
+        return Size(found) if isinstance(key, slice) else found
+
+    def __add__(self, other: Any) -> Any:
+        if not isinstance(other, list | tuple):
+            return NotImplemented
+        return Size([*self, *other])
+
+    def __radd__(self, other: Any) -> Any:
+        return Size(other) + self if isinstance(other, list | tuple) else NotImplemented
+
+    def __mul__(self, times: SupportsIndex) -> Size:
+        return Size(super().__mul__(times))
+
+    __rmul__ = __mul__
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(list(other) if isinstance(other, tuple) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return super().__ne__(list(other) if isinstance(other, tuple) else other)
+
+    def __repr__(self) -> str:
+        return f"paddle.Size({list(self)})"
