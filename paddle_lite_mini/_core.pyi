@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, TypeIs, disjoint_base
 
-from ._functions import attributes as _attributes, creation as _creation, ordering as _ordering, products as _products, random as _random, scatter as _scatter, spellings as _spellings, statistics as _statistics, views as _views
+from ._functions import attributes as _attributes, creation as _creation, ordering as _ordering, products as _products, random as _random, scatter as _scatter, statistics as _statistics, views as _views
+from ._support.device_name import Device as _Device
 from ._support.size import Size as _Size
 
 _DType: TypeAlias = dtype
@@ -474,10 +475,11 @@ class Tensor:
     def _copy_to(self, place: _PlaceLike, blocking: builtins.bool = True, dtype: _DTypeLike | None = None) -> Tensor: ...
     def _is_initialized(self) -> Tensor: ...
     def _offset(self) -> int: ...
+    @property
+    def _place_str(self) -> str: ...
     def astype(self, dtype: _DTypeLike) -> Tensor: ...
     def backward(self, grad_tensor: object = None, retain_graph: builtins.bool = False, *, dump_backward_graph_path: str | None = None) -> NoReturn: ...
     def bfloat16(self) -> Tensor: ...
-    def bool(self) -> Tensor: ...
     def byte(self) -> Tensor: ...
     def cdouble(self) -> Tensor: ...
     def cfloat(self) -> Tensor: ...
@@ -491,6 +493,8 @@ class Tensor:
     def cuda(self, device_id: int | None = None, blocking: builtins.bool = True) -> Tensor: ...
     def data_ptr(self) -> int: ...
     def detach(self) -> Tensor: ...
+    @property
+    def device(self) -> _Device: ...
     def dim(self) -> int: ...
     def double(self) -> Tensor: ...
     def element_size(self) -> int: ...
@@ -498,13 +502,25 @@ class Tensor:
     def float16(self) -> Tensor: ...
     def float32(self) -> Tensor: ...
     def float64(self) -> Tensor: ...
+    @property
+    def grad(self) -> Tensor | None: ...
+    @property
+    def grad_fn(self) -> None: ...
     def half(self) -> Tensor: ...
     def int16(self) -> Tensor: ...
     def int32(self) -> Tensor: ...
     def int64(self) -> Tensor: ...
     def int8(self) -> Tensor: ...
     def is_contiguous(self) -> builtins.bool: ...
+    @property
+    def is_cuda(self) -> bool: ...
+    @property
+    def is_leaf(self) -> bool: ...
     def item(self, *position: int) -> Any: ...
+    @property
+    def itemsize(self) -> int: ...
+    @property
+    def layout(self) -> str: ...
     def long(self) -> Tensor: ...
     def ndimension(self) -> int: ...
     def new_empty(self, shape: _Integers, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
@@ -512,6 +528,10 @@ class Tensor:
     def new_ones(self, shape: _Integers, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
     def new_zeros(self, shape: _Integers, dtype: _DTypeLike | None = None, name: str | None = None, *, device: _PlaceLike | None = None, requires_grad: builtins.bool = False, pin_memory: builtins.bool = False) -> Tensor: ...
     def numpy(self) -> NDArray[Any]: ...
+    @property
+    def offset(self) -> int: ...
+    @property
+    def persistable(self) -> bool: ...
     def repeat(input: Tensor, repeats: _Integers) -> Tensor: ...
     def set_value(self, value: _Operand) -> None: ...
     def short(self) -> Tensor: ...
@@ -521,7 +541,6 @@ class Tensor:
     def uint8(self) -> Tensor: ...
     def zero_(self) -> Tensor: ...
     _numel = _attributes._numel
-    _place_str = _attributes._place_str
     abs = abs
     abs_ = abs_
     acos = acos
@@ -560,8 +579,8 @@ class Tensor:
     bincount = _ordering.bincount
     bitwise_and = bitwise_and
     bitwise_and_ = bitwise_and_
-    bitwise_invert = _spellings.bitwise_invert
-    bitwise_invert_ = _spellings.bitwise_invert_
+    bitwise_invert = bitwise_not
+    bitwise_invert_ = bitwise_not_
     bitwise_left_shift = bitwise_left_shift
     bitwise_left_shift_ = bitwise_left_shift_
     bitwise_not = bitwise_not
@@ -573,15 +592,16 @@ class Tensor:
     bitwise_xor = bitwise_xor
     bitwise_xor_ = bitwise_xor_
     bmm = _products.bmm
+    def bool(self) -> Tensor: ...
     broadcast_to = broadcast_to
     cast = cast
     cast_ = cast_
     ceil = ceil
     ceil_ = ceil_
     chunk = chunk
-    clamp = _spellings.clamp
-    clamp_ = _spellings.clamp_
-    clear_grad = _attributes.clear_grad
+    clamp = clip
+    clamp_ = clip_
+    clear_grad = _attributes.clear_gradient
     clear_gradient = _attributes.clear_gradient
     clip = clip
     clip_ = clip_
@@ -598,16 +618,15 @@ class Tensor:
     cumsum = cumsum
     cumsum_ = cumsum_
     detach_ = _attributes.detach_
-    device = _attributes.device
     diag = _creation.diag
     diagonal = _views.diagonal
-    div = _spellings.div
-    div_ = _spellings.div_
+    div = divide
+    div_ = divide_
     divide = divide
     divide_ = divide_
     dot = _products.dot
     dsplit = _views.dsplit
-    eq = _spellings.eq
+    eq = equal
     equal = equal
     equal_ = equal_
     equal_all = _statistics.equal_all
@@ -627,24 +646,22 @@ class Tensor:
     floor_ = floor_
     floor_divide = floor_divide
     floor_divide_ = floor_divide_
-    floor_mod = floor_mod
-    floor_mod_ = _spellings.floor_mod_
+    floor_mod = remainder
+    floor_mod_ = remainder_
     fmax = fmax
     fmin = fmin
     gather = gather
     gather_nd = gather_nd
-    ge = _spellings.ge
-    ger = _spellings.ger
+    ge = greater_equal
+    ger = _products.outer
     get_device = _attributes.get_device
     get_strides = _attributes.get_strides
-    grad = _attributes.grad
-    grad_fn = _attributes.grad_fn
-    greater = _spellings.greater
+    greater = greater_than
     greater_equal = greater_equal
     greater_equal_ = greater_equal_
     greater_than = greater_than
     greater_than_ = greater_than_
-    gt = _spellings.gt
+    gt = greater_than
     heaviside = heaviside
     hsplit = _views.hsplit
     hypot = hypot
@@ -655,29 +672,25 @@ class Tensor:
     def int(self) -> Tensor: ...
     inverse = _products.inverse
     is_complex = is_complex
-    is_cuda = _attributes.is_cuda
     is_dense = _attributes.is_dense
-    is_dist = _attributes.is_dist
+    is_dist = _attributes.is_sparse
     is_floating_point = is_floating_point
     is_integer = is_integer
-    is_leaf = _attributes.is_leaf
     is_same_shape = _attributes.is_same_shape
-    is_selected_rows = _attributes.is_selected_rows
+    is_selected_rows = _attributes.is_sparse
     is_sparse = _attributes.is_sparse
-    is_sparse_coo = _attributes.is_sparse_coo
-    is_sparse_csr = _attributes.is_sparse_csr
+    is_sparse_coo = _attributes.is_sparse
+    is_sparse_csr = _attributes.is_sparse
     is_tensor = is_tensor
     isclose = isclose
     isfinite = isfinite
     isinf = isinf
     isnan = isnan
-    itemsize = _attributes.itemsize
-    layout = _attributes.layout
-    le = _spellings.le
+    le = less_equal
     lerp = lerp
     lerp_ = lerp_
-    less = _spellings.less
-    less_ = _spellings.less_
+    less = less_than
+    less_ = less_than_
     less_equal = less_equal
     less_equal_ = less_equal_
     less_than = less_than
@@ -700,7 +713,7 @@ class Tensor:
     logical_xor = logical_xor
     logical_xor_ = logical_xor_
     logsumexp = _statistics.logsumexp
-    lt = _spellings.lt
+    lt = less_than
     masked_fill = masked_fill
     masked_fill_ = masked_fill_
     masked_select = masked_select
@@ -712,31 +725,29 @@ class Tensor:
     min = min
     minimum = minimum
     mm = _products.mm
-    mod = mod
-    mod_ = mod_
+    mod = remainder
+    mod_ = remainder_
     moveaxis = moveaxis
-    mul = _spellings.mul
-    mul_ = _spellings.mul_
+    mul = multiply
+    mul_ = multiply_
     multinomial = _random.multinomial
     multiply = multiply
     multiply_ = multiply_
     nan_to_num = nan_to_num
     nan_to_num_ = nan_to_num_
     narrow = _views.narrow
-    ne = _spellings.ne
+    ne = not_equal
     neg = neg
     neg_ = neg_
-    negative = _spellings.negative
+    negative = neg
     nonzero = nonzero
     norm = _statistics.norm
     normal_ = _random.normal_
     not_equal = not_equal
     not_equal_ = not_equal_
     numel = numel
-    offset = _attributes.offset
     outer = _products.outer
     permute = permute
-    persistable = _attributes.persistable
     pin_memory = _attributes.pin_memory
     pow = pow
     pow_ = pow_
@@ -755,7 +766,7 @@ class Tensor:
     reshape = reshape
     reshape_ = reshape_
     resize_ = _views.resize_
-    reverse = _spellings.reverse
+    reverse = flip
     roll = roll
     round = round
     round_ = round_
@@ -767,7 +778,7 @@ class Tensor:
     scatter_ = _scatter.scatter_
     scatter_nd_add = _scatter.scatter_nd_add
     set_ = _views.set_
-    sgn = _spellings.sgn
+    sgn = sign
     sigmoid = sigmoid
     sigmoid_ = sigmoid_
     sign = sign
@@ -789,18 +800,18 @@ class Tensor:
     std = _statistics.std
     stride = _attributes.stride
     strided_slice = strided_slice
-    sub = _spellings.sub
-    sub_ = _spellings.sub_
+    sub = subtract
+    sub_ = subtract_
     subtract = subtract
     subtract_ = subtract_
     sum = sum
-    swapaxes = _spellings.swapaxes
-    swapdims = _spellings.swapdims
+    swapaxes = transpose
+    swapdims = transpose
     t = t
     t_ = t_
     take = take
     take_along_axis = take_along_axis
-    take_along_dim = _spellings.take_along_dim
+    take_along_dim = take_along_axis
     tan = tan
     tan_ = tan_
     tanh = tanh
@@ -815,7 +826,7 @@ class Tensor:
     tril_ = _creation.tril_
     triu = _creation.triu
     triu_ = _creation.triu_
-    true_divide = _spellings.true_divide
+    true_divide = divide
     trunc = trunc
     trunc_ = trunc_
     unbind = unbind
@@ -830,8 +841,8 @@ class Tensor:
     var = _statistics.var
     view = view
     view_as = _views.view_as
-    view_as_complex = _spellings.view_as_complex
-    view_as_real = _spellings.view_as_real
+    view_as_complex = as_complex
+    view_as_real = as_real
     vsplit = _views.vsplit
     where = where
     where_ = where_

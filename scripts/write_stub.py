@@ -142,7 +142,9 @@ def home_of(member: str) -> str:
 
 def stub() -> str:
     # Methods that have the name of a type, or are the module's functions, come last to hide no type.
-    lines = sorted(methods(), key=lambda line: bool(re.match(r"def (bool|float|int)\(|\w+ =", line)))
+    lines = sorted(
+        methods(), key=lambda line: bool(re.match(r"def (bool|float|int)\(|\w+ =", line))
+    )
     modules = sorted({*re.findall(r"= _(\w+)\.", " ".join(lines))})
     return Template(TEMPLATE.read_text("utf-8")).substitute(
         modules=", ".join(f"{name} as _{name}" for name in modules),

@@ -12,13 +12,23 @@ from .._support.dtypes import DTypeLike
 from .._support.host import Array
 from .._support.operation import operation
 from .._support.parsing import PlaceLike
-
 from .._support.size import Size
 
 __all__ = [
-    "BFloat16Tensor", "BoolTensor", "ByteTensor", "CharTensor", "DoubleTensor", "FloatTensor",
-    "HalfTensor", "IntTensor", "LongTensor", "ShortTensor",
-    "Size", "as_tensor", "asarray", "from_numpy",
+    "BFloat16Tensor",
+    "BoolTensor",
+    "ByteTensor",
+    "CharTensor",
+    "DoubleTensor",
+    "FloatTensor",
+    "HalfTensor",
+    "IntTensor",
+    "LongTensor",
+    "ShortTensor",
+    "Size",
+    "as_tensor",
+    "asarray",
+    "from_numpy",
 ]
 
 
