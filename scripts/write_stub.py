@@ -124,8 +124,9 @@ def methods() -> Iterator[str]:
             yield f"def __{form}{operator}__(self, other: _Operand, /) -> Tensor: ..."
     for name, value in sorted(vars(core.Tensor).items()):
         if isinstance(value, members.attribute):
-            kind = value.read.__annotations__["return"].replace("Device", "_Device")
-            yield f"@property\n    def {name}(self) -> {kind}: ..."
+            kind = value.read.__annotations__["return"]
+            kind = {"bool": "builtins.bool", "Device": "_Device"}.get(kind, kind)
+            yield f"{name}: _attribute[{kind}]"
         elif isinstance(value, Function):
             is_shared = getattr(core, value.__name__, None) is value
             yield f"{name} = {value.__name__}" if is_shared else definition(value)
@@ -141,7 +142,7 @@ def home_of(member: str) -> str:
 
 
 def stub() -> str:
-    # Methods that have the name of a type, or are the module's functions, come last to hide no type.
+    # Methods that are named as types, or are the module's functions, come last to hide no type.
     lines = sorted(
         methods(), key=lambda line: bool(re.match(r"def (bool|float|int)\(|\w+ =", line))
     )

@@ -78,7 +78,8 @@ def crop(
     name: str | None = None,
 ) -> Tensor:
     """A copy of a box of x. A size of -1 reaches to the end."""
-    sizes: Any = checked(x).shape if shape is None else shape
+    x = checked(x)
+    sizes: Any = x.shape if shape is None else shape
     starts: Any = [0] * x.ndim if offsets is None else offsets
     if not len(sizes) == len(starts) == x.ndim:
         raise ValueError(f"shape and offsets must each have {x.ndim} numbers")

@@ -53,10 +53,8 @@ def described(result):
 
 def test_every_function_of_tensors_is_ruled():
     others = {name for name in FUNCTIONS.keys() - RULED.keys() if hasattr(paddle, name)}
-    assert others - {"Tensor"} == {
-        *("create_parameter", "disable_static", "enable_grad", "fuse", "in_dynamic_mode"),
-        *("get_include", "is_compiled_with_cuda", "is_grad_enabled", "no_grad", "tensor"),
-    }
+    firsts = {name: [*inspect.signature(FUNCTIONS[name]).parameters][:1] for name in others}
+    assert {name for name in others if firsts[name] in (["x"], ["input"])} == set()
     assert set(paddle.nn.functional.__all__) <= RULED.keys()
 
 

@@ -26,20 +26,25 @@ REFUSALS = (
 
 # These touch files or devices, or change a setting for the whole process.
 LEFT_OUT = {
-    *("save", "load", "cuda", "seed", "install_as_paddle"),
+    *("save", "load", "cuda", "seed", "manual_seed", "install_as_paddle", "load_ipython_extension"),
     *("set_default_dtype", "set_device", "set_num_threads", "set_printoptions"),
 }
 
 
 def find_functions():
     found = {}
-    for owner in (Tensor, functional, paddle):
+    for owner in (functional, paddle, Tensor):
         for name in dir(owner):
             if name.startswith("_") or name in LEFT_OUT:
                 continue
             function = getattr(owner, name)
-            if callable(function) and not isinstance(function, type):
-                found[name] = function
+            if not callable(function) or isinstance(function, type):
+                continue
+            is_synonym = name != function.__name__ and hasattr(owner, function.__name__)
+            if owner is not functional and is_synonym:
+                continue
+            if found.setdefault(name, function) is not function:
+                found[f"{owner.__name__}.{name}"] = function
     return found | {
         "Tensor": lambda data, dtype=None, place=None: Tensor(data, dtype, place),
         "x[key]": lambda x, where: Tensor.__getitem__(x, where),
@@ -50,7 +55,7 @@ def find_functions():
         "x @ y": lambda x, y: Tensor.__matmul__(x, y),
         "x.to(dtype)": lambda x, dtype: Tensor.to(x, dtype),
         "repr": lambda x: repr(x),
-        "asarray": lambda x: Tensor.__array__(x),
+        "np.asarray": lambda x: Tensor.__array__(x),
         "memoryview": lambda x: memoryview(x),
         "fused": paddle.fuse(
             lambda x, y, index: (paddle.gather(x, index) * y).tanh().cast("float16")
@@ -164,7 +169,7 @@ def calls(name, count, seed=0, odd=ODD):
     required = [p.name for p in parameters if p.default is p.empty and p.kind != p.KEYWORD_ONLY]
     for number in range(count):
         makers = {key: choose.choice(USUAL.get(key, USUAL["x"])) for key in required}
-        if name in ("concat", "cat", "stack"):
+        if name in ("concat", "stack"):
             makers[required[0]] = USUAL["inputs"][0]
         for parameter in choose.sample(parameters, min(number % 3, len(parameters))):
             makers[parameter.name] = choose.choice(odd)
