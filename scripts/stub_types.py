@@ -53,6 +53,7 @@ PARAMETERS = _by_name(
         "Any": """
             steps stream __array__.dtype scale_factor interpolate.size upsample.size
             adaptive_avg_pool2d.output_size adaptive_avg_pool3d.output_size
+            adaptive_max_pool3d.output_size
             adaptive_max_pool2d.output_size""",
     }
 )
@@ -67,7 +68,7 @@ RESULTS = _by_name(
         "Self": "to",
         "Any": """
             item tolist _run_cell nonzero to_dlpack __dlpack__ _call_fused max_pool1d max_pool2d
-            adaptive_max_pool1d adaptive_max_pool2d""",
+            max_pool3d adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d""",
         "builtins.bool": """
             is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",

@@ -215,6 +215,16 @@ OP(hardswish,            1, SAME,    NO,  F32, YES,   YES,   6, 0,
    "x, name=None", "x * relu6(x + 3) / 6.")
 OP(hardtanh,             3, SAME,    NO,  F32, YES,   NO,    1, IN_PLACE,
    "x, min=-1.0, max=1.0, name=None", "x, kept within [min, max].")
+OP(celu,                 2, SAME,    NO,  F32, YES,   NO,   20, 0,
+   "x, alpha=1.0, name=None", "x where it is positive, and alpha * expm1(x / alpha) elsewhere.")
+OP(hardshrink,           2, SAME,    NO,  F32, YES,   NO,    1, 0,
+   "x, threshold=0.5, name=None", "0 where |x| is at most threshold, and x elsewhere.")
+OP(softshrink,           2, SAME,    NO,  F32, YES,   NO,    1, 0,
+   "x, threshold=0.5, name=None", "x, moved towards 0 by threshold but not past it.")
+OP(softsign,             1, SAME,    NO,  F32, YES,   NO,    4, 0,
+   "x, name=None", "x / (1 + |x|).")
+OP(thresholded_relu,     3, SAME,    NO,  F32, YES,   NO,    1, IN_PLACE,
+   "x, threshold=1.0, value=0.0, name=None", "value where x is at most threshold, and x elsewhere.")
 OP(mish,                 1, SAME,    NO,  F32, YES,   NO,   24, 0,
    "x, name=None", "x * tanh(softplus(x)).")
 OP(softplus,             3, SAME,    NO,  F32, YES,   YES,  40, 0,

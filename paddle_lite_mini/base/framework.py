@@ -23,6 +23,7 @@ class Parameter(Tensor):
     """
 
     persistable = True
+    block = None  # a static graph's, which model code passes on to initializers
     is_distributed = False
     regularizer: object = None
     do_model_average = True
@@ -93,13 +94,13 @@ def make_parameter(
     device: Any = None,
 ) -> Parameter:
     """A new, initialised parameter, named after `owner` unless `attr` names it."""
-    from ..nn.initializer import Constant, XavierUniform
+    from ..nn.initializer import Constant, XavierUniform, _global_fills
 
     attr = ParamAttr._to_attr(attr)
     dtype = _as_dtype(get_default_dtype() if dtype is None else dtype)
     parameter = Parameter(_empty(shape, dtype, device), attr.trainable)
-    fill = attr.initializer or default_initializer or (Constant() if is_bias else XavierUniform())
-    fill(parameter)
+    fill = attr.initializer or _global_fills["bias" if is_bias else "weight"] or default_initializer
+    (fill or (Constant() if is_bias else XavierUniform()))(parameter)
     key = f"{owner}.{'b' if is_bias else 'w'}"
     parameter.name = attr.name or unique_name._generate_with(name_counts, key)
     parameter.optimize_attr["learning_rate"] = attr.learning_rate

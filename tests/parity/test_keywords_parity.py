@@ -94,6 +94,25 @@ VALUES = by_name(
         "side": ["right"],
         "name": ["label"],
         "self": DATA,
+        # The losses, and the rarer functions of nn.functional.
+        "logit logits other input1 input2 positive negative anchor variance": [floats(3, 3)],
+        "label labels": [
+            floats(3, 3),
+            np.array([2, 0, 2]),
+            np.array([[2], [0], [2]]),
+            np.array([1, -1, 1]),
+        ],
+        "reduction": ["none"],
+        "norm_type local_response_norm.size seg_num": [2],
+        "margin delta gamma label_smoothing l2_reg random_u": [0.25],
+        "multi_label_margin_loss.label": [np.array([[1, 0, -1]] * 3)],
+        "bilinear.x2 bilinear.x1": [floats(3, 3)],
+        "bilinear.weight": [floats(4, 3, 3)],
+        "zeropad2d.padding": [[1, 0, 2, 1]],
+        "gather_tree.ids gather_tree.parents": [np.array([[[1, 0]], [[0, 0]]])],
+        "log_loss.input log_loss.label": [floats(3, 1)],
+        "flash_attn_qkvpacked.return_softmax": [],  # not offered
+        "qkv": [floats(1, 2, 3, 2, 4)],
         "batch_norm.bias": [floats(3)],
         "instance_norm.running_mean instance_norm.running_var instance_norm.use_input_stats"
         " instance_norm.data_format": [],  # Paddle ignores these
@@ -114,6 +133,9 @@ NEEDS_MORE = {"interpolate": 1, "upsample": 1, "where": 2, "where_": 2}
 
 # Their results are random, or no tensors, or the call changes the process.
 LEFT_OUT = ("rand", "uniform", "normal", "bernoulli", "multinomial", "dropout", "empty", "seed")
+LEFT_OUT += ("gumbel", "rrelu", "fractional")
+# Their arguments must suit each other, so they have tables of their own; rms_norm needs a GPU.
+LEFT_OUT += ("ctc_", "rnnt_", "hsigmoid", "with_loss", "unpool", "rms_norm")
 LEFT_OUT += ("einsum", "meshgrid", "Tensor.to", "Tensor.item")  # these take *args
 LEFT_OUT += (
     "info",

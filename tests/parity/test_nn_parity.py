@@ -2,44 +2,14 @@
 
 import functools
 import inspect
-import itertools
 
 import numpy as np
 import paddle as real
 import pytest
-from core_oracle import eval_strictly
+from nn_oracle import BOOLS, assert_same, assert_same_layer, evaluate, spellings
 
 import paddle_lite_mini as ours
 
-
-def evaluate(library, expression, **more):
-    """`x(2, 3)` is a random tensor, the same on both libraries, and `t` is to_tensor."""
-    random = np.random.default_rng(0)
-
-    def x(*shape, dtype="float32"):
-        return library.to_tensor(random.standard_normal(shape).astype(dtype))
-
-    names = {"paddle": library, "nn": library.nn, "F": library.nn.functional, "x": x}
-    names |= {"t": library.to_tensor, "ops": library.vision.ops}
-    return eval_strictly(library, expression, names | more)
-
-
-def assert_same(actual, expected, note):
-    if isinstance(expected, tuple | list):
-        assert type(actual).__name__ == type(expected).__name__, note
-        for part, expected_part in zip(actual, expected, strict=True):
-            assert_same(part, expected_part, note)
-        return
-    actual, expected = actual.numpy(), expected.numpy()
-    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype), note
-    np.testing.assert_allclose(actual, expected, rtol=1e-4, atol=2e-5, err_msg=note)
-
-
-def spellings(template, *choices):
-    return [template.format(*choice) for choice in itertools.product(*choices)]
-
-
-BOOLS = (False, True)
 PADDINGS = (0, 1, [2, 1], [0, 1, 1, 0], [[0, 0], [0, 0], [1, 2], [0, 1]], "'SAME'", "'valid'")
 RESIZES = (
     *(f"size={size}" for size in ([13, 5], [1, 1], [7, 30], [21, 22], "t([3, 4], 'int32')")),
@@ -293,27 +263,7 @@ LAYERS = [
 
 @pytest.mark.parametrize(("constructor", "call"), LAYERS, ids=[layer for layer, _ in LAYERS])
 def test_layers(constructor, call):
-    with ours.utils.unique_name.guard(), real.utils.unique_name.guard():
-        mine, theirs = evaluate(ours, constructor), evaluate(real, constructor)
-    assert repr(mine).replace("paddle.float32", "float32") == repr(theirs)
-    assert mine.full_name() == theirs.full_name()
-    assert describe_state(mine) == describe_state(theirs)
-
-    random = np.random.default_rng(1)
-    for key, tensor in theirs.state_dict().items():
-        values = random.uniform(0.5 if "variance" in key else -0.5, 1, tensor.shape)
-        tensor.set_value(values.astype("float32"))
-    state = {key: tensor.numpy() for key, tensor in theirs.state_dict().items()}
-    assert mine.set_state_dict(state) == ([], [])
-    for mode in ("train", "eval"):
-        for layer in (mine, theirs):
-            getattr(layer, mode)()
-        assert_same(evaluate(ours, call, m=mine), evaluate(real, call, m=theirs), mode)
-        assert_same([*mine.state_dict().values()], [*theirs.state_dict().values()], mode)
-
-
-def describe_state(layer):
-    return [(key, t.name, list(t.shape), t.stop_gradient) for key, t in layer.state_dict().items()]
+    assert_same_layer(constructor, call)
 
 
 @pytest.mark.parametrize(

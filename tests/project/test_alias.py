@@ -48,7 +48,7 @@ def test_a_missing_name_points_to_the_compatibility_page(statement, error, name)
 
 def test_hasattr_is_truthful():
     assert not hasattr(paddle_lite_mini, "optimizer")
-    assert not hasattr(paddle_lite_mini.nn.functional, "ctc_loss")
+    assert not hasattr(paddle_lite_mini.nn.functional, "moe_permute")
     assert hasattr(paddle_lite_mini.nn, "Linear")
 
 

@@ -156,6 +156,10 @@ EXACT = {
     "leaky_relu": lambda x, slope: np.where(x > 0, x, slope * x),
     "hardsigmoid": lambda x, slope, offset: clip(slope * x + offset, 0, 1),
     "hardtanh": clip,
+    "hardshrink": lambda x, limit: np.where(abs(x) <= limit, 0, x),
+    "softshrink": lambda x, limit: x - clip(x, -limit, limit),
+    "softsign": lambda x: x / (1 + abs(x)),
+    "thresholded_relu": lambda x, limit, value: np.where(x <= limit, value, x),
 }
 
 # These get floats in a wider dtype, and must match to within a few units in the last place.
@@ -186,6 +190,7 @@ APPROXIMATE = {
     "erf": erf,
     "angle": lambda x: np.angle(x if x.dtype.kind == "c" else x + 0),
     "elu": elu,
+    "celu": lambda x, alpha: np.where(x > 0, x, alpha * np.expm1(x / alpha)),
     "selu": lambda x, scale, alpha: scale * elu(x, alpha),
     "gelu": gated(normal_cdf),
     "gelu_tanh": gated(lambda x: sigmoid(np.sqrt(8 / PI) * (x + 44715 * x**3 / 10**6))),
@@ -203,6 +208,10 @@ PARAMETERS = {
     "nan_to_num": (5, 7, 9),
     "leaky_relu": (2.25,),
     "elu": (1.75,),
+    "celu": (1.75,),
+    "hardshrink": (1.25,),
+    "softshrink": (1.25,),
+    "thresholded_relu": (1.5, 3),
     "selu": (1.25, 2.5),
     "hardsigmoid": (1.25, 0.5),
     "hardtanh": (1.5, 3),

@@ -5,6 +5,11 @@ BODY T NAME(relu6)(T x) { return NAME(within)(x, 0, 6); }
 BODY T NAME(leaky_relu)(T x, T slope) { return NAME(pick)(x > 0, x, slope * x); }
 BODY T NAME(hardswish)(T x) { return x * (NAME(relu6)(x + 3) / 6); }
 BODY T NAME(hardsigmoid)(T x, T slope, T offset) { return NAME(within)(slope * x + offset, 0, 1); }
+BODY T NAME(hardshrink)(T x, T limit) { return NAME(pick)(NAME(abs)(x) <= limit, 0, x); }
+BODY T NAME(softshrink)(T x, T limit) { return x - NAME(clip)(x, -limit, limit); }
+BODY T NAME(softsign)(T x) { return x / (1 + NAME(abs)(x)); }
+BODY T NAME(thresholded_relu)(T x, T limit, T value) { return NAME(pick)(x <= limit, value, x); }
+BODY T NAME(celu)(T x, T alpha) { return NAME(pick)(x >= 0, x, alpha * NAME(expm1)(x / alpha)); }
 
 // Within 1.1 ULP; worst at -0.284578174.
 BODY T NAME(elu)(T x, T alpha) { return NAME(pick)(x >= 0, x, alpha * NAME(expm1_of_negative)(x)); }

@@ -22,6 +22,10 @@ static const struct {
     {"index", "indices"},
     {"source", "value"},
     {"tensors", "input"},
+    {"input", "logit"},
+    {"target", "label"},
+    {"x1", "x"},
+    {"x2", "y"},
     // Axes and shapes.
     {"dim", "axis"},
     {"dims", "axis"},
@@ -48,6 +52,7 @@ static const struct {
     // Numbers.
     {"ord", "p"},
     {"eps", "epsilon"},
+    {"lambd", "threshold"},
     {"from", "min"},
     {"to", "max"},
     {"end", "stop"},
@@ -66,6 +71,7 @@ static const struct {
     {"recurse", "include_sublayers"},
     {"persistent", "persistable"},
     {"module", "sublayer"},
+    {"module", "layer"},
     {"modules", "sublayers"},
     {"sequential", "sublayers"},
 };

@@ -92,7 +92,7 @@ static Status avg_pool1d(Call *call) {
     return average(call, call->args[5], call->args[4], 0, NULL);
 }
 
-static Status avg_pool2d(Call *call) {
+static Status avg_pool(Call *call) {
     double divisor = 0;
     if (call->args[6] != Py_None) {
         TRY(parse_double(call->args[6], "divisor_override", &divisor));
@@ -251,15 +251,21 @@ const FunctionSpec window_functions[] = {
     {"max_pool2d", SLIDING "return_mask=False, ceil_mode=False, data_format='NCHW', name=None",
      max_pool, 0,
      "The maximum of each window and, with return_mask, its position in the flattened plane.", 2},
+    {"max_pool3d", SLIDING "return_mask=False, ceil_mode=False, data_format='NCDHW', name=None",
+     max_pool, 0, "The maximum of each window of a volume; see max_pool2d.", 3},
     {"avg_pool1d", SLIDING "exclusive=True, ceil_mode=False, name=None", avg_pool1d, 0,
      "The mean of each window of [batch, channels, length]; see avg_pool2d.", 1},
     {"avg_pool2d",
      SLIDING
      "ceil_mode=False, exclusive=True, divisor_override=None, data_format='NCHW', name=None",
-     avg_pool2d, 0,
+     avg_pool, 0,
      "The mean of each window, which leaves out the padding if exclusive.\n\n"
      "divisor_override multiplies the means by the kernel's area and divides them by itself.",
      2},
+    {"avg_pool3d",
+     SLIDING
+     "ceil_mode=False, exclusive=True, divisor_override=None, data_format='NCDHW', name=None",
+     avg_pool, 0, "The mean of each window of a volume; see avg_pool2d.", 3},
     {"adaptive_avg_pool1d", "x, output_size, name=None", adaptive_avg_pool, 0,
      "The means of output_size windows that cover [batch, channels, length].", 1},
     {"adaptive_avg_pool2d", "x, output_size, data_format='NCHW', name=None", adaptive_avg_pool, 0,
@@ -270,6 +276,8 @@ const FunctionSpec window_functions[] = {
      "The maxima of output_size windows that cover [batch, channels, length].", 1},
     {"adaptive_max_pool2d", "x, output_size, return_mask=False, name=None", adaptive_max_pool, 0,
      "The maxima of a grid of windows that cover each plane. A size of None keeps that axis.", 2},
+    {"adaptive_max_pool3d", "x, output_size, return_mask=False, name=None", adaptive_max_pool, 0,
+     "The maxima of a grid of windows that cover each volume. A size of None keeps that axis.", 3},
     {"interpolate", RESIZING "recompute_scale_factor=None, antialias=False, name=None", interpolate,
      FUSABLE,
      "Resize the spatial axes of x to size, or by scale_factor.\n\n"

@@ -9,7 +9,7 @@ from ..._support.parsing import checked
 from ._arguments import check_float, product_dtypes
 from .common import dropout
 
-__all__ = ["scaled_dot_product_attention"]
+__all__ = ["flash_attn_qkvpacked", "scaled_dot_product_attention"]
 
 
 def attention_weights(scores: Tensor) -> Tensor:
@@ -80,3 +80,24 @@ def scaled_dot_product_attention(
         result = _attend(q, k, v, attn_mask, is_causal, scale)
     result = result.transpose(1, 2).astype(dtype)
     return result if query.ndim == 4 else result.squeeze(0)
+
+
+@operation
+def flash_attn_qkvpacked(
+    qkv: Tensor,
+    dropout: float = 0.0,
+    causal: bool = False,
+    return_softmax: bool = False,
+    *,
+    fixed_seed_offset: Tensor | None = None,
+    rng_name: str = "",
+    training: bool = True,
+    name: str | None = None,
+) -> tuple[Tensor, None]:
+    """Attention over [batch, length, 3, heads, head size], which holds query, key and value."""
+    if checked(qkv, "qkv").ndim != 5 or qkv.shape[2] != 3:
+        raise ValueError(f"qkv must be [batch, length, 3, heads, head size], not {qkv.shape}")
+    if return_softmax:
+        raise NotImplementedError("return_softmax is not offered")
+    query, key, value = qkv.unbind(2)
+    return scaled_dot_product_attention(query, key, value, None, dropout, causal, training), None

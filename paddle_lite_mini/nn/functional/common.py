@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ... import arange, finfo, full, rand
+from ... import arange, empty_like, finfo, full, norm, rand
 from ..._core import Tensor, _assign, embedding, index_select, linear, to_tensor, where
+from ..._support.dtypes import widened
 from ..._support.operation import operation
 from ..._support.parsing import checked
 from ._arguments import (
@@ -18,18 +19,41 @@ from ._arguments import (
 )
 
 __all__ = [
+    "alpha_dropout",
+    "bilinear",
     "cosine_similarity",
     "dropout",
+    "dropout1d",
     "dropout2d",
+    "dropout3d",
     "embedding",
+    "feature_alpha_dropout",
+    "gather_tree",
+    "label_smooth",
     "linear",
     "one_hot",
     "pad",
+    "pairwise_distance",
     "sequence_mask",
+    "zeropad2d",
 ]
 
 # Paddle's names for the ways to pad, and NumPy's.
 _PAD_MODES = {"constant": None, "reflect": "reflect", "replicate": "edge", "circular": "wrap"}
+
+_SELU_FLOOR = -1.0507009873554805 * 1.6732632423543772
+
+
+@operation
+def bilinear(
+    x1: Tensor, x2: Tensor, weight: Tensor, bias: Tensor | None = None, name: str | None = None
+) -> Tensor:
+    """x1 @ weight[k] @ x2 + bias[k] for each k and each pair of rows."""
+    ranks = [checked(t, role).ndim for role, t in (("x1", x1), ("x2", x2), ("weight", weight))]
+    if ranks != [2, 2, 3] or [len(x1), *weight.shape[1:]] != [len(x2), x1.shape[1], x2.shape[1]]:
+        raise ValueError(f"the shapes {x1.shape}, {x2.shape} and {weight.shape} do not suit")
+    result = (x1 @ weight * x2).sum(2).T
+    return result.contiguous() if bias is None else result + bias
 
 
 @operation
@@ -86,6 +110,54 @@ def dropout2d(
     """`dropout` of whole channels."""
     channels_first(x, data_format, 2)
     return dropout(x, p, [0, data_format.index("C")], training)
+
+
+@operation
+def dropout1d(
+    input: Tensor, p: float = 0.5, training: bool = True, inplace: bool = False
+) -> Tensor:
+    """`dropout` of whole channels of [batch, channels, length] or [channels, length]."""
+    if checked(input, "input").ndim not in (2, 3):
+        raise ValueError(f"input must have 2 or 3 axes, but its shape is {input.shape}")
+    return dropout(input, p, list(range(input.ndim - 1)), training, inplace)
+
+
+@operation
+def dropout3d(
+    x: Tensor,
+    p: float = 0.5,
+    training: bool = True,
+    data_format: str = "NCDHW",
+    name: str | None = None,
+) -> Tensor:
+    """`dropout` of whole channels of volumes."""
+    channels_first(x, data_format, 3)
+    return dropout(x, p, [0, data_format.index("C")], training)
+
+
+def _drop_to_selu_floor(x: Tensor, p: float, axes: list[int] | None, training: bool) -> Tensor:
+    check_float("x", x)
+    if not training or not 0 < p < 1:
+        return dropout(x, p, axes, training)
+    kept = rand(_mask_shape(x, axes), "float32", device=x.place) >= p
+    gain = ((1 - p) * (1 + p * _SELU_FLOOR**2)) ** -0.5
+    return where(kept, x, _SELU_FLOOR).scale(gain, -gain * _SELU_FLOOR * p)
+
+
+@operation
+def alpha_dropout(
+    x: Tensor, p: float = 0.5, training: bool = True, name: str | None = None
+) -> Tensor:
+    """Dropout for SELU networks, which keeps a mean of 0 and a variance of 1."""
+    return _drop_to_selu_floor(x, p, None, training)
+
+
+@operation
+def feature_alpha_dropout(
+    x: Tensor, p: float = 0.5, training: bool = True, name: str | None = None
+) -> Tensor:
+    """`alpha_dropout` of whole channels."""
+    return _drop_to_selu_floor(x, p, [0, 1], training)
 
 
 def _pad_amounts(
@@ -158,6 +230,40 @@ def pad(
 
 
 @operation
+def zeropad2d(
+    x: Tensor, padding: Any, data_format: str = "NCHW", name: str | None = None
+) -> Tensor:
+    """`pad` with zeros, by [left, right, top, bottom]."""
+    return pad(x, padding, data_format=data_format)
+
+
+@operation
+def label_smooth(
+    label: Tensor, prior_dist: Tensor | None = None, epsilon: float = 0.1, name: str | None = None
+) -> Tensor:
+    """Mix a share `epsilon` of `prior_dist`, by default uniform, into the last axis of `label`."""
+    check_float("label", label)
+    if not 0 <= epsilon <= 1:
+        raise ValueError(f"epsilon must be between 0 and 1, not {epsilon}")
+    if prior_dist is None:
+        return label.scale(1 - epsilon, epsilon / label.shape[-1])
+    return label * (1 - epsilon) + checked(prior_dist, "prior_dist").flatten() * epsilon
+
+
+@operation
+def gather_tree(ids: Tensor, parents: Tensor) -> Tensor:
+    """The whole sequences of a beam search, traced back through [time, batch, beams] of each."""
+    if checked(parents, "parents").shape != checked(ids, "ids").shape or ids.ndim != 3:
+        raise ValueError(f"the shapes {ids.shape} and {parents.shape} must be equal, with 3 axes")
+    sequences = empty_like(ids)
+    beams = arange(ids.shape[2], device=ids.place).expand(ids.shape[1:])
+    for time in reversed(range(len(ids))):
+        sequences[time] = ids[time].take_along_axis(beams, 1)
+        beams = parents[time].take_along_axis(beams, 1)
+    return sequences
+
+
+@operation
 def one_hot(x: Tensor, num_classes: int = -1, name: str | None = None) -> Tensor:
     """A new last axis of float32, 1 at each class in `x`. By default, as long as is needed."""
     checked(x)
@@ -202,3 +308,17 @@ def cosine_similarity(x1: Tensor, x2: Tensor, axis: int = 1, eps: float = 1e-08)
     least = to_tensor(eps, wide, a.place) / a_size.minimum(b_size) / a_size.maximum(b_size)
     cosines = (a * b).sum(axis, keepdim=True) / lengths.maximum(least)
     return cosines.squeeze(axis).astype(dtype)
+
+
+@operation
+def pairwise_distance(
+    x: Tensor,
+    y: Tensor,
+    p: float = 2.0,
+    epsilon: float = 1e-06,
+    keepdim: bool = False,
+    name: str | None = None,
+) -> Tensor:
+    """The p-norm of x - y + epsilon along the last axis."""
+    _, dtype = product_dtypes(x, y)
+    return norm(widened(x) - widened(y) + epsilon, p, -1, keepdim).astype(dtype)

@@ -1,12 +1,20 @@
 """Normalisation by batch, group, instance, layer or vector length."""
 
 from ... import norm, var
-from ..._core import Tensor, _assign, layer_norm, rsqrt, scale, where
+from ..._core import Tensor, _assign, avg_pool2d, layer_norm, rsqrt, scale, where
 from ..._support.dtypes import widened
 from ..._support.operation import operation
-from ._arguments import channels_first, check_float, in_layout
+from ._arguments import Sizes, channels_first, check_float, in_layout, integers
 
-__all__ = ["batch_norm", "group_norm", "instance_norm", "layer_norm", "normalize"]
+__all__ = [
+    "batch_norm",
+    "group_norm",
+    "instance_norm",
+    "layer_norm",
+    "local_response_norm",
+    "normalize",
+    "rms_norm",
+]
 
 _SHRINK = 2.0**-48  # enough for the sum of any vector that fits in memory
 
@@ -139,3 +147,50 @@ def normalize(
         wide = where(overflows, wide * _SHRINK, wide)
         lengths = norm(wide, p, axis, keepdim=True)
     return (wide / lengths.clip(min=epsilon)).astype(x.dtype)
+
+
+@operation
+def rms_norm(
+    input: Tensor,
+    normalized_shape: Sizes,
+    weight: Tensor | None = None,
+    eps: float = 1e-05,
+    name: str | None = None,
+) -> tuple[Tensor, Tensor]:
+    """Divide by the root mean square over the last axes, then multiply by `weight`.
+
+    As in Paddle, it also returns the reciprocal roots, one for each row.
+    """
+    check_float("input", input)
+    is_single = not hasattr(normalized_shape, "__len__")
+    sizes = integers("normalized_shape", [normalized_shape] if is_single else normalized_shape)
+    if not sizes or input.shape[-len(sizes) :] != sizes:
+        raise ValueError(f"the shape {input.shape} does not end in {sizes}")
+    wide = widened(input)
+    factors = rsqrt(wide.square().mean(list(range(-len(sizes), 0)), True) + eps)
+    result = wide * factors
+    if weight is not None:
+        check_float("weight", weight)
+        result = result * widened(weight).reshape(sizes)
+    return result.astype(input.dtype), factors.flatten()
+
+
+@operation
+def local_response_norm(
+    x: Tensor,
+    size: int,
+    alpha: float = 0.0001,
+    beta: float = 0.75,
+    k: float = 1.0,
+    data_format: str = "NCHW",
+    name: str | None = None,
+) -> Tensor:
+    """x / (k + alpha * the mean square of the `size` nearest channels) ** beta."""
+    x = channels_first(x, data_format)
+    check_float("x", x)
+    wide = widened(x)
+    planes = wide.square().flatten(2).unsqueeze(1)
+    means = avg_pool2d(planes, [size, 1], 1, [size // 2, (size - 1) // 2, 0, 0], exclusive=False)
+    return in_layout(
+        (wide / scale(means, alpha, k).reshape(x.shape) ** beta).astype(x.dtype), data_format
+    )

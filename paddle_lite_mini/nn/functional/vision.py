@@ -2,14 +2,21 @@
 
 from typing import Any
 
-from ... import linspace, matmul, meshgrid, ones_like, stack
+from ... import linspace, matmul, meshgrid, ones_like, stack, zeros_like
 from ..._core import Tensor
 from ..._support.operation import operation
 from ..._support.parsing import checked
 from ._arguments import channels_first, in_layout, integers, product_dtypes
 from ._sampling import pixels_at, sample_bilinear
 
-__all__ = ["affine_grid", "channel_shuffle", "grid_sample", "pixel_shuffle", "pixel_unshuffle"]
+__all__ = [
+    "affine_grid",
+    "channel_shuffle",
+    "grid_sample",
+    "pixel_shuffle",
+    "pixel_unshuffle",
+    "temporal_shift",
+]
 
 
 def _quotient(what: str, size: int, divisor: int) -> int:
@@ -52,6 +59,27 @@ def channel_shuffle(
     size = _quotient("a channel count", channels, groups)
     grouped = x.reshape([images, groups, size, height, width])
     return in_layout(grouped.transpose([0, 2, 1, 3, 4]).reshape(x.shape), data_format)
+
+
+@operation
+def temporal_shift(
+    x: Tensor,
+    seg_num: int,
+    shift_ratio: float = 0.25,
+    name: str | None = None,
+    data_format: str = "NCHW",
+) -> Tensor:
+    """In clips of `seg_num` frames, delay one share of the channels by a frame; advance another."""
+    x = channels_first(x, data_format, 2)
+    if not 0 < shift_ratio <= 0.5:
+        raise ValueError(f"shift_ratio must be over 0 and at most 0.5, not {shift_ratio}")
+    clips = x.unflatten(0, [_quotient("a batch", len(x), seg_num), seg_num])
+    first, second = int(x.shape[1] * shift_ratio), int(x.shape[1] * 2 * shift_ratio)
+    shifted = zeros_like(clips)
+    shifted[:, 1:, :first] = clips[:, :-1, :first]
+    shifted[:, :-1, first:second] = clips[:, 1:, first:second]
+    shifted[:, :, second:] = clips[:, :, second:]
+    return in_layout(shifted.flatten(0, 1), data_format)
 
 
 def _in_pixels(points: Tensor, size: int, padding_mode: str, align_corners: bool) -> Tensor:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import numpy.typing as npt
 
-from ... import uniform
+from ... import randn, uniform
 from ..._core import Tensor, _assign, _rebind, to_tensor
 from ..._support import not_offered as _not_offered
 from ..._support.operation import errors_named
@@ -13,16 +13,20 @@ from ..._support.weights import fitted
 
 __all__ = [
     "Assign",
+    "Bilinear",
     "Constant",
+    "Dirac",
     "Initializer",
     "KaimingNormal",
     "KaimingUniform",
     "Normal",
+    "Orthogonal",
     "TruncatedNormal",
     "Uniform",
     "XavierNormal",
     "XavierUniform",
     "calculate_gain",
+    "set_global_initializer",
 ]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
@@ -55,7 +59,7 @@ def _fans(shape: list[int]) -> tuple[int, int]:
 class Initializer:
     """The base class. A subclass says what values a shape gets."""
 
-    def __call__(self, param: Tensor, block: None = None) -> None:
+    def __call__(self, param: Tensor, block: object = None) -> None:
         """Overwrite the elements of `param`."""
         if not isinstance(param, Tensor):
             raise TypeError(f"{type(self).__name__}: param must be a Tensor, not {param!r}")
@@ -213,3 +217,68 @@ class KaimingUniform(_Kaiming):
     """Uniform, with a deviation of the nonlinearity's gain / sqrt(fan)."""
 
     _is_uniform = True
+
+
+class Orthogonal(Initializer):
+    """`gain` times a random orthonormal matrix, of the first axis by the rest."""
+
+    def __init__(self, gain: float = 1.0, name: str | None = None) -> None:
+        self._gain = gain
+
+    def _fill(self, param: Tensor) -> None:
+        if param.ndim < 2:
+            raise ValueError(f"Orthogonal: the shape {param.shape} must have 2 axes or more")
+        rows, columns = len(param), param.size // len(param)
+        tall = randn([max(rows, columns), min(rows, columns)], "float64", device="cpu")
+        q, r = np.linalg.qr(tall.numpy())
+        q = q * np.sign(r.diagonal()) * self._gain  # the signs make every such matrix as likely
+        Assign((q.T if rows < columns else q).reshape(param.shape))(param)
+
+
+class Dirac(Initializer):
+    """Filters that pass each of a group's channels through unchanged."""
+
+    def __init__(self, groups: int = 1, name: str | None = None) -> None:
+        self._groups = groups
+
+    def _fill(self, param: Tensor) -> None:
+        if param.ndim not in (3, 4, 5) or self._groups < 1 or len(param) % self._groups:
+            raise ValueError(
+                f"Dirac: {param.shape} is no shape of {self._groups} groups of filters"
+            )
+        filters, channels, *kernel = param.shape
+        values = np.zeros(param.shape, "float32")
+        middle = np.ravel_multi_index([size // 2 for size in kernel], kernel)
+        centres = values.reshape(filters, channels, -1)[:, :, middle]
+        centres[...] = np.tile(np.eye(filters // self._groups, channels), (self._groups, 1))
+        Assign(values)(param)
+
+
+class Bilinear(Initializer):
+    """Square filters with which a transposed convolution enlarges an image bilinearly."""
+
+    def _fill(self, param: Tensor) -> None:
+        if param.ndim != 4 or param.shape[2] != param.shape[3]:
+            raise ValueError(f"Bilinear: {param.shape} is no shape of square filters")
+        side = param.shape[3]
+        factor = math.ceil(side / 2)
+        centre = (2 * factor - 1 - factor % 2) / (2 * factor)
+        # As in Paddle, the row is the flat position over the side, not rounded down.
+        positions = np.arange(side * side).reshape(side, side)
+        down, across = (1 - abs(p / factor - centre) for p in (positions / side, positions % side))
+        Assign(np.broadcast_to(down * across, param.shape))(param)
+
+
+_global_fills: dict[str, Initializer | None] = {"weight": None, "bias": None}
+
+
+def set_global_initializer(
+    weight_init: Initializer | None, bias_init: Initializer | None = None
+) -> None:
+    """From now on, fill with these each parameter whose ParamAttr names none. None undoes that."""
+    for fill in (weight_init, bias_init):
+        if not isinstance(fill, Initializer | None):
+            raise TypeError(
+                f"set_global_initializer: expected an Initializer or None, not {fill!r}"
+            )
+    _global_fills.update(weight=weight_init, bias=bias_init)

@@ -1,7 +1,19 @@
 """The layers, in the modules where Paddle keeps them."""
 
 from ..._support import not_offered as _not_offered
-from . import activation, common, container, conv, layers, norm, pooling, rnn, transformer, vision
+from . import (
+    activation,
+    common,
+    container,
+    conv,
+    layers,
+    loss,
+    norm,
+    pooling,
+    rnn,
+    transformer,
+    vision,
+)
 from .layers import Layer
 
 __all__ = [
@@ -11,6 +23,7 @@ __all__ = [
     "container",
     "conv",
     "layers",
+    "loss",
     "norm",
     "pooling",
     "rnn",

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
+from inspect import getattr_static
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..._core import Tensor
@@ -19,6 +20,18 @@ _TABLES = ("_parameters", "_sub_layers", "_buffers")
 
 def _joined(prefix: str, name: str) -> str:
     return f"{prefix}.{name}" if prefix else name
+
+
+class YieldingMethod:
+    """A method that gives way to a parameter, buffer or sublayer of the same name."""
+
+    def __init__(self, name: str, function: Any) -> None:
+        self._name, self._function = name, function
+
+    def __get__(self, layer: "Registry | None", owner: type | None = None) -> Any:
+        if layer is not None and (table := layer._table_holding(self._name)):
+            return layer.__dict__[table][self._name]
+        return self._function.__get__(layer, owner)
 
 
 class Registry:
@@ -100,7 +113,10 @@ class Registry:
             raise TypeError(f"{owner}: a name must be a str, not {name!r}")
         if not name or "." in name:
             raise KeyError(f"{owner}: the name {name!r} is empty or holds a dot")
-        if hasattr(self, name) and self._table_holding(name) != table:
+        holder = self._table_holding(name)
+        if holder is None and isinstance(getattr_static(self, name, None), YieldingMethod):
+            return
+        if hasattr(self, name) and holder != table:
             raise KeyError(f"{owner}: the name {name!r} is taken by another kind of attribute")
 
     def add_parameter(self, name: str, parameter: _Member) -> _Member:

@@ -5,6 +5,7 @@ from ..._support.operation import aliased
 from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..initializer import Constant
+from ._applying import Applying
 from .layers import Layer
 
 
@@ -232,3 +233,34 @@ class PReLU(_Activation):
 
     def forward(self, x: Tensor) -> Tensor:
         return F.prelu(x, self._weight, self._data_format)
+
+
+class Softmax2D(_Activation):
+    """The softmax over the channels of [batch, channels, height, width], or of one image."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        return F.softmax(x, -3)
+
+
+class CELU(Applying, function=F.celu): ...
+
+
+class Hardshrink(Applying, function=F.hardshrink): ...
+
+
+class Maxout(Applying, function=F.maxout, settings="groups axis name"): ...
+
+
+class RReLU(Applying, function=F.rrelu): ...
+
+
+class Softshrink(Applying, function=F.softshrink): ...
+
+
+class Softsign(Applying, function=F.softsign): ...
+
+
+class Tanhshrink(Applying, function=F.tanhshrink): ...
+
+
+class ThresholdedReLU(Applying, function=F.thresholded_relu): ...

@@ -3,12 +3,13 @@
 from numbers import Integral
 from typing import Any, ClassVar
 
-from ..._core import Tensor, get_default_dtype
+from ..._core import Tensor, get_default_dtype, unflatten
 from ..._support.operation import aliased
 from ...base.framework import Parameter
 from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..functional._arguments import Sizes
+from ._applying import Applying
 from .layers import Layer
 
 
@@ -45,6 +46,30 @@ class Linear(Layer):
         inputs, outputs = self.weight.shape
         name = f", name={self.name}" if self.name else ""
         return f"in_features={inputs}, out_features={outputs}, dtype={self._dtype}{name}"
+
+
+class Bilinear(Layer):
+    """Applies `functional.bilinear`."""
+
+    _repr_attributes = ("_in1_features", "_in2_features", "_out_features", "_dtype")
+
+    def __init__(
+        self,
+        in1_features: int,
+        in2_features: int,
+        out_features: int,
+        weight_attr: AttrLike = None,
+        bias_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        super().__init__(dtype=get_default_dtype())
+        sizes = out_features, in1_features, in2_features
+        self._out_features, self._in1_features, self._in2_features = sizes
+        self.weight = self.create_parameter(sizes, weight_attr)
+        self.bias = self.create_parameter([1, out_features], bias_attr, is_bias=True)
+
+    def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
+        return F.bilinear(x1, x2, self.weight, self.bias)
 
 
 class Embedding(Layer):
@@ -180,11 +205,80 @@ class Pad2D(_Pad):
     _default_format = "NCHW"
 
 
-class ZeroPad2D(Pad2D):
-    """Pad2D with zeros."""
+class Pad3D(_Pad):
+    """Applies `functional.pad`, with one size or [left, right, top, bottom, front, back]."""
 
-    def __init__(self, padding: Any, data_format: str = "NCHW", name: str | None = None) -> None:
-        super().__init__(padding, data_format=data_format, name=name)
+    _default_format = "NCDHW"
+
+
+class _PadInMode(_Pad):
+    _fixed_mode = "constant"
+
+    def __init__(
+        self, padding: Any, data_format: str | None = None, name: str | None = None
+    ) -> None:
+        super().__init__(padding, self._fixed_mode, 0.0, data_format, name)
+
+
+class _ConstantPad(_Pad):
+    def __init__(
+        self, padding: Any, value: float, data_format: str | None = None, name: str | None = None
+    ) -> None:
+        super().__init__(padding, "constant", value, data_format, name)
+
+
+class ZeroPad1D(_PadInMode, Pad1D): ...
+
+
+class ZeroPad2D(_PadInMode, Pad2D): ...
+
+
+class ZeroPad3D(_PadInMode, Pad3D): ...
+
+
+class ConstantPad1D(_ConstantPad, Pad1D): ...
+
+
+class ConstantPad2D(_ConstantPad, Pad2D): ...
+
+
+class ConstantPad3D(_ConstantPad, Pad3D): ...
+
+
+class ReflectionPad1D(_PadInMode, Pad1D):
+    _fixed_mode = "reflect"
+
+
+class ReflectionPad2D(_PadInMode, Pad2D):
+    _fixed_mode = "reflect"
+
+
+class ReflectionPad3D(_PadInMode, Pad3D):
+    _fixed_mode = "reflect"
+
+
+class ReplicationPad1D(_PadInMode, Pad1D):
+    _fixed_mode = "replicate"
+
+
+class ReplicationPad2D(_PadInMode, Pad2D):
+    _fixed_mode = "replicate"
+
+
+class ReplicationPad3D(_PadInMode, Pad3D):
+    _fixed_mode = "replicate"
+
+
+class CircularPad1D(_PadInMode, Pad1D):
+    _fixed_mode = "circular"
+
+
+class CircularPad2D(_PadInMode, Pad2D):
+    _fixed_mode = "circular"
+
+
+class CircularPad3D(_PadInMode, Pad3D):
+    _fixed_mode = "circular"
 
 
 class Upsample(Layer):
@@ -295,3 +389,24 @@ class CosineSimilarity(Layer):
 
     def forward(self, x1: Tensor, x2: Tensor) -> Tensor:
         return F.cosine_similarity(x1, x2, self._axis, self._eps)
+
+
+class AlphaDropout(Applying, function=F.alpha_dropout): ...
+
+
+class FeatureAlphaDropout(Applying, function=F.feature_alpha_dropout): ...
+
+
+class Dropout3D(Applying, function=F.dropout3d): ...
+
+
+class Fold(
+    Applying, function=F.fold, settings="output_sizes kernel_sizes dilations paddings strides name"
+): ...
+
+
+class PairwiseDistance(Applying, function=F.pairwise_distance): ...
+
+
+class Unflatten(Applying, function=unflatten, settings="axis shape name"):
+    """Splits `axis` into axes of the sizes in `shape`."""

@@ -207,3 +207,29 @@ class ParameterList(Layer):
         """Add a parameter at the end, and return self."""
         self.add_parameter(str(len(self)), parameter)
         return self
+
+
+class ParameterDict(Layer):
+    """A dict whose parameters are registered, in the order of their insertion."""
+
+    def __init__(self, parameters: Any = None) -> None:
+        super().__init__()
+        self.update(parameters or ())
+
+    def __getitem__(self, key: str) -> Any:
+        return self._parameters[key]
+
+    def __setitem__(self, key: str, param: Parameter) -> None:
+        self.add_parameter(key, param)
+
+    def __len__(self) -> int:
+        return len(self._parameters)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parameters)
+
+    def update(self, parameters: Any) -> None:
+        """Add the parameters of a mapping, or of (name, parameter) pairs."""
+        members = parameters._parameters if isinstance(parameters, ParameterDict) else parameters
+        for key, parameter in dict(members).items():
+            self[key] = parameter

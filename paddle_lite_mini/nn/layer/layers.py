@@ -4,7 +4,7 @@ import collections
 import re
 import warnings
 from collections import OrderedDict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from ..._core import Tensor, _as_dtype, _as_place, _assign, _rebind
@@ -13,7 +13,7 @@ from ...base.framework import make_parameter
 from ...base.param_attr import AttrLike, Fill
 from ...utils import unique_name
 from ._hooks import Hook, HookRemoveHelper, Hooks, call_with_hooks
-from ._registry import Registry
+from ._later_methods import LaterMethods
 
 _Self = TypeVar("_Self", bound="Layer")
 
@@ -29,7 +29,11 @@ def _is_dtype(value: object) -> bool:
     return True
 
 
-class Layer(Registry):
+def _is_inexact(tensor: Tensor) -> bool:
+    return tensor.is_floating_point() or tensor.is_complex()
+
+
+class Layer(LaterMethods):
     """A function with state. Assign its parameters and sublayers in `__init__`; write `forward`."""
 
     # The attributes that the default `extra_repr` shows, without their leading underscore.
@@ -137,14 +141,21 @@ class Layer(Registry):
                 raise TypeError(f"Layer.to: a blocking flag must be a bool or None, not {flag!r}")
         place = None if device is None else _as_place(device)
         dtype = None if dtype is None else _as_dtype(dtype)
+        self._convert_tensors(self.sublayers(include_self=True), place, dtype, _is_inexact)
+        return self
 
-        layers = self.sublayers(include_self=True)
+    @staticmethod
+    def _convert_tensors(
+        layers: "list[Layer]", place: Any, dtype: Any, takes_dtype: Callable[[Tensor], bool]
+    ) -> None:
+        """Converts the layers' own tensors: all of them, or on failure none."""
+        tables = [table for layer in layers for table in (layer._parameters, layer._buffers)]
+        tensors = {id(t): t for table in tables for t in table.values() if t is not None}
         stale, converted = [], []
         try:
-            for tensor in {id(t): t for t in self.parameters() + self.buffers()}.values():
+            for tensor in tensors.values():
                 new_place = tensor.place if place is None else place
-                is_inexact = tensor.is_floating_point() or tensor.is_complex()
-                new_dtype = dtype if dtype is not None and is_inexact else tensor.dtype
+                new_dtype = dtype if dtype is not None and takes_dtype(tensor) else tensor.dtype
                 if new_place != tensor.place or new_dtype != tensor.dtype:
                     stale.append(tensor)
                     converted.append(tensor.to(new_place, new_dtype, copy=True))
@@ -156,7 +167,6 @@ class Layer(Registry):
         if dtype is not None:
             for layer in layers:
                 layer._dtype = dtype
-        return self
 
     def astype(self: _Self, dtype: Any = None) -> _Self:
         """The same as `to(dtype=dtype)`."""

@@ -9,7 +9,9 @@ from ..._support.operation import aliased, errors_named
 from ...base.param_attr import AttrLike, ParamAttr
 from .. import functional as F
 from ..functional._arguments import is_channels_last
-from ..initializer import Constant
+from ..functional._spectral import spectrally_normalized
+from ..initializer import Constant, Normal
+from ._applying import Applying
 from .layers import Layer
 
 
@@ -304,3 +306,38 @@ class InstanceNorm2D(_InstanceNormBase):
     """Applies `functional.instance_norm` to images. Its weight is called `scale`."""
 
     _ranks = (4,)
+
+
+class InstanceNorm3D(_InstanceNormBase):
+    """Applies `functional.instance_norm` to volumes. Its weight is called `scale`."""
+
+    _ranks = (5,)
+
+
+class LocalResponseNorm(
+    Applying, function=F.local_response_norm, settings="size alpha beta k data_format name"
+): ...
+
+
+class SpectralNorm(Layer):
+    """Divides a weight by its greatest singular value, as `power_iters` steps estimate that."""
+
+    def __init__(
+        self,
+        weight_shape: Sequence[int],
+        dim: int = 0,
+        power_iters: int = 1,
+        eps: float = 1e-12,
+        dtype: Any = "float32",
+    ) -> None:
+        super().__init__(dtype=dtype)
+        self._dim, self._power_iters, self._epsilon = dim, power_iters, eps
+        rows = weight_shape[dim]
+        self.weight_u, self.weight_v = (
+            self.create_parameter([size], ParamAttr(None, Normal(), trainable=False), dtype)
+            for size in (rows, math.prod(weight_shape) // rows)
+        )
+
+    def forward(self, x: Tensor) -> Tensor:
+        vectors = self.weight_u, self.weight_v
+        return spectrally_normalized(x, self._dim, *vectors, self._power_iters, self._epsilon)[0]

@@ -6,6 +6,7 @@ from ..._core import Tensor
 from ..._support.operation import aliased
 from .. import functional as F
 from ..functional._arguments import Padding, Sizes
+from ._applying import Applying
 from .layers import Layer
 
 
@@ -174,3 +175,79 @@ class AdaptiveMaxPool2D(_AdaptiveMaxPool):
     @aliased
     def forward(self, x: Tensor) -> Any:
         return F.adaptive_max_pool2d(x, self._output_size, self._return_mask)
+
+
+class MaxPool3D(
+    Applying,
+    function=F.max_pool3d,
+    settings="kernel_size stride padding return_mask ceil_mode data_format name",
+): ...
+
+
+class AvgPool3D(
+    Applying,
+    function=F.avg_pool3d,
+    settings="kernel_size stride padding ceil_mode exclusive divisor_override data_format name",
+): ...
+
+
+class AdaptiveAvgPool3D(
+    Applying, function=F.adaptive_avg_pool3d, settings="output_size data_format name"
+): ...
+
+
+class AdaptiveMaxPool3D(
+    Applying, function=F.adaptive_max_pool3d, settings="output_size return_mask name"
+): ...
+
+
+class LPPool1D(
+    Applying,
+    function=F.lp_pool1d,
+    settings="norm_type kernel_size stride padding ceil_mode data_format name",
+): ...
+
+
+class LPPool2D(
+    Applying,
+    function=F.lp_pool2d,
+    settings="norm_type kernel_size stride padding ceil_mode data_format name",
+): ...
+
+
+class FractionalMaxPool2D(
+    Applying,
+    function=F.fractional_max_pool2d,
+    settings="output_size kernel_size random_u return_mask name",
+): ...
+
+
+class FractionalMaxPool3D(
+    Applying,
+    function=F.fractional_max_pool3d,
+    settings="output_size kernel_size random_u return_mask name",
+): ...
+
+
+class MaxUnPool1D(
+    Applying,
+    function=F.max_unpool1d,
+    settings="kernel_size stride padding data_format output_size name",
+    inputs="x indices output_size",
+): ...
+
+
+class MaxUnPool2D(
+    Applying,
+    function=F.max_unpool2d,
+    settings="kernel_size stride padding data_format output_size name",
+    inputs="x indices output_size",
+): ...
+
+
+class MaxUnPool3D(
+    Applying,
+    function=F.max_unpool3d,
+    settings="kernel_size stride padding data_format output_size name",
+    inputs="x indices output_size",
+): ...

@@ -152,6 +152,42 @@ class GRUCell(_GatedCell):
         return hidden, hidden
 
 
+class SimpleRNNCell(_GatedCell):
+    """One step of Elman's network, whose `activation` is tanh or relu. The state is the output."""
+
+    _gates = 1
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        activation: str = "tanh",
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        if activation not in ("tanh", "relu"):
+            raise ValueError(f"SimpleRNNCell: activation must be tanh or relu, not {activation!r}")
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(input_size, hidden_size, *attrs)
+        self.activation = activation
+
+    @property
+    def state_shape(self) -> Any:
+        return (self.hidden_size,)
+
+    def forward(self, inputs: Tensor, states: Any = None) -> tuple[Tensor, Tensor]:
+        hidden = self.get_initial_states(inputs) if states is None else states
+        from_input, from_hidden = self._project(inputs, hidden)
+        hidden = getattr(F, self.activation)(from_input + from_hidden)
+        return hidden, hidden
+
+    def extra_repr(self) -> str:
+        return super().extra_repr() + (", activation=relu" if self.activation == "relu" else "")
+
+
 def _is_integer_vector(value: object, size: int) -> bool:
     return isinstance(value, Tensor) and value.is_integer() and value.shape == [size]
 
@@ -373,3 +409,31 @@ class GRU(RNNBase):
     """Stacked GRUCell layers."""
 
     _cell = GRUCell
+
+
+class SimpleRNN(RNNBase):
+    """Stacked SimpleRNNCell layers."""
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        direction: str = "forward",
+        time_major: bool = False,
+        dropout: float = 0.0,
+        activation: str = "tanh",
+        weight_ih_attr: AttrLike = None,
+        weight_hh_attr: AttrLike = None,
+        bias_ih_attr: AttrLike = None,
+        bias_hh_attr: AttrLike = None,
+        name: str | None = None,
+    ) -> None:
+        self.activation = activation
+        attrs = weight_ih_attr, weight_hh_attr, bias_ih_attr, bias_hh_attr
+        super().__init__(
+            input_size, hidden_size, num_layers, direction, time_major, dropout, *attrs
+        )
+
+    def _cell(self, input_size: int, hidden_size: int, *attrs: Any) -> SimpleRNNCell:
+        return SimpleRNNCell(input_size, hidden_size, self.activation, *attrs)

@@ -1,9 +1,10 @@
 """Multi-head attention, and the transformer encoder and decoder."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ... import concat, full, matmul
+from ... import concat, full, matmul, triu
 from ..._core import Tensor, _attend, float64
 from .. import functional as F
 from ..functional.attention import attention_weights
@@ -297,3 +298,60 @@ class TransformerDecoder(_Stack):
         """Each layer's pair of caches, or with `do_zip` the pair of each layer's caches."""
         caches = [layer.gen_cache(memory) for layer in self.layers]
         return list(zip(*caches, strict=True)) if do_zip else caches
+
+
+def _attrs_for_blocks(attrs: Any) -> tuple[Any, Any]:
+    """An encoder's and a decoder's, from those of self-attention, cross-attention and the rest."""
+    if not isinstance(attrs, list | tuple):
+        return attrs, attrs
+    first, last = attrs[0], attrs[-1]
+    return [first, last], [first, first, last] if len(attrs) < 3 else attrs
+
+
+class Transformer(Layer):
+    """A TransformerEncoder, and a TransformerDecoder that attends to its output."""
+
+    def __init__(
+        self,
+        d_model: int = 512,
+        nhead: int = 8,
+        num_encoder_layers: int = 6,
+        num_decoder_layers: int = 6,
+        dim_feedforward: int = 2048,
+        dropout: float = 0.1,
+        activation: str = "relu",
+        attn_dropout: float | None = None,
+        act_dropout: float | None = None,
+        normalize_before: bool = False,
+        weight_attr: Any = None,
+        bias_attr: Any = None,
+        custom_encoder: Layer | None = None,
+        custom_decoder: Layer | None = None,
+    ) -> None:
+        super().__init__()
+        options: list[Any] = [d_model, nhead, dim_feedforward, dropout, activation]
+        options += [attn_dropout, act_dropout, normalize_before]
+        attrs: list[Any] = list(zip(*map(_attrs_for_blocks, (weight_attr, bias_attr)), strict=True))
+        if custom_encoder is None:
+            encoding = TransformerEncoderLayer(*options, *attrs[0])
+            custom_encoder = TransformerEncoder(encoding, num_encoder_layers, LayerNorm(d_model))
+        if custom_decoder is None:
+            decoding = TransformerDecoderLayer(*options, *attrs[1])
+            custom_decoder = TransformerDecoder(decoding, num_decoder_layers, LayerNorm(d_model))
+        self.encoder, self.decoder = custom_encoder, custom_decoder
+        self.d_model, self.nhead = d_model, nhead
+
+    def forward(
+        self,
+        src: Tensor,
+        tgt: Tensor,
+        src_mask: Tensor | None = None,
+        tgt_mask: Tensor | None = None,
+        memory_mask: Tensor | None = None,
+    ) -> Any:
+        memory = self.encoder(src, src_mask=src_mask)
+        return self.decoder(tgt, memory, tgt_mask=tgt_mask, memory_mask=memory_mask)
+
+    def generate_square_subsequent_mask(self, length: int) -> Tensor:
+        """A mask that keeps each position from attending to later ones."""
+        return triu(full([length, length], -math.inf), 1)

@@ -1,11 +1,12 @@
 """Layers that Paddle fuses on a GPU. Here they are the ordinary computation."""
 
-from .._core import Tensor
-from .._support import not_offered as _not_offered
-from ..base.param_attr import AttrLike
-from ..nn import Layer, functional
+from ..._core import Tensor
+from ..._support import not_offered as _not_offered
+from ...base.param_attr import AttrLike
+from ...nn import Layer
+from . import functional
 
-__all__ = ["FusedLinear"]
+__all__ = ["FusedLinear", "functional"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
 
@@ -28,5 +29,4 @@ class FusedLinear(Layer):
         self.bias = self.create_parameter([out_features], bias_attr, is_bias=True)
 
     def forward(self, input: Tensor) -> Tensor:
-        weight = self.weight.T if self.transpose_weight else self.weight
-        return functional.linear(input, weight, self.bias)
+        return functional.fused_linear(input, self.weight, self.bias, self.transpose_weight)
