@@ -14,13 +14,29 @@ from .._core import Tensor, minimum, sigmoid, to_tensor, where
 from .._support.dtypes import widened
 from .._support.host import Array, host_values
 from .._support.operation import operation
-from ..nn.functional._arguments import Sizes, channels_first, check_float, per_axis, product_dtypes
+from .._support.parsing import checked
+from ..nn.functional._arguments import (
+    Sizes,
+    channels_first,
+    check_float,
+    integers,
+    per_axis,
+    product_dtypes,
+)
 
 
-def _check_boxes(boxes: Tensor) -> None:
+def check_boxes(boxes: Tensor) -> None:
     check_float("boxes", boxes)
     if boxes.shape[1:] != [4]:
         raise ValueError(f"boxes must have shape [n, 4], not {boxes.shape}")
+
+
+def owners_of(boxes: Tensor, counts: Tensor, images: int) -> Array:
+    """The image that each box belongs to, given how many each has."""
+    numbers = integers("the counts", checked(counts, "the counts"))
+    if len(numbers) != images or sum(numbers) != len(boxes) or min(numbers, default=0) < 0:
+        raise ValueError(f"{numbers} does not count the boxes of {images} images")
+    return np.repeat(np.arange(images), numbers)
 
 
 def _best_first(scores: Array) -> Array:
@@ -70,7 +86,7 @@ def nms(
 
     Boxes rank by `scores`, or else by position; the best `top_k` of the survivors are returned.
     """
-    _check_boxes(boxes)
+    check_boxes(boxes)
     for values in (scores, category_idxs):
         if values is not None and values.shape != boxes.shape[:1]:
             raise ValueError(f"a shape of {values.shape} does not suit {len(boxes)} boxes")
@@ -213,11 +229,9 @@ def roi_align(
     name: str | None = None,
 ) -> Tensor:
     """Resize each box (x1, y1, x2, y2) of `x` to `output_size`; `boxes_num` is per image."""
-    _check_boxes(boxes)
+    check_boxes(boxes)
     wide, _ = product_dtypes(channels_first(x, "NCHW", 2), boxes)
-    owners = np.repeat(np.arange(boxes_num.size), boxes_num.numpy()).tolist()
-    if boxes_num.shape != x.shape[:1] or len(owners) != boxes.shape[0]:
-        raise ValueError(f"boxes_num {boxes_num.tolist()} does not count the boxes")
+    owners = owners_of(boxes, boxes_num, len(x)).tolist()
     height, width = per_axis("output_size", output_size, 2)
     images, shortest = x.astype(wide), -math.inf if aligned else 1.0
     result = zeros([len(owners), x.shape[1], height, width], wide, device=x.place)

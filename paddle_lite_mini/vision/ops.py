@@ -1,20 +1,48 @@
-"""A convolution block, deformable convolution, and the box operations of detectors."""
+"""A convolution block, deformable convolution, the box operations of detectors, and JPEG files."""
 
+import io
+import os
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from .. import arange, nn
-from .._core import Place, Tensor
+from .._core import Place, Tensor, to_tensor
 from .._support import not_offered as _not_offered
 from .._support.operation import operation
+from .._support.parsing import checked
 from ..base.param_attr import AttrLike
 from ..nn.functional._arguments import Sizes, channels_first, product_dtypes
 from ..nn.functional._sampling import sample_bilinear
 from ..nn.functional._slides import Slide, slides_over
+from ..nn.layer._applying import Applying
 from ..nn.layer.conv import _ConvNd
+from ._anchors import box_coder, prior_box
 from ._boxes import nms, roi_align, yolo_box
+from ._proposals import distribute_fpn_proposals, generate_proposals, matrix_nms
+from ._regions import psroi_pool, roi_pool
 
-__all__ = ["ConvNormActivation", "DeformConv2D", "deform_conv2d", "nms", "roi_align", "yolo_box"]
+__all__ = [
+    "ConvNormActivation",
+    "DeformConv2D",
+    "PSRoIPool",
+    "RoIAlign",
+    "RoIPool",
+    "box_coder",
+    "decode_jpeg",
+    "deform_conv2d",
+    "distribute_fpn_proposals",
+    "generate_proposals",
+    "matrix_nms",
+    "nms",
+    "prior_box",
+    "psroi_pool",
+    "read_file",
+    "roi_align",
+    "roi_pool",
+    "yolo_box",
+]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
 
@@ -115,3 +143,44 @@ class DeformConv2D(_ConvNd):
         slide: tuple[Any, Any, Any] = self._stride, self._padding, self._dilation
         groups = self._deformable_groups, self._groups
         return deform_conv2d(x, offset, self.weight, self.bias, *slide, *groups, mask)
+
+
+class RoIAlign(
+    Applying,
+    function=roi_align,
+    settings="output_size spatial_scale",
+    inputs="x boxes boxes_num aligned",
+):
+    """Applies `roi_align`."""
+
+
+class RoIPool(Applying, function=roi_pool, settings="output_size spatial_scale"):
+    """Applies `roi_pool`."""
+
+
+class PSRoIPool(Applying, function=psroi_pool, settings="output_size spatial_scale"):
+    """Applies `psroi_pool`."""
+
+
+def read_file(filename: str | os.PathLike[str], name: str | None = None) -> Tensor:
+    """The file's bytes, as uint8."""
+    return to_tensor(np.fromfile(filename, np.uint8))
+
+
+@operation
+def decode_jpeg(x: Tensor, mode: str = "unchanged", name: str | None = None) -> Tensor:
+    """A file's bytes as uint8 [channels, height, width], in "gray" or "rgb" or "unchanged".
+
+    It needs Pillow.
+    """
+    from PIL import Image
+
+    if mode not in ("unchanged", "gray", "rgb"):
+        raise ValueError(f"mode must be 'unchanged', 'gray' or 'rgb', not {mode!r}")
+    try:
+        with Image.open(io.BytesIO(checked(x).cpu().tobytes()), formats=["JPEG"]) as image:
+            is_gray = mode == "gray" or (mode == "unchanged" and image.mode == "L")
+            pixels = np.atleast_3d(np.asarray(image.convert("L" if is_gray else "RGB")))
+    except OSError as error:
+        raise ValueError(f"x does not hold a whole JPEG file ({error})") from None
+    return to_tensor(pixels.transpose(2, 0, 1), place=x.place)

@@ -22,6 +22,9 @@ def evaluate(library, expression, **more):
 
 
 def assert_same(actual, expected, note):
+    if expected is None:
+        assert actual is None, note
+        return
     if isinstance(expected, tuple | list):
         assert type(actual).__name__ == type(expected).__name__, note
         for part, expected_part in zip(actual, expected, strict=True):

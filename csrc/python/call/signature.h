@@ -4,7 +4,7 @@
 
 #include "python/call/spellings.h"
 
-enum { MAX_PARAMETERS = 12 };
+enum { MAX_PARAMETERS = 13 };
 
 typedef struct {
     int count;
