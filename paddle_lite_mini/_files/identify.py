@@ -58,6 +58,16 @@ def _is_early_pickle(head: bytes) -> bool:
         return False
 
 
+def describe_head(head: bytes) -> str:
+    """What a file is that starts so, for one that should have been part of an exported model."""
+    if re.match(_SAFETENSORS, head, re.DOTALL) or re.match(_PICKLE, head):
+        return "a checkpoint, with no graph; read it with paddle.load, or export its model"
+    for pattern, description in _FOREIGN.items():
+        if re.match(pattern, head, re.DOTALL):
+            return description.removesuffix(", not a checkpoint")
+    return f"cut off, or of an unknown kind; it starts with {head[:12]!r}"
+
+
 def identify(source: Source) -> Format:
     """The file's format, or a ValueError that says what it is instead."""
     head = source.peek(_HEAD_BYTES)

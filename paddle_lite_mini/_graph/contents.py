@@ -1,0 +1,86 @@
+"""The bytes of one of a model's files, on disk or in memory."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import weakref
+
+from .errors import ModelError
+
+
+def stamp(status: os.stat_result) -> tuple[int, int]:
+    return status.st_size, status.st_mtime_ns
+
+
+class Contents:
+    """Any number of threads may read at once."""
+
+    name: str
+    size: int
+
+    def _copy(self, offset: int, target: memoryview) -> int:
+        raise NotImplementedError
+
+    def require(self, end: int) -> None:
+        if end > self.size:
+            raise ModelError(f"it is cut off: it has {self.size:,} bytes and needs {end:,} or more")
+
+    def fill(self, offset: int, target: memoryview) -> None:
+        while len(target):
+            count = self._copy(offset, target)
+            if not count:
+                raise ModelError("it was cut off while it was being read")
+            offset, target = offset + count, target[count:]
+
+    def read(self, offset: int, size: int) -> bytes:
+        self.require(offset + size)
+        data = bytearray(size)
+        self.fill(offset, memoryview(data))
+        return bytes(data)
+
+    def head(self) -> bytes:
+        return self.read(0, min(self.size, 512))
+
+    def whole(self) -> bytes:
+        return self.read(0, self.size)
+
+
+class InMemory(Contents):
+    def __init__(self, name: str, data: bytes) -> None:
+        self.name, self.size, self._data = name, len(data), data
+
+    def _copy(self, offset: int, target: memoryview) -> int:
+        part = memoryview(self._data)[offset : offset + len(target)]
+        target[: len(part)] = part
+        return len(part)
+
+    def whole(self) -> bytes:
+        return self._data
+
+
+class OnDisk(Contents):
+    """It keeps the file open, so that it outlives a temporary folder."""
+
+    def __init__(self, path: str) -> None:
+        self._descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)  # a pipe would block
+        weakref.finalize(self, os.close, self._descriptor)
+        status = os.fstat(self._descriptor)
+        if stat.S_ISDIR(status.st_mode):
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), path)
+        if not stat.S_ISREG(status.st_mode):
+            raise ModelError(f"cannot load {path!r}: it is not a regular file")
+        self.name, self.size, self.stamp = path, status.st_size, stamp(status)
+
+    def _copy(self, offset: int, target: memoryview) -> int:
+        return os.preadv(self._descriptor, [target[: 1 << 30]], offset)
+
+    def whole(self) -> bytes:
+        data = super().whole()
+        self.require_stamp(stamp(os.fstat(self._descriptor)))
+        return data
+
+    def require_stamp(self, expected: tuple[int, int] | None) -> None:
+        if expected != self.stamp:
+            raise ModelError(f"{self.name!r} has changed since the model was loaded; load it again")

@@ -1,0 +1,151 @@
+"""Slices and look-ups."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..graph import Value
+from .builder import (
+    LAST,
+    Builder,
+    Integers,
+    Unsupported,
+    fixed,
+    fixed_axis,
+    known,
+    rank,
+    translates,
+)
+from .creation import literal
+
+
+def _stops(b: Builder, ends: Integers, axes: list[int], dropped: list[int]) -> Value:
+    """x[i] is stored as i:i + 1, so for the last element the slice would end at 0."""
+    numbers = known(ends)
+    if numbers is not None:
+        pairs = zip(numbers, axes, strict=True)
+        return b.integers([LAST if end == 0 and axis in dropped else end for end, axis in pairs])
+    stops = b.integers(ends)
+    if not set(axes) <= set(dropped):
+        return stops
+    return b.apply("where", b.apply("equal", stops, 0), 2**31 - 1, stops)
+
+
+def _steps(b: Builder, steps: Integers | None) -> Value | None:
+    return None if steps is None or set(known(steps) or [0]) == {1} else b.integers(steps)
+
+
+@translates("slice", "strided_slice")
+def slice_of(
+    b: Builder,
+    x: Value,
+    starts: Integers,
+    ends: Integers,
+    strides: Integers | None = None,
+    axes: Sequence[int] = (),
+    decrease_axis: Sequence[int] = (),
+) -> Value:
+    cut, dropped = fixed(axes, "axes"), fixed(decrease_axis, "axes")
+    bounds = b.integers(starts), _stops(b, ends, cut, dropped), _steps(b, strides)
+    result = b.node("slice", x, *bounds, axes=cut, dropped=dropped)
+    if dropped and b.result_shape == (1,):  # older graphs have no tensor of rank 0
+        return b.reshape(result, [-1])
+    return result
+
+
+@translates("set_value_with_tensor")
+def set_value_with_tensor(
+    b: Builder,
+    x: Value,
+    values: Value | Sequence[Any] = (),
+    starts: Integers = (),
+    ends: Integers = (),
+    steps: Integers | None = None,
+    axes: Sequence[int] = (),
+    decrease_axes: Sequence[int] = (),
+    none_axes: Sequence[int] = (),
+    shape: Sequence[int] = (),
+    fp32_values: Sequence[float] = (),
+    fp64_values: Sequence[float] = (),
+    int32_values: Sequence[int] = (),
+    int64_values: Sequence[int] = (),
+    bool_values: Sequence[int] = (),
+) -> Value:
+    cut, dropped = fixed(axes, "axes"), fixed(decrease_axes, "axes")
+    if not isinstance(values, Value):
+        numbers = (
+            values or fp32_values or fp64_values or int32_values or int64_values or bool_values
+        )
+        dtype = x.dtype or b.result_dtype or "float32"
+        values = literal(b, numbers, shape if len(numbers) != 1 else [], dtype)
+    if none_axes and rank(values) != 0:
+        x_rank, value_rank = rank(x), rank(values)
+        if x_rank is None or value_rank is None:
+            raise Unsupported("with new axes, on a tensor of unknown rank")
+        slice_rank = x_rank - len(dropped) + len(none_axes)
+        new = [axis - sum(gone < axis for gone in dropped) - slice_rank for axis in none_axes]
+        if within := [axis for axis in new if -axis <= value_rank]:
+            values = b.squeeze(values, within)
+    bounds = b.integers(starts), _stops(b, ends, cut, dropped), _steps(b, steps)
+    return b.node("set_slice", x, values, *bounds, axes=cut, dropped=dropped)
+
+
+@translates("set_value")
+def set_value(
+    b: Builder,
+    x: Value,
+    starts: Integers,
+    ends: Integers,
+    steps: Integers,
+    axes: Sequence[int],
+    decrease_axes: Sequence[int],
+    none_axes: Sequence[int],
+    shape: Sequence[int],
+    values: Sequence[Any],
+) -> Value:
+    placing = starts, ends, steps, axes, decrease_axes, none_axes
+    return set_value_with_tensor(b, x, values, *placing, shape)
+
+
+@translates("index_select")
+def index_select(b: Builder, x: Value, index: Value, axis: Integers = 0) -> Value:
+    return b.node("select", x, index, axis=fixed_axis(axis))
+
+
+@translates("gather")
+def gather(b: Builder, x: Value, index: Value, axis: Integers = 0) -> Value:
+    """An index may be a column."""
+    if rank(index) not in (0, 1):
+        is_scalar = rank(index) is None and b.result_shape is not None and rank(x) is not None
+        is_scalar = is_scalar and len(b.result_shape or ()) != rank(x)
+        index = index if is_scalar else b.reshape(index, [-1])
+    return index_select(b, x, index, axis)
+
+
+@translates("gather_nd")
+def gather_nd(b: Builder, x: Value, index: Value) -> Value:
+    return b.node("gather_nd", x, index)
+
+
+@translates("take_along_axis", "index_sample")
+def take_along_axis(b: Builder, x: Value, index: Value, axis: int = 1) -> Value:
+    return b.node("take_along", x, index, axis=int(axis))
+
+
+@translates("nonzero")
+def nonzero(b: Builder, condition: Value) -> Value:
+    return b.node("nonzero", condition)
+
+
+@translates("embedding")
+def embedding(b: Builder, x: Value, weight: Value, padding_idx: int = -1) -> Value:
+    rows = b.node("select", weight, x, axis=0)
+    if padding_idx == -1:
+        return rows
+    return b.apply("where", b.unsqueeze(b.apply("equal", x, padding_idx), [-1]), 0, rows)
+
+
+@translates("embedding_v1")
+def embedding_of_column(b: Builder, x: Value, weight: Value, padding_idx: int = -1) -> Value:
+    return embedding(b, b.squeeze(x, [-1]), weight, padding_idx)
