@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ def _vision_models() -> Any:
         real = PathFinder.find_spec("paddle")
         assert real is not None
         assert real.origin is not None
-        paddle.vision.__path__.append(str(Path(real.origin).with_name("vision")))
+        importlib.import_module("paddle.vision.ops")  # ours, before the path changes
+        paddle.vision.__path__.insert(0, str(Path(real.origin).with_name("vision")))
     from paddle.vision import models
 
     return models

@@ -31,6 +31,8 @@ NAMESPACES = (
     "incubate.distributed",
     "incubate.optimizer",
     "jit",
+    *("nn.ClipGradByGlobalNorm", "nn.ClipGradByNorm", "nn.ClipGradByValue", "nn.clip"),
+    *("nn.utils.clip_grad_norm_", "nn.utils.clip_grad_value_"),
     "optimizer",
     "pir",
     "profiler",

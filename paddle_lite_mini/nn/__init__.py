@@ -2,7 +2,9 @@
 
 from .._support import not_offered as _not_offered
 from ..base.framework import Parameter
-from . import functional, init, initializer, layer, utils
+from . import decode, functional, init, initializer, layer, utils
+from .decode import BeamSearchDecoder, dynamic_decode
+from .layer import loss as loss
 from .layer.activation import (
     CELU,
     ELU,
@@ -183,6 +185,7 @@ __all__ = [
     "BatchNorm1D",
     "BatchNorm2D",
     "BatchNorm3D",
+    "BeamSearchDecoder",
     "BiRNN",
     "Bilinear",
     "CTCLoss",
@@ -309,6 +312,8 @@ __all__ = [
     "ZeroPad1D",
     "ZeroPad2D",
     "ZeroPad3D",
+    "decode",
+    "dynamic_decode",
     "functional",
     "init",
     "initializer",

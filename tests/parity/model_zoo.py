@@ -16,10 +16,14 @@ from paddle.nn.initializer import Constant
 from paddle.regularizer import L2Decay
 
 if paddle.__name__ != "paddle":  # let `paddle.vision.models` find Paddle's own files
-    paddle.vision.__path__.append(
-        str(Path(PathFinder.find_spec("paddle").origin).parent / "vision")
+    import paddle.vision.ops  # ours, before the path changes
+
+    paddle.vision.__path__.insert(
+        0, str(Path(PathFinder.find_spec("paddle").origin).parent / "vision")
     )
 from paddle.vision import models
+
+assert Path(models.__file__).parents[2].name == "paddle"
 
 
 class Translator(nn.Layer):

@@ -27,12 +27,14 @@ CALLS = {
         *spellings(f"ops.box_coder({boxes(5)}, {{}}, {boxes(3)}, box_normalized={{}})", VARIANCES,
             BOOLS),
         *spellings(
-            f"ops.box_coder({boxes(5)}, {{0}}, x({{1[0]}}), 'decode_center_size', {{2}}, {{1[1]}})",
+            f"ops.box_coder({boxes(5)}, {{0}}, x({{1[0]}}),"
+            " 'decode_center_size', {2}, {1[1]})",
             VARIANCES, (("3, 5, 4", 0), ("5, 3, 4", 1)), BOOLS,
         ),
     ],
     "matrix_nms": spellings(
-        f"ops.matrix_nms({boxes(2, 60)}, F.sigmoid(x(2, 3, 60)), {{}}, {{}}, 1.5, {{}}, {{}}, {{}})",
+        f"ops.matrix_nms({boxes(2, 60)}, F.sigmoid(x(2, 3, 60)), "
+        "{}, {}, 1.5, {}, {}, {})",
         ("0.1, 0.2, 20, 9", "0.0, 0.0, -1, -1", "9.0, 0.0, 5, 5"), BOOLS, (0, -1), BOOLS,
         ("True", "False, False"),
     ),

@@ -171,6 +171,7 @@ DTYPES = "[str(p.dtype) for p in m.{}.parameters()]"
                 "half()",
                 "double()",
                 "type('float64')",
+                "float16()",
                 "bfloat16()",
                 "bfloat16([nn.LayerNorm])",
                 "double().float(nn.Linear)",
@@ -190,7 +191,9 @@ DTYPES = "[str(p.dtype) for p in m.{}.parameters()]"
         "list(nn.ParameterDict({'b': m[0].bias, 'a': m[0].weight}).state_dict())",
     ],
 )
-def test_methods(call):
+def test_methods(call, monkeypatch):
+    for query in ("is_float16_supported", "is_bfloat16_supported"):  # or Paddle's go by the CPU
+        monkeypatch.setattr(real.amp, query, lambda: True)
     assert evaluate(ours, call, m=evaluate(ours, MODEL)) == evaluate(
         real, call, m=evaluate(real, MODEL)
     )
@@ -239,3 +242,20 @@ def test_random_values_have_the_same_distribution(call):
             np.quantile(evaluate(library, call).numpy(), [0.05, 0.25, 0.5, 0.75, 0.95])
         )
     np.testing.assert_allclose(*quantiles, atol=0.02 * np.ptp(quantiles[1]))
+
+
+@pytest.mark.parametrize("cell", ["GRUCell", "LSTMCell"])
+@pytest.mark.parametrize(
+    "options", ["max_step_num=6", "max_step_num=9, output_time_major=True, return_length=True"]
+)
+def test_beam_search(cell, options):
+    parts = f"nn.LayerList([nn.Embedding(6, 4), nn.{cell}(4, 5), nn.Linear(5, 6)])"
+    mine, theirs = evaluate(ours, parts), evaluate(real, parts)
+    random = np.random.default_rng(0)
+    state = {k: random.standard_normal(v.shape, "float32") for k, v in mine.state_dict().items()}
+    mine.set_state_dict(state), theirs.set_state_dict(state)
+    states = "x(3, 5)" if cell == "GRUCell" else "(x(3, 5), x(3, 5))"
+    call = (
+        f"nn.dynamic_decode(nn.BeamSearchDecoder(m[1], 0, 1, 3, m[0], m[2]), {states}, {options})"
+    )
+    assert_same(evaluate(ours, call, m=mine), evaluate(real, call, m=theirs), call)

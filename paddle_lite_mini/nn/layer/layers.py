@@ -263,3 +263,8 @@ class Layer(LaterMethods):
             settings, lines = [""], settings + lines
         body = "".join(f"\n{line}" for line in lines).replace("\n", "\n  ")
         return f"{type(self).__name__}({settings[0]}{body}{chr(10) if lines else ''})"
+
+
+def in_declarative_mode() -> bool:
+    """Always False: no code is traced into a static graph. Toolkits import it from here."""
+    return False
