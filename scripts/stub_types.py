@@ -13,10 +13,10 @@ PARAMETERS = _by_name(
     {
         "Tensor": """
             x y input arr other out real condition mask weight bias mat2 t target _deliver.result
-            running_mean running_var query key attn_mask residual _attend.value hidden weight_ih
+            running_mean running_var query key attn_mask _attend.value hidden weight_ih
             weight_hh bias_ih bias_hh""",
         "Tensor | None": """
-            _fused_linear.bias _attend.attn_mask _run_cell.cell _run_cell.lengths""",
+            _attend.attn_mask _run_cell.cell _run_cell.lengths times""",
         "Sequence[Tensor]": "concat.x stack.x",
         "_Operand": """
             value imag clip.min clip.max scale.scale scale.bias lerp.weight _apply.operands
@@ -41,7 +41,7 @@ PARAMETERS = _by_name(
         "builtins.bool": """
             blocking non_blocking copy is_causal is_reverse is_batch_major
             recompute_scale_factor""",
-        "int": "count limit_bytes device_id padding_idx groups num_groups item.position",
+        "int": "count threads limit_bytes device_id padding_idx groups num_groups item.position",
         "float": "_attend.scale alpha beta threshold max_norm posinf neginf divisor_override",
         "str": "name act rounding_mode data_format op_name dump_backward_graph_path",
         "str | None": "_elementwise.act",
@@ -51,7 +51,8 @@ PARAMETERS = _by_name(
         "NDArray[Any]": "array",
         "Callable[..., Any]": "function",
         "Any": """
-            steps stream __array__.dtype scale_factor interpolate.size upsample.size
+            steps labels counts engine inputs
+            stream __array__.dtype scale_factor interpolate.size upsample.size
             adaptive_avg_pool2d.output_size adaptive_avg_pool3d.output_size
             adaptive_max_pool3d.output_size
             adaptive_max_pool2d.output_size""",
@@ -63,12 +64,13 @@ RESULTS = _by_name(
     {
         "None": """
             set_default_dtype set_num_threads set_cache_limit empty_cache synchronize set_value
-            _rebind _assign _make_to_copy _combine_rows _refuse_in_fuse""",
+            _rebind _assign _make_to_copy _combine_rows _shrink_engine _refuse_in_fuse""",
         "NoReturn": "backward",
         "Self": "to",
         "Any": """
             item tolist _run_cell nonzero to_dlpack __dlpack__ _call_fused max_pool1d max_pool2d
-            max_pool3d adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d""",
+            max_pool3d adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d
+            _build_engine""",
         "builtins.bool": """
             is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",
@@ -78,9 +80,9 @@ RESULTS = _by_name(
         "dtype": "_as_dtype",
         "Place": "set_device _as_place",
         "NDArray[Any]": "numpy __array__ _borrow_array",
-        "list[Tensor]": "split chunk unstack unbind",
+        "list[Tensor]": "split chunk unstack unbind _run_engine",
         "list[int]": "_as_shape",
-        "tuple[int, int]": "__dlpack_device__",
+        "tuple[int, int]": "__dlpack_device__ _measure_engine",
         "dict[str, int]": "cache_stats",
         "list[dict[str, Any]]": "_op_table",
         "list[tuple[str, str, str, int, int, builtins.bool]]": "_describe_devices",

@@ -43,6 +43,7 @@ static struct {
 
 InterpreterLock interpreter_lock;
 static _Thread_local bool without_interpreter_lock;
+static _Thread_local int own_limit;
 
 void *begin_long_work(void) {
     if (without_interpreter_lock || !interpreter_lock.leave) return NULL;
@@ -187,7 +188,14 @@ void parallel_for_unlocked(int64_t count, int64_t item_cost, Task task, void *co
 
 int thread_count(void) {
     if (atomic_load(&pool.threads) == 0) set_thread_count(usable_cores());
-    return atomic_load(&pool.threads);
+    int threads = atomic_load(&pool.threads);
+    return own_limit > 0 && own_limit < threads ? own_limit : threads;
+}
+
+int limit_threads(int most) {
+    int old = own_limit;
+    own_limit = most;
+    return old;
 }
 
 void set_thread_count(int count) { atomic_store(&pool.threads, (int)smaller(count, MAX_THREADS)); }

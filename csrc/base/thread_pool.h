@@ -20,6 +20,10 @@ void parallel_for_unlocked(int64_t count, int64_t item_cost, Task task, void *co
 int thread_count(void);
 void set_thread_count(int count);
 
+// Holds the calling thread's work to at most so many threads, or with 0 lets it use all again.
+// Gives the limit that it had.
+int limit_threads(int most);
+
 // Lets the embedding program run its other threads while this one is busy or blocked.
 // parallel_for does this by itself on long work. Sections may nest.
 typedef struct {

@@ -22,7 +22,7 @@ Status require_routine(const Device *device, const Primitive *primitive) {
                 device->name);
 }
 
-Status job_describe(const Job *job, View results[], int *count) {
+static Status job_describe(const Job *job, View results[], int *count) {
     Device *device = job_device(job);
     for (const View *input = job->inputs + 1; input < job->inputs + job->input_count; input++)
         if (is_given(input) && view_device(input) != device)
@@ -37,30 +37,18 @@ static bool has_nothing_to_fill(const View results[], int count) {
     return count == 1 && view_count(results) == 0;
 }
 
-Status job_prepare(const Job *job, const View results[], int count, Prepared *prepared) {
-    const Routine *routine = find_routine(job_device(job), job->primitive);
-    prepared->routine = has_nothing_to_fill(results, count) ? NULL : routine;
-    prepared->workspace_bytes = 0;
-    prepared->packed.storage = NULL;
-    return prepared->routine && routine->prepare ? routine->prepare(job, results, prepared) : OK;
-}
-
-Status job_execute(const Job *job, const Prepared *prepared, const View results[],
-                   const View *workspace) {
-    return prepared->routine ? prepared->routine->execute(job, prepared, results, workspace) : OK;
-}
-
-static void release_prepared(Prepared *prepared) { view_release(&prepared->packed); }
-
 static Status prepare_and_execute(const Job *job, const View results[], int count) {
-    Prepared prepared __attribute__((cleanup(release_prepared)));
+    if (has_nothing_to_fill(results, count)) return OK;
+    const Routine *routine = find_routine(job_device(job), job->primitive);
+    Prepared prepared;
     SCOPED_VIEW(workspace);
-    TRY(job_prepare(job, results, count, &prepared));
+    prepared.workspace_bytes = 0;
+    if (routine->prepare) TRY(routine->prepare(job, results, &prepared));
     if (prepared.workspace_bytes > 0) {
         Shape bytes = {1, {prepared.workspace_bytes}};
         TRY(view_allocate(&workspace, job_device(job), DTYPE_UINT8, &bytes));
     }
-    return job_execute(job, &prepared, results, &workspace);
+    return routine->execute(job, &prepared, results, &workspace);
 }
 
 Status job_run(const Job *job, View results[]) {
@@ -85,4 +73,16 @@ Status job_run_into(const Job *job, const View results[]) {
         TRY(view_check_writable(&results[i]));
     }
     return prepare_and_execute(job, results, count);
+}
+
+Status pack_weight(const Primitive *primitive, const void *options, const View *weight,
+                   View *packed) {
+    const Routine *routine = find_routine(view_device(weight), primitive);
+    bool can_pack = routine && routine->pack && weight->dtype == DTYPE_FLOAT32;
+    return can_pack && view_count(weight) > 0 ? routine->pack(options, weight, packed) : OK;
+}
+
+Status allocate_packed(View *packed, const View *weight, int64_t floats) {
+    TRY(outline_result(packed, DTYPE_FLOAT32, &weight->shape));
+    return storage_allocate(view_device(weight), (size_t)floats * sizeof(float), &packed->storage);
 }

@@ -3,7 +3,7 @@
 // device has a routine for those that it can run.
 //
 // Running one takes four steps: describe, allocate, prepare, execute. An eager call takes them all
-// through job_run. Whoever repeats a job can take the first three once.
+// through job_run. Whoever owns a weight can pack it once, for jobs of any shape.
 #pragma once
 
 #include "core/view.h"
@@ -26,15 +26,13 @@ struct Job {
     const void *options; // plain data, of the type that the primitive's header names
     const View *inputs;  // on one device; an optional one is left out by having no storage
     int64_t input_count;
-    uint32_t constants; // a bit for each input whose elements will never change
+    bool is_weight_packed; // the weight is one that pack_weight gave for these options
 };
 
 // What a routine has decided about one job. It holds for other inputs of the same shapes, dtypes
-// and strides, and the same constants.
+// and strides.
 typedef struct {
-    const Routine *routine; // null if there is nothing to fill
     int64_t workspace_bytes;
-    View packed; // the constants, in the order in which the routine reads them; may lack storage
     char plan[PLAN_BYTES];
 } Prepared;
 
@@ -49,18 +47,19 @@ typedef struct {
 // A routine never sees a job whose first result is empty, unless there are other results.
 struct Routine {
     const Primitive *primitive;
-    // Chooses or compiles a kernel, packs the constants and sizes the workspace. It reads no
-    // element of other inputs. Null if there is nothing to do.
+    // Chooses or compiles a kernel, and sizes the workspace. It reads no element. Null if there is
+    // nothing to do.
     Status (*prepare)(const Job *job, const View results[], Prepared *prepared);
     // Fills the results. It allocates nothing, takes no reference and changes nothing else but the
     // workspace, so threads can share what was prepared.
     Status (*execute)(const Job *job, const Prepared *prepared, const View results[],
                       const View *workspace);
+    // See pack_weight. May be null.
+    Status (*pack)(const void *options, const View *weight, View *packed);
 };
 
 static inline bool is_given(const View *input) { return input->storage != NULL; }
 static inline Device *job_device(const Job *job) { return view_device(job->inputs); }
-static inline bool is_constant(const Job *job, int input) { return job->constants >> input & 1; }
 
 enum { MOST_SCOPED_VIEWS = 8 };
 
@@ -88,9 +87,11 @@ Status job_run(const Job *job, View results[]);
 // Runs a job into results that exist, and are as `describe` outlines them.
 Status job_run_into(const Job *job, const View results[]);
 
-// The steps of job_run but for allocating, to be taken in this order. Release `prepared->packed`
-// when done with it, even if preparing fails.
-Status job_describe(const Job *job, View results[], int *count);
-Status job_prepare(const Job *job, const View results[], int count, Prepared *prepared);
-Status job_execute(const Job *job, const Prepared *prepared, const View results[],
-                   const View *workspace);
+// Rearranges a float32 weight as its device reads it fastest, whatever the other inputs are. The
+// packed view has the weight's shape, but only a job can read it. It is left without storage if
+// there is nothing to gain.
+Status pack_weight(const Primitive *primitive, const void *options, const View *weight,
+                   View *packed);
+
+// For `pack`: a view like the weight, over `floats` elements of new storage.
+Status allocate_packed(View *packed, const View *weight, int64_t floats);

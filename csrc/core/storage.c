@@ -2,12 +2,22 @@
 
 #include "base/allocator.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 // A few spare headers, chained through `owner`, save small tensors the trip to malloc.
 enum { MOST_SPARES = RECYCLE_MEMORY ? 64 : 0 };
 static Storage *spares;
 static int spare_count;
+
+// The count spares other threads the cost of reading a thread-local variable.
+static atomic_int borrowing_threads;
+static _Thread_local Lender *thread_lender;
+
+void borrow_storage_from(Lender *lender) {
+    borrowing_threads += (lender != NULL) - (thread_lender != NULL);
+    thread_lender = lender;
+}
 
 static Status create_header(Device *device, size_t bytes, Storage **result) {
     Storage *storage = spares;
@@ -25,6 +35,7 @@ static Status create_header(Device *device, size_t bytes, Storage **result) {
     storage->bytes = bytes;
     storage->read_only = false;
     storage->release_owner = NULL;
+    storage->lender = NULL;
     *result = storage;
     return OK;
 }
@@ -40,6 +51,8 @@ static void destroy_header(Storage *storage) {
 }
 
 Status storage_allocate(Device *device, size_t bytes, Storage **result) {
+    if (UNLIKELY(atomic_load_explicit(&borrowing_threads, memory_order_relaxed)) && thread_lender)
+        return thread_lender->lend(thread_lender, device, bytes, result);
     Storage *storage;
     TRY(create_header(device, bytes, &storage));
     bool fits_inline = RECYCLE_MEMORY && device == &host_device && bytes <= INLINE_STORAGE_BYTES;
@@ -78,6 +91,10 @@ static void return_to_owner(Storage *storage) {
 }
 
 void storage_destroy(Storage *storage) {
+    if (UNLIKELY(storage->lender)) {
+        storage->lender->take_back(storage->lender, storage);
+        return;
+    }
     if (storage->release_owner) {
         return_to_owner(storage);
         return;

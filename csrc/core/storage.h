@@ -1,14 +1,18 @@
 // A counted block of memory on some device, which any number of views share.
 //
 // The count is a plain integer: references are taken and dropped only under the interpreter's
-// lock, and long work holds its own for as long as it runs without that lock.
+// lock, and long work holds its own for as long as it runs without that lock. Storage that an
+// arena lends is the exception, as only one thread ever sees it.
 #pragma once
 
 #include "core/device.h"
 
 enum { INLINE_STORAGE_BYTES = 256 };
 
-typedef struct Storage {
+typedef struct Storage Storage;
+typedef struct Lender Lender;
+
+struct Storage {
     int64_t references;
     Device *device;
     void *memory;
@@ -16,8 +20,18 @@ typedef struct Storage {
     bool read_only;
     void (*release_owner)(void *owner); // set if the memory is someone else's
     void *owner;
+    Lender *lender;                                      // or null
     _Alignas(16) char inline_data[INLINE_STORAGE_BYTES]; // small host tensors live here
-} Storage;
+};
+
+// What gives a thread its storage in place of the allocator: see core/arena.h.
+struct Lender {
+    Status (*lend)(Lender *lender, Device *device, size_t bytes, Storage **storage);
+    void (*take_back)(Lender *lender, Storage *storage);
+};
+
+// From now on the calling thread's new storage comes from `lender`, or if that is null, as usual.
+void borrow_storage_from(Lender *lender);
 
 Status storage_allocate(Device *device, size_t bytes, Storage **result);
 

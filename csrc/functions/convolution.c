@@ -131,12 +131,36 @@ static Status in_callers_form(View *result, const Convolving *how, DType dtype) 
     return view_convert(result, view_device(result), dtype);
 }
 
+// It has the shape of the result.
 static Status take_residual(View *residual, const View *given, const Convolving *how) {
     if (!is_given(given)) return OK;
     TRY(dense_as(residual, given, DTYPE_FLOAT32));
-    if (residual->shape.rank != 2 + how->axes) return OK; // the primitive refuses it
     if (how->channels_last) view_move_axis(residual, how->axes + 1, 1);
     return add_unit_axes(residual);
+}
+
+static Shape callers_shape(const Operands *operands, const Convolving *how, const int64_t sizes[]) {
+    Shape shape = {2 + how->axes, {operands->inputs[CONV_X].shape.sizes[0]}};
+    shape.sizes[how->channels_last ? how->axes + 1 : 1] = operands->filters;
+    memcpy(shape.sizes + (how->channels_last ? 1 : 2), sizes + SPATIAL_AXES - how->axes,
+           (size_t)how->axes * sizeof(int64_t));
+    return shape;
+}
+
+Status pack_convolution(const View *weight, int64_t groups, View *packed) {
+    SCOPED_VIEW(dense);
+    int rank = weight->shape.rank;
+    if (rank < 3 || rank > 4 || groups < 1 || weight->shape.sizes[0] % groups != 0 ||
+        terms_per_output(weight, NULL, false) > LONGEST_FLOAT32_SUM)
+        return OK;
+    TRY(dense_as(&dense, weight, weight->dtype));
+    TRY(add_unit_axes(&dense));
+    ConvolutionOptions options = {.groups = groups};
+    for (int axis = 0; axis < SPATIAL_AXES; axis++)
+        options.sweeps[axis].taps = dense.shape.sizes[2 + axis];
+    TRY(pack_weight(&convolution_primitive, &options, &dense, packed));
+    while (is_given(packed) && packed->shape.rank > rank) view_remove_axis(packed, 2);
+    return OK;
 }
 
 Status convolve(const View *x, const View *weight, const View *bias, const Convolving *how,
@@ -156,18 +180,24 @@ Status convolve(const View *x, const View *weight, const View *bias, const Convo
         sizes[axis] = sweep->outputs =
             (last - (sweep->taps - 1) * sweep->dilation) / sweep->stride + 1;
     }
-    if (view_count(weight) == 0 && extras->epilogue.count == 0) {
+    Shape shape = callers_shape(&operands, how, sizes);
+    DType dtype = layer_dtype(x, weight);
+    bool is_fused = view_count(weight) > 0 && inputs[CONV_X].dtype == DTYPE_FLOAT32 &&
+                    epilogue_suits(extras, dtype, &shape);
+    if (is_fused) {
+        operands.options.epilogue = extras->epilogue;
+        TRY(take_residual(&inputs[CONV_RESIDUAL], &extras->residual, how));
+    }
+    if (view_count(weight) == 0) {
         TRY(allocate_result(&operands, sizes, result));
         TRY(fill_with_bias(result, &inputs[CONV_BIAS]));
     } else {
-        uint32_t constants = extras->is_weight_constant ? 1U << CONV_WEIGHT : 0;
-        operands.options.epilogue = extras->epilogue;
-        TRY(take_residual(&inputs[CONV_RESIDUAL], &extras->residual, how));
-        TRY(job_run(
-            &(Job){&convolution_primitive, &operands.options, inputs, CONV_INPUTS, constants},
-            result));
+        TRY(job_run(&(Job){&convolution_primitive, &operands.options, inputs, CONV_INPUTS,
+                           extras->is_weight_packed},
+                    result));
     }
-    return in_callers_form(result, how, layer_dtype(x, weight));
+    TRY(in_callers_form(result, how, dtype));
+    return is_fused ? OK : apply_epilogue_apart(extras, result);
 }
 
 // In a transpose, tap t of input i reaches output first + i * stride + t * dilation. Outputs that

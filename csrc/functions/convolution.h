@@ -30,6 +30,9 @@ typedef struct {
 Status convolve(const View *x, const View *weight, const View *bias, const Convolving *how,
                 const LayerExtras *extras, View *result);
 
+// For convolve; see pack_weight.
+Status pack_convolution(const View *weight, int64_t groups, View *packed);
+
 // The weight is [channels, filters / groups, taps...].
 Status convolve_transposed(const View *x, const View *weight, const View *bias,
                            const Convolving *how, View *result);

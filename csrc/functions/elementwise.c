@@ -111,18 +111,25 @@ static Status subordinate(Program *program, Value *operand, const Value *x) {
     return program_cast(program, operand, x->dtype, operand);
 }
 
+Status append_op(Program *program, Op op, Value operands[], Value *result) {
+    if (op == OP_pow) op = simplify_power(operands);
+    if (!is_scaling(op)) return program_apply(program, op, operands, result);
+    // A float16 x with float32 factors is still computed in float32 and rounded once.
+    DType dtype = operands[0].dtype;
+    for (int i = 1; i < 3; i++)
+        if (dtype_kind(operands[i].dtype) > dtype_kind(dtype))
+            TRY(subordinate(program, &operands[i], &operands[0]));
+    TRY(program_apply(program, op, operands, result));
+    return program_cast(program, result, dtype, result);
+}
+
 Status scale(const Work *work, const Operand operands[3], bool bias_after_scale,
              const Activation *activation, View *result) {
     SCOPED_EXPRESSION(expression, work);
-    Program *program = expression.program;
     Value values[3], scaled;
     TRY(expression_operands(&expression, operands, 3, values));
-    // A float16 x with float32 factors is still computed in float32 and rounded once.
-    for (int i = 1; i < 3; i++)
-        if (dtype_kind(values[i].dtype) > dtype_kind(values[0].dtype))
-            TRY(subordinate(program, &values[i], &values[0]));
-    TRY(program_apply(program, bias_after_scale ? OP_scale : OP_scale_biased, values, &scaled));
-    TRY(program_cast(program, &scaled, values[0].dtype, &scaled));
+    TRY(append_op(expression.program, bias_after_scale ? OP_scale : OP_scale_biased, values,
+                  &scaled));
     return finish_activated(&expression, &scaled, activation, result);
 }
 

@@ -11,6 +11,11 @@ typedef struct {
     Scalar parameters[MAX_OPERANDS - 1];
 } Activation;
 
+static inline bool is_scaling(Op op) { return op == OP_scale || op == OP_scale_biased; }
+
+// program_apply, with what the functions pow and scale add to their ops. May change the operands.
+Status append_op(Program *program, Op op, Value operands[], Value *result);
+
 // apply_op without its shortcut.
 Status apply_op_as_program(const Work *work, Op op, const Operand operands[], View *result);
 

@@ -2,11 +2,13 @@
 
 #include "core/evaluate.h"
 #include "core/rearrange.h"
+#include "functions/elementwise.h"
 #include "functions/floats.h"
 
 enum { LONGEST_WHOLE_PRODUCT = 1 << 14 };
 
 static const View no_bias;
+static const Epilogue no_epilogue;
 
 static Status refuse_shapes(const View *x, const View *y) {
     return fail(VALUE_ERROR, "shapes %s and %s cannot be multiplied", shape_text(&x->shape).text,
@@ -50,6 +52,29 @@ static Status as_matrices(const View *x, const View *y, View *a, View *b, Shape 
     return OK;
 }
 
+bool epilogue_suits(const LayerExtras *extras, DType dtype, const Shape *shape) {
+    const View *residual = &extras->residual;
+    return dtype == DTYPE_FLOAT32 &&
+           (!is_given(residual) ||
+            (residual->dtype == dtype && shapes_equal(&residual->shape, shape)));
+}
+
+Status apply_epilogue_apart(const LayerExtras *extras, View *result) {
+    for (int i = 0; i < extras->epilogue.count; i++) {
+        const EpilogueStep *step = &extras->epilogue.steps[i];
+        Operand operands[MAX_OPERANDS] = {{result}};
+        for (int k = 1; k < MAX_OPERANDS; k++)
+            operands[k].number = real_scalar(step->constants[k - 1]);
+        if (step->takes_residual && !is_given(&extras->residual))
+            return fail(VALUE_ERROR, "the residual is missing");
+        if (step->takes_residual) operands[1].view = &extras->residual;
+        SCOPED_VIEW(next);
+        TRY(apply_op(&(Work){0}, step->op, operands, &next));
+        view_replace(result, &next);
+    }
+    return OK;
+}
+
 // In float32. The bias is a vector or has no storage.
 static Status multiply(const View *x, const View *y, const View *bias, const LayerExtras *extras,
                        View *result) {
@@ -57,20 +82,22 @@ static Status multiply(const View *x, const View *y, const View *bias, const Lay
     SCOPED_VIEW(residual);
     Shape shape;
     TRY(as_matrices(x, y, &inputs[PRODUCT_A], &inputs[PRODUCT_B], &shape));
-    if (is_given(&extras->residual)) {
+    bool is_fused = epilogue_suits(extras, DTYPE_FLOAT32, &shape);
+    if (is_fused && is_given(&extras->residual)) {
         Shape matrices = inputs[PRODUCT_A].shape;
         matrices.sizes[matrices.rank - 1] = size_from_end(&inputs[PRODUCT_B].shape, 1);
         TRY(dense_as(&residual, &extras->residual, DTYPE_FLOAT32));
-        if (shapes_equal(&residual.shape, &shape)) TRY(view_reshape(&residual, &matrices));
+        TRY(view_reshape(&residual, &matrices));
     }
     inputs[PRODUCT_BIAS] = *bias;
     inputs[PRODUCT_RESIDUAL] = residual;
-    uint32_t constants = extras->is_weight_constant ? 1U << PRODUCT_B : 0;
-    TRY(job_run(&(Job){&product_primitive, &extras->epilogue, inputs, PRODUCT_INPUTS, constants},
-                result));
+    const Epilogue *epilogue = is_fused ? &extras->epilogue : &no_epilogue;
+    TRY(job_run(
+        &(Job){&product_primitive, epilogue, inputs, PRODUCT_INPUTS, extras->is_weight_packed},
+        result));
     result->shape = shape;
     view_set_contiguous_strides(result);
-    return OK;
+    return is_fused ? OK : apply_epilogue_apart(extras, result);
 }
 
 static Status add_in_place(const View *target, const View *addend) {
@@ -124,6 +151,11 @@ Status matmul(const View *x, const View *y, DType dtype, View *result) {
     return view_convert(result, view_device(result), dtype);
 }
 
+Status pack_linear(const View *weight, View *packed) {
+    if (size_from_end(&weight->shape, 2) > LONGEST_WHOLE_PRODUCT) return OK;
+    return pack_weight(&product_primitive, &no_epilogue, weight, packed);
+}
+
 DType layer_dtype(const View *x, const View *weight) {
     if (x->dtype == weight->dtype) return x->dtype;
     return weight->dtype == DTYPE_FLOAT64 ? DTYPE_FLOAT64 : wide_float(x->dtype);
@@ -145,5 +177,6 @@ Status linear(const View *x, const View *weight, const View *bias, const LayerEx
         return fail(VALUE_ERROR, "an epilogue can follow only a bias with one value per column");
     TRY(multiply_by_halves(x, weight, &by_column, extras, result));
     if (is_given(&other)) TRY(add_in_place(result, &other));
+    if (result->dtype != DTYPE_FLOAT32) return OK; // a wider residual has settled the dtype
     return view_convert(result, view_device(result), layer_dtype(x, weight));
 }

@@ -50,7 +50,8 @@ static Status project(const View *x, const CellTensors *cell, View *projections)
                     shape_text(&x->shape).text, shape_text(&weight.shape).text);
     view_swap_axes(&weight, 0, 1);
     TRY(dense_as(&wide, x, DTYPE_FLOAT32));
-    return linear(&wide, &weight, &cell->input_bias, &(LayerExtras){0}, projections);
+    return linear(&wide, &weight, &cell->input_bias,
+                  &(LayerExtras){.is_weight_packed = cell->are_weights_packed}, projections);
 }
 
 Status run_cell(const View *x, const CellTensors *cell, const RecurrenceOptions *options,
@@ -63,9 +64,23 @@ Status run_cell(const View *x, const CellTensors *cell, const RecurrenceOptions 
     TRY(dense_as(&inputs[RNN_HIDDEN], &cell->hidden, DTYPE_FLOAT32));
     TRY(dense_as(&inputs[RNN_CELL], &cell->cell, DTYPE_FLOAT32));
     TRY(dense_as(&inputs[RNN_LENGTHS], &cell->lengths, DTYPE_INT64));
-    TRY(job_run(&(Job){&recurrence_primitive, options, inputs, RNN_INPUTS}, results));
+    TRY(job_run(
+        &(Job){&recurrence_primitive, options, inputs, RNN_INPUTS, cell->are_weights_packed},
+        results));
     if (options->is_batch_major) view_swap_axes(&results[RNN_OUTPUTS], 0, 1);
     for (int i = 0; i < MAX_RESULTS && is_given(&results[i]); i++)
         TRY(view_convert(&results[i], view_device(x), x->dtype));
+    return OK;
+}
+
+Status pack_cell(const View weights[2], CellKind cell, View packed[2]) {
+    View turned = weights[0];
+    if (turned.shape.rank != 2) return OK;
+    view_swap_axes(&turned, 0, 1);
+    TRY(pack_linear(&turned, &packed[0]));
+    if (!is_given(&packed[0])) return OK;
+    view_swap_axes(&packed[0], 0, 1);
+    TRY(pack_weight(&recurrence_primitive, &(RecurrenceOptions){cell}, &weights[1], &packed[1]));
+    if (!is_given(&packed[1])) view_release(&packed[0]);
     return OK;
 }

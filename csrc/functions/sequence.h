@@ -13,9 +13,13 @@ Status attend(const View *query, const View *key, const View *value, const View 
 typedef struct {
     View input_weight, hidden_weight, input_bias, hidden_bias;
     View hidden, cell, lengths;
+    bool are_weights_packed; // by pack_cell
 } CellTensors;
 
 // x and the outputs are [time, batch, size], or have the batch first. Gives the results of
 // recurrence_primitive, in the dtype of x.
 Status run_cell(const View *x, const CellTensors *cell, const RecurrenceOptions *options,
                 View results[]);
+
+// Packs the input weight and the hidden weight, or neither; see pack_weight.
+Status pack_cell(const View weights[2], CellKind cell, View packed[2]);

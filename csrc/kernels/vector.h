@@ -58,7 +58,7 @@ ALWAYS_INLINE Floats choose(Ints mask, Floats a, Floats b) {
     return (Floats)((mask & (Ints)a) | (~mask & (Ints)b));
 }
 
-// b where either is NaN.
+// These two give b where either is NaN.
 ALWAYS_INLINE Floats larger_floats(Floats a, Floats b) {
 #if defined(__AVX512F__)
     return _mm512_max_ps(a, b);
@@ -66,6 +66,16 @@ ALWAYS_INLINE Floats larger_floats(Floats a, Floats b) {
     return _mm256_max_ps(a, b);
 #else
     return choose(a > b, a, b);
+#endif
+}
+
+ALWAYS_INLINE Floats smaller_floats(Floats a, Floats b) {
+#if defined(__AVX512F__)
+    return _mm512_min_ps(a, b);
+#elif defined(__AVX2__)
+    return _mm256_min_ps(a, b);
+#else
+    return choose(a < b, a, b);
 #endif
 }
 

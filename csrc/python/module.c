@@ -6,6 +6,7 @@
 #include "python/call/operation.h"
 #include "python/cpython/errors.h"
 #include "python/cpython/package.h"
+#include "python/engine/engine.h"
 #include "python/functions/elementwise.h"
 #include "python/objects/dtype.h"
 #include "python/objects/place.h"
@@ -20,6 +21,7 @@ static const FunctionSpec *const function_lists[] = {
     device_functions,
     dlpack_export_functions,
     dlpack_import_functions,
+    engine_functions,
     extraction_functions,
     fusion_functions,
     gather_functions,

@@ -10,7 +10,6 @@ from dense import ALGORITHMS, assert_close_to_sum, convolve, convolve_transposed
 
 import paddle_lite_mini as paddle
 import paddle_lite_mini.nn.functional as F
-from paddle_lite_mini import _core
 
 pytestmark = pytest.mark.kernels
 
@@ -108,22 +107,6 @@ def test_several_blocks_on_any_number_of_threads(name, three_threads):
             arrays = normal(*x), normal(*weight), normal(weight[0])
             results.append(call(F.conv2d, *arrays, channels_last, **options))
             assert_identical(results[-1], results[0].numpy(), threads)
-
-
-@pytest.mark.parametrize("layout", ["NCHW", "NHWC"])
-@pytest.mark.parametrize("name", ALGORITHMS)
-def test_an_epilogue_and_a_constant_weight_change_no_bit(name, layout):
-    x, weight, options = ALGORITHMS[name]
-    x = x if layout == "NCHW" else (x[0], *x[2:], x[1])
-    tensors = [tensor(normal(*shape)) for shape in (x, weight, weight[:1])]
-    plain = F.conv2d(*tensors, data_format=layout, **options)
-    residual = tensor(normal(*plain.shape))
-    fusing = {"steps": (("add",), ("leaky_relu", 0.125)), "residual": residual}
-    for constant in (False, True):
-        fused = _core._fused_conv2d(
-            *tensors, data_format=layout, constant=constant, **fusing, **options
-        )
-        assert_identical(fused, F.leaky_relu(plain + residual, 0.125).numpy(), constant)
 
 
 @pytest.mark.parametrize("dtype", HALVES)

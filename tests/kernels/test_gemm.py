@@ -8,8 +8,6 @@ from arrays import HALVES, assert_identical, share, tensor
 from dense import assert_close_to_sum, normal
 
 import paddle_lite_mini as paddle
-import paddle_lite_mini.nn.functional as F
-from paddle_lite_mini import _core
 
 pytestmark = pytest.mark.kernels
 
@@ -19,7 +17,6 @@ LAYOUTS = {
     "scattered": lambda a: np.repeat(a, 2, -1)[..., ::2],
     "reversed": lambda a: np.ascontiguousarray(a[..., ::-1, :])[..., ::-1, :],
 }
-EPILOGUE = (("add",), ("hardsigmoid", 0.25, 0.5), ("multiply", 3.0), ("gelu",))
 
 
 def check_product(a, b, note=""):
@@ -83,28 +80,6 @@ def test_sixteen_bit_operands_are_widened_exactly(dtype, turned):
         expected = wide_a @ wide_b
         assert_identical(wide_a @ b, expected.numpy())
         assert_identical(a @ b, expected.cast(dtype).numpy())
-
-
-@pytest.mark.parametrize("is_constant", [False, True])
-@pytest.mark.parametrize("shape", [(1, 40, 70), (40, 70, 1), (53, 900, 301), (200, 0, 9)])
-def test_an_epilogue_gives_the_bits_of_its_ops(shape, is_constant, three_threads):
-    rows, depth, columns = shape
-    x, weight, bias = tensor(normal(rows, depth)), tensor(normal(depth, columns)), normal(columns)
-    residual, plain = tensor(normal(rows, columns)), F.linear(x, weight, tensor(bias))
-    exact = x.numpy().astype("float64") @ weight.numpy() + bias
-    assert_close_to_sum(plain, exact, (x.abs() @ weight.abs()).numpy() + abs(bias))
-    expected = F.gelu(F.hardsigmoid(plain + residual, 0.25, 0.5) * 3.0)
-    actual = _core._fused_linear(x, weight, tensor(bias), EPILOGUE, residual, is_constant)
-    assert_identical(actual, expected.numpy())
-
-
-@pytest.mark.parametrize(
-    ("steps", "message"),
-    [((("equal", 1.0),), "cannot be this step"), ((("add",),), "residual must be laid out")],
-)
-def test_an_epilogue_that_cannot_run_is_refused(steps, message):
-    with pytest.raises(ValueError, match=message):
-        _core._fused_linear(paddle.ones([2, 3]), paddle.ones([3, 4]), None, steps, paddle.ones([4]))
 
 
 def test_a_long_dot_product_is_as_accurate_as_a_sum():

@@ -34,12 +34,13 @@ FOLDERS = [
     ["gpu/program"],
     ["gpu"],
     ["functions"],
+    ["graph"],
     ["python/cpython"],
     ["python/objects"],
     ["python/parse"],
     ["python/call"],
     ["python/functions"],
-    ["python/protocols"],
+    ["python/protocols", "python/engine"],
     ["api"],
     ["python"],
 ]
@@ -108,11 +109,11 @@ def test_functions_leave_computing_to_the_devices_but_for_the_shortcuts():
     }
 
 
-def test_the_binding_runs_no_kernel_itself():
+def test_the_binding_and_the_engine_run_no_kernel_themselves():
     assert not [
         (a, b)
         for a, b in includes()[0]
-        if a.startswith(("api/", "python/")) and b.startswith(("kernels/", "cpu/"))
+        if a.startswith(("api/", "graph/", "python/")) and b.startswith(("kernels/", "cpu/"))
     ]
 
 
@@ -125,7 +126,7 @@ def test_only_base_os_knows_the_operating_system():
     assert not [
         (module, header)
         for module, header in includes()[1]
-        if module.startswith(("base/", "ops/", "core/", "cpu/", "functions/"))
+        if module.startswith(("base/", "ops/", "core/", "cpu/", "functions/", "graph/"))
         and not module.startswith("base/os/")
         and not C11_HEADER.fullmatch(header)
     ]

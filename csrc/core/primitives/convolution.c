@@ -23,6 +23,9 @@ static Status describe(const Job *job, View results[], int *count) {
                                        : weight->dtype == x->dtype && x->dtype == DTYPE_FLOAT64;
     suits &= !is_given(bias) || (bias->dtype == x->dtype && view_is_contiguous(bias) &&
                                  view_count(bias) == shape.sizes[1]);
+    suits &= !job->is_weight_packed ||
+             (x->dtype == DTYPE_FLOAT32 && options->channels_last &&
+              (x->strides[1] == 1 || x->shape.sizes[1] == 1 || view_count(x) == 0));
     if (!suits) return fail(VALUE_ERROR, "the tensors are not laid out to be convolved");
 
     int64_t taps = 1;

@@ -8,7 +8,8 @@
 // result: [images, filters, outputs, outputs, outputs]. Without an epilogue, a result that the
 //         caller brings may have any strides.
 //
-// The bits do not depend on the number of threads. A constant weight is packed once.
+// The bits do not depend on the number of threads. With a packed weight, x is float32, and both x
+// and the result have a stride of 1 along their channels.
 #pragma once
 
 #include "core/primitives/epilogue.h"

@@ -1,5 +1,5 @@
 // What a product or a convolution does to its result while that is still in the cache: a short
-// chain of elementwise ops, after the bias. The bits are those of running the ops one by one.
+// chain of elementwise ops, after the bias. It may round less often than the ops would one by one.
 #pragma once
 
 #include "core/primitive.h"

@@ -6,7 +6,7 @@
 //          [m, 1]; optionally a residual
 // result:  float32 [..., m, n]
 //
-// The bits do not depend on the number of threads. A constant b that is one matrix is packed once.
+// The bits do not depend on the number of threads. The weight, which may be packed, is b.
 #pragma once
 
 #include "core/primitives/epilogue.h"

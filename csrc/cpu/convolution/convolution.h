@@ -14,11 +14,10 @@ typedef struct {
     int64_t images, groups;
     int64_t channels, filters; // of one group
     int64_t taps, positions;   // of one channel of a filter, and of one channel of a result
-    bool is_weight_constant;
+    const float *packed;       // the weight's elements, if it is packed
 
     // These are null until the job is executed.
     const void *bias;
-    const float *packed; // what the plan made of a constant weight
     BoundEpilogue epilogue;
 } Convolution;
 
@@ -47,6 +46,18 @@ static inline Matrix group_weights(const Convolution *conv, int64_t group) {
 Samples sample_axis(const View *x, int axis, int64_t first, int64_t step, int64_t count,
                     int64_t *offset);
 
+// How many outputs from `column` on have all their taps inside the input; 1 if that one has not.
+int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps);
+
+static inline bool reads_in_place(const Sweep *sweep, int64_t size) {
+    return sweep->taps == 1 && sweep->first == 0 && sweep->outputs == size &&
+           (sweep->stride == 1 || size == 1);
+}
+
+static inline bool images_follow_on(const View *images, int64_t positions) {
+    return positions == 1 || images->strides[IMAGE_AXIS] == positions * position_stride(images);
+}
+
 // With a stride, the taps of an axis fall into phases: tap t reads a staged copy of every
 // `stride`th position that is number t % phases. One phase for each tap always works too.
 int64_t fewest_phases(const Sweep *sweep);
@@ -57,8 +68,14 @@ static inline int64_t shift_of_tap(const Sweep *sweep, int64_t phases, int64_t t
 
 // Convolutions with one tap and no stride or padding are matrix products.
 bool suits_pointwise(const Convolution *conv);
-Status plan_pointwise(const Convolution *conv, Shares *plan, Prepared *prepared);
+Shares plan_pointwise(const Convolution *conv, Prepared *prepared);
 void run_pointwise(const Convolution *conv, const Shares *plan, Workspace workspace);
+
+// Any flat convolution whose weight pack_filters has packed: for each group, a matrix of
+// [taps][channels] rows and a column for each filter, in panels.
+Status pack_filters(const Convolution *conv, View *packed);
+Shares plan_patches(const Convolution *conv, Prepared *prepared);
+void run_patches(const Convolution *conv, const Shares *plan, Workspace workspace);
 
 // Any convolution.
 typedef struct {
@@ -81,7 +98,9 @@ void run_planes(const Convolution *conv, const PlanesPlan *plan, Workspace works
 
 // One channel and one filter per group, with the channels last.
 bool suits_pixels(const Convolution *conv);
-Status plan_pixels(const Convolution *conv, Prepared *prepared);
+bool is_depthwise(const Convolution *conv); // and enough of them for that, whatever the layout
+Status pack_depthwise(const Convolution *conv, View *packed);
+void plan_pixels(const Convolution *conv, Prepared *prepared);
 void run_pixels(const Convolution *conv, Workspace workspace);
 
 // Dense 3 by 3 kernels over many channels. It would spread a NaN or an infinity over a whole tile,
@@ -92,5 +111,5 @@ typedef struct {
     int64_t scratch_bytes;
 } WinogradPlan;
 bool suits_winograd(const Convolution *conv);
-Status plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prepared);
+void plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prepared);
 bool run_winograd(const Convolution *conv, const WinogradPlan *plan, Workspace workspace);

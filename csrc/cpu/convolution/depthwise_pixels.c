@@ -7,9 +7,12 @@
 
 enum { BLOCK_PIXELS = 256 };
 
+bool is_depthwise(const Convolution *conv) {
+    return conv->channels == 1 && conv->filters == 1 && conv->groups >= 8 && conv->taps <= CHAIN;
+}
+
 bool suits_pixels(const Convolution *conv) {
-    return conv->channels == 1 && conv->filters == 1 && conv->groups >= 8 && is_flat(conv) &&
-           conv->taps <= CHAIN && conv->x->strides[CHANNEL_AXIS] == 1 &&
+    return is_depthwise(conv) && is_flat(conv) && conv->x->strides[CHANNEL_AXIS] == 1 &&
            has_dense_pixels(conv->result);
 }
 
@@ -21,23 +24,14 @@ static void pack_weights(const Convolution *conv, float *packed) {
         ->copy(conv->taps, conv->groups, packed, conv->groups, transposed(group_weights(conv, 0)));
 }
 
-Status plan_pixels(const Convolution *conv, Prepared *prepared) {
-    if (!conv->is_weight_constant) {
-        reserve_workspace(prepared, weight_count(conv) * (int64_t)sizeof(float));
-        return OK;
-    }
-    TRY(view_allocate(&prepared->packed, &host_device, DTYPE_FLOAT32,
-                      &(Shape){1, {weight_count(conv)}}));
-    pack_weights(conv, (float *)view_data(&prepared->packed));
+Status pack_depthwise(const Convolution *conv, View *packed) {
+    TRY(allocate_packed(packed, conv->weight, weight_count(conv)));
+    pack_weights(conv, (float *)view_data(packed));
     return OK;
 }
 
-// How many outputs from `column` on have all their taps inside the input; 1 if that one has not.
-static int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps) {
-    const Sweep *sweep = &conv->columns;
-    if (taps.end - taps.begin < sweep->taps) return 1;
-    int64_t last_read = sweep->first + column * sweep->stride + (sweep->taps - 1) * sweep->dilation;
-    return (conv->x->shape.sizes[COLUMN_AXIS] - 1 - last_read) / sweep->stride + 1;
+void plan_pixels(const Convolution *conv, Prepared *prepared) {
+    if (!conv->packed) reserve_workspace(prepared, weight_count(conv) * (int64_t)sizeof(float));
 }
 
 static void filter_line(const Convolution *conv, int64_t image, int64_t row, int64_t left,

@@ -4,11 +4,6 @@
 
 enum { FEWEST_POSITIONS = 128 }; // with fewer, a batch is better off in blocks of several images
 
-static bool reads_in_place(const Sweep *sweep, int64_t size) {
-    return sweep->taps == 1 && sweep->first == 0 && sweep->outputs == size &&
-           (sweep->stride == 1 || size == 1);
-}
-
 static bool has_filters_last(const Convolution *conv) {
     return conv->positions == 1 || !has_dense_channels(conv->result);
 }
@@ -22,10 +17,6 @@ bool suits_pointwise(const Convolution *conv) {
     if (has_filters_last(conv))
         return conv->result->strides[CHANNEL_AXIS] == 1 && position_stride(conv->result);
     return conv->images == 1 || conv->positions >= FEWEST_POSITIONS;
-}
-
-static bool images_follow_on(const View *images, int64_t positions) {
-    return positions == 1 || images->strides[IMAGE_AXIS] == positions * position_stride(images);
 }
 
 static int64_t images_per_product(const Convolution *conv) {
@@ -65,21 +56,17 @@ static Gemm product_at(const void *context, int64_t index) {
                   conv->channels,
                   transposed(inputs),
                   transposed(weights),
-                  packed_at(conv->packed, conv->channels, conv->filters),
+                  {0},
                   c,
                   c_stride,
                   {bias},
                   conv->epilogue};
 }
 
-Status plan_pointwise(const Convolution *conv, Shares *plan, Prepared *prepared) {
+Shares plan_pointwise(const Convolution *conv, Prepared *prepared) {
     Gemm like = product_at(conv, 0);
-    bool keeps_b = conv->is_weight_constant && conv->groups == 1 && has_filters_last(conv) &&
-                   plan_gemm(&like, false).packs_b;
-    if (keeps_b) TRY(keep_packed_b(&like, prepared));
-    *plan = plan_shares(&like, keeps_b, conv->images / images_per_product(conv) * conv->groups,
-                        prepared);
-    return OK;
+    return plan_shares(&like, false, conv->images / images_per_product(conv) * conv->groups,
+                       prepared);
 }
 
 void run_pointwise(const Convolution *conv, const Shares *plan, Workspace workspace) {

@@ -1,6 +1,6 @@
 // A task transforms the inputs of a block of tiles, and then takes the filters a panel at a time:
 // 36 products of [tiles, channels] and [channels, filters], whose results are transformed back.
-// Transformed weights are four times as large as the weights, so unless those are constant they
+// Transformed weights are four times as large as the weights, so they
 // are made a chunk of channels at a time, and never leave the cache.
 #include "cpu/convolution/convolution.h"
 
@@ -45,8 +45,8 @@ static bool suits_axis(const Sweep *sweep) {
 }
 
 bool suits_winograd(const Convolution *conv) {
-    if (conv->groups > 1 || !is_flat(conv) || !suits_axis(&conv->rows) ||
-        !suits_axis(&conv->columns))
+    if (conv->x->dtype != DTYPE_FLOAT32 || conv->groups > 1 || !is_flat(conv) ||
+        !suits_axis(&conv->rows) || !suits_axis(&conv->columns))
         return false;
     int64_t tiles = tile_count(conv);
     bool saves_enough = tiles >= TILE_ROWS &&
@@ -64,39 +64,36 @@ static int64_t parts_floats(int64_t rows, int64_t columns) {
     return WINOGRAD_PARTS * part_stride(rows, columns);
 }
 
-// The weights of a chunk of channels and a panel of filters, as 36 matrices.
-static void transform_chunk(const Convolution *conv, int64_t panel, int64_t filter, int64_t channel,
-                            float *to, float *taps) {
+// The taps of a vector of filters. Those that are not packed are turned into `room` first.
+static Taps taps_at(const Convolution *conv, int64_t filter, int64_t channel, int64_t channels,
+                    float *room) {
     int64_t lanes = KERNELS(tile_loops)->lanes;
-    int64_t filters = smaller(panel, conv->filters - filter),
-            channels = smaller(CHUNK, conv->channels - channel);
-    Matrix weights =
-        matrix_from(transposed(group_weights(conv, 0)), channel * WINOGRAD_TAPS, filter);
-    for (int64_t f = 0; f < filters; f += lanes) {
-        for (int64_t c = 0; c < channels; c += WEIGHT_CHANNELS) {
-            int64_t count = smaller(WEIGHT_CHANNELS, channels - c);
-            KERNELS(pack_loops)
-                ->pack(count * WINOGRAD_TAPS, smaller(lanes, filters - f), taps, lanes,
-                       matrix_from(weights, c * WINOGRAD_TAPS, f));
-            KERNELS(winograd_loops)
-                ->transform_weights(
-                    (Transformed){to + c * panel + f, count, panel, part_stride(CHUNK, panel)},
-                    taps);
-        }
+    if (conv->packed) {
+        PackedMatrix all = packed_at(conv->packed, conv->channels * WINOGRAD_TAPS, conv->filters);
+        int64_t place = filter % all.width;
+        return (Taps){all.first + (filter - place) * all.depth + channel * all.width + place,
+                      conv->channels * all.width, all.width};
     }
+    Matrix weights = transposed(group_weights(conv, 0));
+    KERNELS(pack_loops)
+        ->pack(channels * WINOGRAD_TAPS, smaller(lanes, conv->filters - filter), room, lanes,
+               matrix_from(weights, channel * WINOGRAD_TAPS, filter));
+    return (Taps){room, lanes, WINOGRAD_TAPS * lanes};
 }
 
-static Status keep_transformed_weights(const Convolution *conv, int64_t panel, Prepared *prepared) {
-    float taps[WEIGHT_CHANNELS * WINOGRAD_TAPS * MOST_LANES];
-    Shape size = {
-        1, {divide_up(conv->filters, panel) * chunk_count(conv) * parts_floats(CHUNK, panel)}};
-    TRY(view_allocate(&prepared->packed, &host_device, DTYPE_FLOAT32, &size));
-    float *to = (float *)view_data(&prepared->packed);
-    for (int64_t filter = 0; filter < conv->filters; filter += panel)
-        for (int64_t channel = 0; channel < conv->channels;
-             channel += CHUNK, to += parts_floats(CHUNK, panel))
-            transform_chunk(conv, panel, filter, channel, to, taps);
-    return OK;
+// The weights of a chunk of channels and a panel of filters, as 36 matrices.
+static void transform_chunk(const Convolution *conv, int64_t panel, int64_t filter, int64_t channel,
+                            float *to, float *room) {
+    int64_t filters = smaller(panel, conv->filters - filter),
+            channels = smaller(CHUNK, conv->channels - channel);
+    for (int64_t c = 0; c < channels; c += WEIGHT_CHANNELS) {
+        for (int64_t f = 0; f < filters; f += KERNELS(tile_loops)->lanes) {
+            int64_t count = smaller(WEIGHT_CHANNELS, channels - c);
+            Transformed parts = {to + c * panel + f, count, panel, part_stride(CHUNK, panel)};
+            KERNELS(winograd_loops)
+                ->transform_weights(parts, taps_at(conv, filter + f, channel + c, count, room));
+        }
+    }
 }
 
 static int64_t item_count(const Convolution *conv, const WinogradPlan *plan) {
@@ -104,7 +101,7 @@ static int64_t item_count(const Convolution *conv, const WinogradPlan *plan) {
 }
 
 // No choice here changes a bit of the result.
-Status plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prepared) {
+void plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prepared) {
     int64_t tiles = tile_count(conv), threads = thread_count();
     plan->panel = larger(KERNELS(tile_loops)->panel, 32);
     int64_t fitting = INPUT_FLOATS / (chunk_count(conv) * CHUNK * WINOGRAD_PARTS);
@@ -121,7 +118,6 @@ Status plan_winograd(const Convolution *conv, WinogradPlan *plan, Prepared *prep
                      chunk_count(conv) * parts_floats(plan->tiles, CHUNK);
     plan->scratch_bytes = floats * (int64_t)sizeof(float);
     reserve_scratch(prepared, item_count(conv, plan), plan->scratch_bytes);
-    return conv->is_weight_constant ? keep_transformed_weights(conv, plan->panel, prepared) : OK;
 }
 
 typedef struct {
@@ -196,11 +192,7 @@ static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t chann
     const Convolution *conv = block->conv;
     const TileLoops *loops = KERNELS(tile_loops);
     int64_t panel = block->panel, chunk = channel / CHUNK;
-    const float *kept = conv->packed;
-    if (kept)
-        kept += (filter / panel * chunk_count(conv) + chunk) * parts_floats(CHUNK, panel);
-    else
-        transform_chunk(conv, panel, filter, channel, block->weights, block->picture);
+    transform_chunk(conv, panel, filter, channel, block->weights, block->picture);
 
     for (int64_t part = 0; part < WINOGRAD_PARTS; part++) {
         float *c = block->products + part * part_stride(block->tiles, panel);
@@ -211,8 +203,7 @@ static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t chann
             .a = block->inputs + chunk * parts_floats(block->tiles, CHUNK) +
                  part * part_stride(block->tiles, CHUNK),
             .a_stride = CHUNK,
-            .b = float_rows((kept ? kept : block->weights) + part * part_stride(CHUNK, panel),
-                            panel),
+            .b = float_rows(block->weights + part * part_stride(CHUNK, panel), panel),
             .c = c,
             .c_stride = panel,
             .addend = {chunk ? c : NULL, panel},

@@ -117,6 +117,7 @@ Gemm gemm_part(const Gemm *gemm, int64_t row, int64_t rows, int64_t column, int6
     part.rows = rows;
     part.columns = columns;
     part.a = matrix_from(gemm->a, row, 0);
+    part.gathered_a.first_row += row;
     part.b = matrix_from(gemm->b, 0, column);
     if (part.packed_b.first) part.packed_b.first += column * part.packed_b.depth;
     part.c += row * gemm->c_stride + column;
@@ -129,8 +130,14 @@ static BlockProduct band_product(const Gemm *gemm, const ReadyBlock *block, int6
                                  int64_t rows, float *scratch) {
     Matrix a = matrix_from(gemm->a, row, block->first);
     if (!is_float_rows(a)) {
-        KERNELS(pack_loops)->pack(rows, block->depth, scratch, packed_row_floats(block->depth), a);
-        a = float_rows(scratch, packed_row_floats(block->depth));
+        const GatheredMatrix *source = &gemm->gathered_a;
+        MatrixPart part = {source->first_row + row, rows, block->first, block->depth};
+        int64_t stride = packed_row_floats(block->depth);
+        if (source->gather)
+            source->gather(source->context, part, scratch, stride);
+        else
+            KERNELS(pack_loops)->pack(rows, block->depth, scratch, stride, a);
+        a = float_rows(scratch, stride);
     }
     float *c = gemm->c + row * gemm->c_stride;
     Addend addend = block->first ? (Addend){c, gemm->c_stride} : addend_from(gemm->addend, row, 0);

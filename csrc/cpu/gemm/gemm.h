@@ -12,6 +12,16 @@ typedef struct {
     int64_t width, depth; // of a panel
 } PackedMatrix;
 
+// An a that is never written out whole. `gather` writes the rows and columns that `part` names.
+typedef struct {
+    int64_t row, rows, column, columns;
+} MatrixPart;
+typedef struct {
+    void (*gather)(const void *context, MatrixPart part, float *to, int64_t to_stride);
+    const void *context;
+    int64_t first_row;
+} GatheredMatrix;
+
 // c = epilogue(addend + a b). The rows and columns are not 0.
 typedef struct {
     int64_t rows, columns, depth;
@@ -21,6 +31,7 @@ typedef struct {
     int64_t c_stride;
     Addend addend;
     BoundEpilogue epilogue;
+    GatheredMatrix gathered_a; // in place of a, whose strides are then 0, unless it is null
 } Gemm;
 
 typedef enum { BY_TILES, BY_WEIGHING_ROWS, BY_DOTS } GemmLoop;

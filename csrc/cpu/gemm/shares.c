@@ -6,13 +6,6 @@ enum {
     LEAST_SHARED_COST = 256 << 10,
 };
 
-Status keep_packed_b(const Gemm *gemm, Prepared *prepared) {
-    Shape size = {1, {packed_floats(gemm->depth, gemm->columns)}};
-    TRY(view_allocate(&prepared->packed, &host_device, DTYPE_FLOAT32, &size));
-    pack_whole((float *)view_data(&prepared->packed), gemm->b, gemm->depth, gemm->columns);
-    return OK;
-}
-
 static void cut_for_threads(Shares *shares, const Gemm *like, int64_t threads) {
     int64_t panels = divide_up(like->columns, shares->gemm.panel);
     int64_t wanted = divide_up(threads, shares->batch);

@@ -9,9 +9,6 @@ typedef struct {
     int64_t batch, row_parts, column_parts, part_cost;
 } Shares;
 
-// Packs a constant b once and for all.
-Status keep_packed_b(const Gemm *gemm, Prepared *prepared);
-
 // `like` has the sizes, strides and dtypes of each product. Reserves the scratch memory.
 Shares plan_shares(const Gemm *like, bool has_packed_b, int64_t batch, Prepared *prepared);
 

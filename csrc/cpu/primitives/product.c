@@ -54,20 +54,11 @@ static Gemm product_at(const void *context, int64_t index) {
     return gemm;
 }
 
-static bool is_one_matrix(const View *view) {
-    for (int axis = 0; axis < view->shape.rank - 2; axis++)
-        if (view->strides[axis] != 0 && view->shape.sizes[axis] > 1) return false;
-    return true;
-}
-
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {
     Products products = products_of(job, results);
     const Gemm *gemm = &products.first;
-    bool keeps_b = is_constant(job, PRODUCT_B) && is_one_matrix(&job->inputs[PRODUCT_B]) &&
-                   plan_gemm(gemm, false).packs_b && !products.is_turned;
-    if (keeps_b) TRY(keep_packed_b(gemm, prepared));
     int64_t batch = view_count(results) / (gemm->rows * gemm->columns);
-    Shares shares = plan_shares(gemm, keeps_b, batch, prepared);
+    Shares shares = plan_shares(gemm, job->is_weight_packed, batch, prepared);
     KEEP_PLAN(prepared, shares);
     return OK;
 }
@@ -76,12 +67,22 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
                       const View *memory) {
     KEPT_PLAN(Shares, shares, prepared);
     Products products = products_of(job, results);
-    products.first.packed_b =
-        packed_at(data_if_given(&prepared->packed), products.first.depth, products.first.columns);
-    products.first.c = (float *)view_data(results);
-    products.first.epilogue = bind_epilogue(job->options, &job->inputs[PRODUCT_RESIDUAL], results);
+    Gemm *first = &products.first;
+    if (job->is_weight_packed)
+        first->packed_b = packed_at((const float *)first->b.data, first->depth, first->columns);
+    first->c = (float *)view_data(results);
+    first->epilogue = bind_epilogue(job->options, &job->inputs[PRODUCT_RESIDUAL], results);
     run_shares(&shares, product_at, &products, workspace_in(memory));
     return OK;
 }
 
-const Routine product_routine = {&product_primitive, prepare, execute};
+// A narrow matrix would be mostly padding.
+static Status pack(const void *options, const View *b, View *packed) {
+    if (b->shape.rank != 2 || b->shape.sizes[1] < TILE_ROWS) return OK;
+    int64_t depth = b->shape.sizes[0], columns = b->shape.sizes[1];
+    TRY(allocate_packed(packed, b, packed_floats(depth, columns)));
+    pack_whole((float *)view_data(packed), last_axes(b), depth, columns);
+    return OK;
+}
+
+const Routine product_routine = {&product_primitive, prepare, execute, pack};

@@ -11,7 +11,7 @@ enum { MOST_SAMPLES = 4 * TILE_ROWS, LONG_WORK = 1 << 20 };
 
 typedef struct {
     const Job *job;
-    const View *results;
+    const View *weight, *results;
     int64_t gates, batch, size, panel, panels;
     float *weights; // [panels][gates][size][panel]
 
@@ -24,13 +24,10 @@ typedef struct {
 static Recurrence recurrence_of(const Job *job, const View results[]) {
     const int64_t *sizes = results[RNN_LAST_HIDDEN].shape.sizes;
     int64_t panel = KERNELS(tile_loops)->panel;
-    return (Recurrence){job,
-                        results,
-                        ((const RecurrenceOptions *)job->options)->cell,
-                        sizes[0],
-                        sizes[1],
-                        panel,
-                        divide_up(sizes[1], panel)};
+    return (Recurrence){job,      &job->inputs[RNN_WEIGHT],
+                        results,  ((const RecurrenceOptions *)job->options)->cell,
+                        sizes[0], sizes[1],
+                        panel,    divide_up(sizes[1], panel)};
 }
 
 static int64_t weight_floats(const Recurrence *all) {
@@ -54,7 +51,7 @@ static float *panel_weights(const Recurrence *all, int64_t panel, int64_t gate) 
 
 static void pack_panels(void *context, int64_t begin, int64_t end) {
     const Recurrence *all = context;
-    const View *weight = &all->job->inputs[RNN_WEIGHT];
+    const View *weight = all->weight;
     Matrix columns = {view_data(weight), weight->strides[1], weight->strides[0], weight->dtype};
     for (int64_t panel = begin, unit = begin * all->panel; panel < end; panel++, unit += all->panel)
         for (int64_t gate = 0; gate < all->gates; gate++)
@@ -133,14 +130,8 @@ static void take_step(void *context, int64_t begin, int64_t end, char *scratch) 
 
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {
     Recurrence all = recurrence_of(job, results);
-    if (is_constant(job, RNN_WEIGHT)) {
-        TRY(view_allocate(&prepared->packed, &host_device, DTYPE_FLOAT32,
-                          &(Shape){1, {weight_floats(&all)}}));
-        all.weights = (float *)view_data(&prepared->packed);
-        pack_weights(&all);
-    } else {
+    if (!job->is_weight_packed)
         reserve_workspace(prepared, weight_floats(&all) * (int64_t)sizeof(float));
-    }
     reserve_workspace(prepared, state_bytes(&all));
     reserve_scratch(prepared, item_count(&all), scratch_bytes(&all));
     return OK;
@@ -151,8 +142,8 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
     Recurrence all = recurrence_of(job, results);
     if (all.batch == 0) return OK;
     Workspace workspace = workspace_in(memory);
-    if (is_given(&prepared->packed)) {
-        all.weights = (float *)view_data(&prepared->packed);
+    if (job->is_weight_packed) {
+        all.weights = (float *)view_data(all.weight);
     } else {
         all.weights = workspace_take(&workspace, weight_floats(&all) * (int64_t)sizeof(float));
         pack_weights(&all);
@@ -179,4 +170,19 @@ static Status execute(const Job *job, const Prepared *prepared, const View resul
     return OK;
 }
 
-const Routine recurrence_routine = {&recurrence_primitive, prepare, execute};
+static Status pack(const void *options, const View *weight, View *packed) {
+    int64_t gates = ((const RecurrenceOptions *)options)->cell, panel = KERNELS(tile_loops)->panel;
+    int64_t size = size_from_end(&weight->shape, 1);
+    if (!shapes_equal(&weight->shape, &(Shape){2, {gates * size, size}})) return OK;
+    Recurrence all = {.weight = weight,
+                      .gates = gates,
+                      .size = size,
+                      .panel = panel,
+                      .panels = divide_up(size, panel)};
+    TRY(allocate_packed(packed, weight, weight_floats(&all)));
+    all.weights = (float *)view_data(packed);
+    pack_weights(&all);
+    return OK;
+}
+
+const Routine recurrence_routine = {&recurrence_primitive, prepare, execute, pack};

@@ -78,10 +78,11 @@ static void transform_inputs(Transformed tiles, Picture picture) {
     }
 }
 
-static void transform_weights(Transformed channels, const float *taps) {
+static void transform_weights(Transformed channels, Taps taps) {
     for (int64_t channel = 0; channel < channels.count; channel++) {
         Floats g[WINOGRAD_TAPS], columns[3][6], parts[6];
-        UNROLLED for (int i = 0; i < WINOGRAD_TAPS; i++, taps += LANES) g[i] = load_floats(taps);
+        UNROLLED for (int i = 0; i < WINOGRAD_TAPS; i++) g[i] =
+            load_floats(taps.first + channel * taps.channel_stride + i * taps.tap_stride);
         UNROLLED for (int x = 0; x < 3; x++)
             transform_three_taps(g[x], g[3 + x], g[6 + x], columns[x]);
         float *to = channels.first + channel * channels.stride;

@@ -21,11 +21,16 @@ typedef struct {
     int64_t count, stride, part_stride;
 } Transformed;
 
+// The nine taps of one channel after another.
+typedef struct {
+    const float *first;
+    int64_t tap_stride, channel_stride;
+} Taps;
+
 typedef struct {
     // From a picture of six rows.
     void (*transform_inputs)(Transformed tiles, Picture picture);
-    // From the nine taps of one channel after another.
-    void (*transform_weights)(Transformed channels, const float *taps);
+    void (*transform_weights)(Transformed channels, Taps taps);
     // Into a picture of four rows, adding a vector of biases. False if a value is not finite.
     bool (*transform_outputs)(Transformed tiles, Picture picture, const float *bias);
 } WinogradLoops;

@@ -4,7 +4,6 @@
 #include "functions/floats.h"
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
-#include "python/parse/extras.h"
 #include "python/parse/spatial.h"
 
 enum { X, WEIGHT, BIAS, STRIDE, PADDING };
@@ -28,24 +27,14 @@ static Status parse_call(const Call *call, int axes, Others others, View views[]
                : parse_per_axis(others.dilation, "dilation", axes, 1, how->dilations);
 }
 
-static Status convolve_with(Call *call, int axes, const LayerExtras *extras) {
+static Status py_convolve(Call *call) {
     SCOPED_VIEWS(views);
     SCOPED_VIEW(result);
     Convolving how;
-    TRY(parse_call(call, axes, (Others){call->args[5], call->args[6], call->args[7]}, views, &how));
-    TRY(convolve(&views[X], &views[WEIGHT], &views[BIAS], &how, extras, &result));
+    TRY(parse_call(call, call->spec->variant, (Others){call->args[5], call->args[6], call->args[7]},
+                   views, &how));
+    TRY(convolve(&views[X], &views[WEIGHT], &views[BIAS], &how, &(LayerExtras){0}, &result));
     return tensor_wrap(&result, &call->result);
-}
-
-static Status py_convolve(Call *call) {
-    return convolve_with(call, call->spec->variant, &(LayerExtras){0});
-}
-
-static Status py_convolve_fused(Call *call) {
-    SCOPED_VIEW(residual);
-    LayerExtras extras;
-    TRY(parse_extras(call->args + 8, &residual, &extras));
-    return convolve_with(call, call->spec->variant, &extras);
 }
 
 // Paddle has groups before dilation, except in conv2d_transpose.
@@ -91,7 +80,5 @@ const FunctionSpec convolution_functions[] = {
     {"conv3d_transpose", TRANSPOSED("groups=1, dilation=1", "NCDHW"), py_convolve_transposed, 0,
      "The transpose of conv3d, with a weight of shape [in, out / groups, depth, height, width].",
      3},
-    {"_fused_conv2d", PLAIN("NCHW") ", steps=None, residual=None, constant=False",
-     py_convolve_fused, 0, "conv2d with an epilogue.", 2},
     {0},
 };

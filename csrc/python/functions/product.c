@@ -4,11 +4,11 @@
 #include "core/promotion.h"
 #include "core/rearrange.h"
 #include "functions/floats.h"
+#include "functions/product.h"
 #include "python/cpython/package.h"
 #include "python/functions/lists.h"
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
-#include "python/parse/extras.h"
 
 static Status parse_factor(PyObject *object, const char *name, PyObject *transposes, View *view) {
     bool is_transposed;
@@ -42,26 +42,20 @@ static Status py_matmul(Call *call) {
     return tensor_wrap(&result, &call->result);
 }
 
-enum { PLAIN, FUSED };
-
 static Status py_linear(Call *call) {
     SCOPED_VIEW(x);
     SCOPED_VIEW(weight);
     SCOPED_VIEW(bias);
-    SCOPED_VIEW(residual);
     SCOPED_VIEW(result);
-    LayerExtras extras = {0};
     TRY(parse_tensor(call->args[0], "x", &x));
     TRY(parse_tensor(call->args[1], "weight", &weight));
     TRY(parse_optional_tensor(call->args[2], "bias", &bias));
     TRY(check_float(&x, "x"));
     TRY(check_float(&weight, "weight"));
     if (is_given(&bias)) TRY(check_float(&bias, "bias"));
-    if (call->spec->variant == FUSED)
-        TRY(parse_extras(call->args + 3, &residual, &extras));
-    else if (layer_dtype(&x, &weight) == DTYPE_FLOAT64)
+    if (layer_dtype(&x, &weight) == DTYPE_FLOAT64)
         return multiply_in_numpy(call, "linear_in_numpy", &x, &weight, call->args[2]);
-    TRY(linear(&x, &weight, &bias, &extras, &result));
+    TRY(linear(&x, &weight, &bias, &(LayerExtras){0}, &result));
     return tensor_wrap(&result, &call->result);
 }
 
@@ -69,9 +63,7 @@ const FunctionSpec product_functions[] = {
     {"matmul", "x, y, transpose_x=False, transpose_y=False, name=None, *, out=None", py_matmul,
      METHOD, "The product of matrices in the last two axes, or of vectors. Other axes broadcast."},
     {"linear", "x, weight, bias=None, name=None", py_linear, 0,
-     "x @ weight + bias, with a weight of shape [in, out].", PLAIN},
-    {"_fused_linear", "x, weight, bias, steps, residual=None, constant=False", py_linear, 0,
-     "linear with an epilogue.", FUSED},
+     "x @ weight + bias, with a weight of shape [in, out]."},
     {0},
 };
 

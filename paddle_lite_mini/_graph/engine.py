@@ -1,0 +1,62 @@
+"""A graph that is ready to run."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from paddle_lite_mini import _core
+from paddle_lite_mini._core import Tensor
+
+from .graph import Graph
+from .lowering import Lowering
+from .passes import optimize_graph
+
+
+class StepTime(NamedTuple):
+    label: str
+    op: str
+    seconds: float
+    count: int  # type: ignore[assignment]
+
+
+class Engine:
+    """Any number of threads may run it at once. They share its weights, and each has an arena."""
+
+    def __init__(self, graph: Graph, optimize: bool = True) -> None:
+        """Takes the graph's nodes away, so that each raw weight can go once it is packed."""
+        if optimize:
+            optimize_graph(graph)
+        lowering = Lowering(graph)
+        graph.nodes.clear()
+        self._labels = tuple(lowering.labels)
+        self.ops = tuple(step.kind for step in lowering.steps)
+        self._built = _core._build_engine(lowering.steps, self._labels, lowering.counts)
+        _core.empty_cache()
+
+    def run(self, inputs: Sequence[Tensor], threads: int | None = None) -> list[Tensor]:
+        return _core._run_engine(self._built, tuple(inputs), threads or 0, None)
+
+    def profile(self, inputs: Sequence[Tensor], threads: int | None = None) -> list[StepTime]:
+        """Where the time of one run goes."""
+        times = _core.to_tensor(np.zeros((len(self.ops), 2), np.int64), place="cpu")
+        _core._run_engine(self._built, tuple(inputs), threads or 0, times)
+        steps = zip(self._labels, self.ops, times.tolist(), strict=True)
+        return [
+            StepTime(label, op, taken / 1e9, count) for label, op, (taken, count) in steps if count
+        ]
+
+    @property
+    def weight_bytes(self) -> int:
+        return _core._measure_engine(self._built)[0]
+
+    @property
+    def arena_bytes(self) -> int:
+        """What the runs so far have touched."""
+        return _core._measure_engine(self._built)[1]
+
+    def shrink(self) -> None:
+        """Free any arena that is far larger than its last run needed."""
+        _core._shrink_engine(self._built)
