@@ -1,4 +1,4 @@
-"""`python -m paddle_lite_mini`: describe the installation, or run a script written for Paddle."""
+"""`python -m paddle_lite_mini`: describe the installation or a model, or run a Paddle script."""
 
 import argparse
 import importlib.util
@@ -40,12 +40,44 @@ def module_exists(name: str) -> bool:
         raise
 
 
+def add_model_commands(commands: "argparse._SubParsersAction[argparse.ArgumentParser]") -> None:
+    inspect = commands.add_parser(
+        "inspect", help="list an exported model's inputs, outputs and ops"
+    )
+    bench = commands.add_parser("bench", help="time an exported model, and each of its ops")
+    for command in (inspect, bench):
+        command.add_argument("model", help="its folder, its files' prefix, or any of its files")
+    bench.add_argument(
+        "--shape",
+        action="append",
+        default=[],
+        metavar="[NAME=]SIZES",
+        help="an input's shape, such as 1,3,640,640; repeat it for several inputs",
+    )
+    bench.add_argument("--threads", type=int, help="the most to use")
+    bench.add_argument("--seconds", type=float, default=2, help="how long to time it (default: 2)")
+
+
+def run_model_command(options: argparse.Namespace) -> int | str:
+    """The exit status, or a message about what the user gave."""
+    from ._display.model import readable
+    from ._graph import commands
+
+    try:
+        if options.command == "inspect":
+            return commands.inspect(options.model)
+        return commands.bench(options.model, options.shape, options.threads, options.seconds)
+    except (OSError, ValueError, TypeError, IndexError, MemoryError) as error:
+        return f"{options.command}: {readable(str(error))}"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m paddle_lite_mini",
         description="With no command, print the version, instruction set, threads and devices.",
     )
-    runner = parser.add_subparsers(dest="command").add_parser(
+    commands = parser.add_subparsers(dest="command")
+    runner = commands.add_parser(
         "run",
         help="run a script or module with `import paddle` resolving to this package",
         usage="%(prog)s [--copying-to] (script | -m module) [argument ...]",
@@ -59,6 +91,9 @@ def main() -> None:
     target = runner.add_mutually_exclusive_group(required=True)
     target.add_argument("script", nargs="?", help="a Python file")
     target.add_argument("-m", dest="module", help="a module, found as `python -m` finds it")
+    add_model_commands(commands)
+    if sys.argv[1:2] in (["inspect"], ["bench"]):
+        sys.exit(run_model_command(parser.parse_args()))
     start = 3 if sys.argv[2:3] == ["--copying-to"] else 2
     end = start + (2 if sys.argv[start : start + 1] == ["-m"] else 1)
     options, arguments = parser.parse_args(sys.argv[1:end]), sys.argv[end:]

@@ -1,4 +1,4 @@
-"""Makes `import paddle` and its submodules resolve to this package."""
+"""Makes `import paddle`, `import paddlelite` and their submodules resolve to this package."""
 
 import importlib
 import multiprocessing.util
@@ -12,6 +12,7 @@ from ._support import not_offered, placeholders
 
 _ALIAS = "paddle"
 _PACKAGE = "paddle_lite_mini"
+_TARGETS = {_ALIAS: _PACKAGE, "paddlelite": f"{_PACKAGE}.paddlelite"}
 
 _OPERATORS = "add sub mul truediv floordiv mod pow matmul and or xor lshift rshift"
 
@@ -31,11 +32,11 @@ class _AliasImporter:
 
     @classmethod
     def find_spec(cls, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        parent = name.rpartition(".")[0]
+        root, parent = name.partition(".")[0], name.rpartition(".")[0]
         # A package that the user has put under paddle's name finds its own submodules.
-        if not _is_within(name, _ALIAS) or (parent and not _is_ours(sys.modules.get(parent))):
+        if root not in _TARGETS or (parent and not _is_ours(sys.modules.get(parent))):
             return None
-        module = importlib.import_module(_PACKAGE + name.removeprefix(_ALIAS))
+        module = importlib.import_module(_TARGETS[root] + name.removeprefix(root))
         return ModuleSpec(name, cls, loader_state=module)  # type: ignore[arg-type]
 
     @staticmethod
@@ -106,7 +107,7 @@ def _extend_to_children() -> None:
 
 
 def install_as_paddle(*, copying_to: bool = False) -> None:
-    """Make `import paddle`, and imports of its submodules, give this package's own modules.
+    """Make imports of `paddle`, `paddlelite` and their submodules give this package's own.
 
     From then on `x += y` and its like make a new tensor, as they do in Paddle, `__version__` is
     Paddle's, and training-only names can be imported, though not used. All this lasts until the

@@ -1,4 +1,4 @@
-"""Paddle's global modes. Execution here is always eager, and gradients are only a flag."""
+"""Paddle's global modes. Execution here is always eager, and the modes are only flags."""
 
 import contextlib
 import threading
@@ -15,11 +15,18 @@ class _GradientFlag(threading.local):
 
 
 _flag = _GradientFlag()
+_is_static = False
 
 
 def in_dynamic_mode() -> bool:
-    """Always True."""
-    return True
+    """False after `enable_static`, though ops run at once in either mode."""
+    return not _is_static
+
+
+def enable_static() -> None:
+    """Paddle needs this before `static.load_inference_model`. Here it only sets a flag."""
+    global _is_static
+    _is_static = True
 
 
 def is_compiled_with_cuda() -> bool:
@@ -28,7 +35,9 @@ def is_compiled_with_cuda() -> bool:
 
 
 def disable_static(place: object = None) -> None:
-    """Select eager mode, the only one there is, and make `place` the default device if given."""
+    """Undo `enable_static`, and make `place` the default device if given."""
+    global _is_static
+    _is_static = False
     if place is not None:
         set_device(place)  # type: ignore[arg-type]
 

@@ -1,4 +1,4 @@
-"""Pickling and copying of tensors, dtypes, places and functions.
+"""Pickling and copying of tensors, dtypes, places, functions and exported models.
 
 Pickles name this module and its `_v1` functions, so those can never move or change their
 arguments. A new layout gets a `_v2` function beside them.
@@ -34,6 +34,13 @@ def dtype_v1(name: str) -> _core.dtype:
 
 def place_v1(name: str) -> _core.Place:
     return _core.Place(name)
+
+
+def model_v1(source: Any, optimize: bool) -> object:
+    """The source holds the model's files, so the pickle depends on no form of our own."""
+    from ._graph.model import Model
+
+    return Model(source, optimize)
 
 
 def tensor_v1(

@@ -1,11 +1,73 @@
-"""Paddle's compilation decorators. Here a function runs as it is, with the same results."""
+"""Loading an exported model as a layer, and Paddle's compilation decorators, which do nothing."""
 
-from typing import Any
+from __future__ import annotations
 
+import os
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from ._core import Tensor
 from ._support import not_offered as _not_offered
+from .nn import Layer
 
-__all__ = ["not_to_static", "to_static"]
+if TYPE_CHECKING:
+    from ._graph.model import Model
+    from ._graph.ports import Port
+
+__all__ = ["TranslatedLayer", "load", "not_to_static", "to_static"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
+
+
+class TranslatedLayer(Layer):
+    """An exported model, as `load` gives it. Its weights are fixed, and are not parameters."""
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self._model = model
+        self.eval()
+
+    @property
+    def inputs(self) -> tuple[Port, ...]:
+        """The `name`, `dtype` and `shape` that the file declares for each. A size of -1 varies."""
+        return self._model.inputs
+
+    @property
+    def outputs(self) -> tuple[Port, ...]:
+        return self._model.outputs
+
+    def forward(self, /, *inputs: object, **named_inputs: object) -> Tensor | list[Tensor]:
+        """Takes tensors or arrays, in order or by name. Several outputs come as a list."""
+        results = self._model.run(self._model.arrange(inputs, named_inputs))
+        return results[0] if len(results) == 1 else results
+
+    def state_dict(self, *arguments: object, **options: object) -> NoReturn:
+        """Raises NotImplementedError, as `set_state_dict` does."""
+        raise NotImplementedError(
+            "an exported model's weights are folded and packed as it loads, so they can be "
+            "neither read nor replaced; to save it, pickle it or copy its files"
+        )
+
+    set_state_dict = set_dict = load_dict = state_dict
+
+    def extra_repr(self) -> str:
+        return self._model.signature()
+
+    def _repr_html_(self) -> str:
+        return self._model._repr_html_()
+
+
+def load(
+    path: str | os.PathLike[str],
+    *,
+    model_filename: str | None = None,
+    params_filename: str | None = None,
+) -> TranslatedLayer:
+    """Load an exported model, given its folder, its files' common prefix, or any of those files.
+
+    `model_filename` and `params_filename` pick files in a folder.
+    """
+    from ._graph.model import open_model
+
+    return TranslatedLayer(open_model(path, model_filename, params_filename))
 
 
 def to_static(

@@ -14,3 +14,4 @@ fi
 
 [[ -d $CI_VENV ]] || python3 -m venv "$CI_VENV"
 "$CI_VENV/bin/pip" install --quiet --no-compile -r .ci/requirements.txt
+"$CI_VENV/bin/pip" install --quiet --no-compile --no-deps openvino # less its telemetry package

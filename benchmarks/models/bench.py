@@ -9,6 +9,7 @@ import importlib
 import re
 import sys
 import timeit
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,11 +62,15 @@ class ModelBench:
         return self.library.to_numpy(self.model(self.input))
 
     def time(self, seconds: float) -> list[float]:
-        """The time of each call, for three calls or about `seconds`."""
-        times: list[float] = []
-        while len(times) < 3 or sum(times) < seconds:
-            times.append(timeit.timeit(lambda: self.model(self.input), number=1))
-        return times
+        return call_times(lambda: self.model(self.input), seconds)
+
+
+def call_times(call: Callable[[], object], seconds: float) -> list[float]:
+    """The time of each call, for three calls or about `seconds`."""
+    times: list[float] = []
+    while len(times) < 3 or sum(times) < seconds:
+        times.append(timeit.timeit(call, number=1))
+    return times
 
 
 def peak_bytes() -> int:

@@ -55,13 +55,17 @@ def load(name: str, folder: Path) -> Any:
     return model
 
 
-def save_random_weights(name: str, folder: Path) -> None:
+def calibrate(model: Any, sample: tuple[int, ...]) -> None:
     """Batch norm gets the statistics of one batch, so that activations keep a usual size."""
-    paddle.seed(0)
-    model = globals()[name]()
     norms = [layer for layer in model.sublayers() if isinstance(layer, nn.BatchNorm2D)]
     for norm in norms:
         norm._momentum = 0.0
     if norms:
-        model(paddle.randn([2, 3, 224, 224]))
+        model(paddle.randn([2, *sample]))
+
+
+def save_random_weights(name: str, folder: Path) -> None:
+    paddle.seed(0)
+    model = globals()[name]()
+    calibrate(model, (3, 224, 224))
     paddle.save(model.state_dict(), str(folder / f"{name}.pdparams"))

@@ -25,7 +25,7 @@ _RAMP = np.array([(59, 48, 140), (40, 120, 170), (50, 180, 140), (240, 215, 70)]
 _NOT_FINITE = (230, 50, 90)
 
 # Only inherited colours and translucent grey, so that any theme works.
-_CARD = (
+CARD = (
     "display:inline-block;max-width:100%;box-sizing:border-box;padding:8px 12px;text-align:left;"
     "border:1px solid rgba(128,128,128,.4);border-radius:6px;font-size:13px;line-height:1.5"
 )
@@ -39,7 +39,7 @@ _VALUES = (
 
 def render(tensor: Tensor) -> str:
     name = str(tensor.name)
-    title = f"<b>{html.escape(type(tensor).__name__)}</b> {_faint(_shortened(name, _MAX_NAME))}"
+    title = f"<b>{html.escape(type(tensor).__name__)}</b> {faint(shortened(name, _MAX_NAME))}"
     tensor = tensor.detach()
     size = math.prod(tensor.shape)
     facts = {
@@ -51,29 +51,27 @@ def render(tensor: Tensor) -> str:
         if size:
             facts |= _statistics(tensor)
         picture = _picture(tensor) if size > 1 else ""
-    rows = "".join(
-        f"{_faint(key)}<span>{html.escape(value)}</span>" for key, value in facts.items()
-    )
+    rows = "".join(f"{faint(key)}<span>{html.escape(value)}</span>" for key, value in facts.items())
     return (
-        f'<div style="{_CARD}">{title}'
+        f'<div style="{CARD}">{title}'
         f'<div style="{_ROW}"><div style="{_FACTS}">{rows}</div>{picture}</div>'
         f"{_values(tensor, is_open=size <= 64)}</div>"
     )
 
 
-def _faint(text: str) -> str:
+def faint(text: str) -> str:
     return f'<span style="{_FAINT}">{html.escape(text)}</span>'
 
 
-def _shortened(text: str, limit: int) -> str:
+def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[:limit] + "…"
 
 
 def _values(tensor: Tensor, is_open: bool) -> str:
-    text = html.escape(_shortened(format_values(tensor, max_cells=_MAX_PRINTED), _MAX_TEXT))
+    text = html.escape(shortened(format_values(tensor, max_cells=_MAX_PRINTED), _MAX_TEXT))
     return (
         f'<details{" open" * is_open} style="margin-top:6px">'
-        f'<summary style="cursor:pointer;display:list-item">{_faint("values")}</summary>'
+        f'<summary style="cursor:pointer;display:list-item">{faint("values")}</summary>'
         f'<pre style="{_VALUES}">{text}</pre></details>'
     )
 
@@ -135,7 +133,7 @@ def _picture(tensor: Tensor) -> str:
     if channel_axis is None:
         style += ";image-rendering:pixelated"
     source = "data:image/png;base64," + base64.b64encode(_png(pixels)).decode()
-    return f'<div><img alt="{caption}" style="{style}" src="{source}">{_faint(caption)}</div>'
+    return f'<div><img alt="{caption}" style="{style}" src="{source}">{faint(caption)}</div>'
 
 
 def _channel_axis(shape: list[int]) -> int | None:

@@ -9,7 +9,7 @@ from .source import Source
 
 _HEAD_BYTES = 512
 _TELLING_INSTRUCTIONS = 3
-_EXPORTED = "which is not offered; load the model's .pdparams"
+_EXPORTED = "which paddle.jit.load opens"
 
 # A header length below 4 GiB, then a JSON object. Its first bytes can be a pickle's too.
 _SAFETENSORS = rb'....\0\0\0\0(\s*\{(["}\s]|\Z)|\s+\Z)'

@@ -1,4 +1,4 @@
-"""The parts of `paddle.static` that eager code uses."""
+"""The parts of `paddle.static` that eager code uses, and those that run an exported model."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,9 +6,12 @@ from typing import Any
 from .._core import Tensor, _as_dtype
 from .._support import not_offered as _not_offered
 from . import amp
+from ._executor import Executor, load_inference_model
 
-__all__ = ["InputSpec", "amp"]
+__all__ = ["Executor", "InputSpec", "amp", "load_inference_model"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
+
+Executor.__module__ = load_inference_model.__module__ = __name__  # for pickles
 
 
 class InputSpec:

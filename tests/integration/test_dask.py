@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
+import dask
 import dask.array as da
 import numpy as np
 import pytest
 from arrays import DTYPES, assert_identical, sample, tensor
 from distributed import Client, LocalCluster
 from processes import run_python
+from saved_samples import SAVED
 
 import paddle_lite_mini as paddle
 from paddle_lite_mini import nn
@@ -63,3 +65,19 @@ def test_a_fused_closure(client):
 
 def test_the_example():
     assert run_python(EXAMPLE, "--rows", 50_000).startswith("50,000 rows in 3 blocks")
+
+
+def test_an_exported_model_over_a_folder_of_pictures(client, tmp_path):
+    def classify(path, model):
+        return os.getpid(), model(np.load(path)).tolist()
+
+    model = paddle.jit.load(SAVED / "classifier")
+    paths = [tmp_path / f"{number}.npy" for number in range(12)]
+    for number, path in enumerate(paths):
+        np.save(path, np.random.default_rng(number).random((1, 3, 9 + number, 16), "float32"))
+    for sent in (client.scatter(model, broadcast=True), dask.delayed(model)):
+        processes, scores = zip(
+            *dask.compute(*(dask.delayed(classify)(path, sent) for path in paths)), strict=True
+        )
+        assert os.getpid() not in processes
+        assert list(scores) == [classify(path, model)[1] for path in paths]

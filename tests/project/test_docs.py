@@ -2,11 +2,13 @@
 
 The blocks of a page share a namespace, in a process and a temporary folder of their own. The line
 `<!-- needs: module, ... -->` before a block leaves it out where such a module is missing. A
-`text` block that directly follows a Python block is that block's expected output.
+`text` block that directly follows a Python block is that block's expected output. The line
+`<!-- given: folder -->` puts a copy of that folder of the project where the blocks run.
 """
 
 import importlib.util
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -51,6 +53,8 @@ def test_blocks_run(page, tmp_path):
     runnable = [block for block in blocks if not missing_modules(block)]
     path = tmp_path / f"{page.stem}_page.py"
     path.write_text(script(text, runnable), "utf-8")
+    for folder in re.findall(r"^<!-- given: (\S+) -->$", text, re.MULTILINE):
+        shutil.copytree(ROOT / folder, tmp_path / Path(folder).name)
 
     outputs = run_python(path, cwd=tmp_path).split(END_OF_BLOCK)[:-1]
 

@@ -27,7 +27,7 @@ REFUSALS = (
 # These touch files or devices, or change a setting for the whole process.
 LEFT_OUT = {
     *("save", "load", "cuda", "seed", "manual_seed", "install_as_paddle", "load_ipython_extension"),
-    *("set_default_dtype", "set_device", "set_num_threads", "set_printoptions"),
+    *("enable_static", "set_default_dtype", "set_device", "set_num_threads", "set_printoptions"),
 }
 
 

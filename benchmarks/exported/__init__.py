@@ -1,0 +1,1 @@
+"""Exported models, here and on other inference engines."""

@@ -1,0 +1,86 @@
+"""Running an exported model in the style of Paddle's static graphs."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Mapping
+from typing import Any
+
+from .._core import _as_place
+
+
+class Executor:
+    """Runs what `load_inference_model` gave."""
+
+    def __init__(self, place: object = None) -> None:
+        if place is not None and not _as_place(place).is_cpu_place():
+            raise NotImplementedError(
+                "paddle_lite_mini runs exported models on the CPU only; pass CPUPlace()"
+            )
+
+    def run(
+        self,
+        program: object = None,
+        feed: Mapping[str, object] | None = None,
+        fetch_list: Any = None,
+        feed_var_name: str = "feed",
+        fetch_var_name: str = "fetch",
+        scope: object = None,
+        return_numpy: bool = True,
+        use_program_cache: bool = False,
+        use_prune: bool = False,
+    ) -> list[Any]:
+        """The outputs in `fetch_list`, given as fetch targets or by name; without it, all of them.
+
+        Of the other arguments, only `return_numpy` has an effect.
+        """
+        from .._graph.model import Model
+        from .._graph.ports import Port, position
+
+        if not isinstance(program, Model):
+            raise TypeError(
+                "Executor.run: the program must be one that load_inference_model gave, "
+                f"not {type(program).__name__}; static graphs cannot be built here"
+            )
+        if not isinstance(feed, Mapping | None):
+            raise TypeError(f"Executor.run: feed must be a dict, not {type(feed).__name__}")
+        given, names = dict(feed or {}), {port.name for port in program.inputs}
+        if given.keys() > names:  # with nothing missing, Paddle too only warns
+            unused = [name for name in given if name not in names]
+            warnings.warn(f"Executor.run: the model has no inputs named {unused}", stacklevel=2)
+            given = {name: given[name] for name in names}
+        targets = [fetch_list] if isinstance(fetch_list, Port | str) else fetch_list
+        wanted = [
+            position(program.outputs, getattr(target, "name", target), "output")
+            for target in targets or ()
+        ]
+        results = program.run(program.arrange((), given))
+        chosen = [results[index] for index in wanted] or results
+        return [result.numpy() for result in chosen] if return_numpy else chosen
+
+    def close(self) -> None:
+        """Accepted, and has no effect."""
+
+
+def load_inference_model(
+    path_prefix: str | os.PathLike[str] | None,
+    executor: Executor,
+    *,
+    model_filename: Any = None,
+    params_filename: Any = None,
+) -> list[Any]:
+    """`[program, input names, fetch targets]`, for `Executor.run`.
+
+    The path is as for `jit.load`. If it is None, the two keywords hold the files' contents.
+    """
+    from .._graph.model import Model, open_model
+    from .._graph.source import Source
+
+    if path_prefix is not None:
+        model = open_model(path_prefix, model_filename, params_filename)
+    elif isinstance(model_filename, bytes):
+        model = Model(Source.from_bytes(model_filename, params_filename))
+    else:
+        raise TypeError("load_inference_model: with no path, model_filename must be bytes")
+    return [model, [port.name for port in model.inputs], list(model.outputs)]
