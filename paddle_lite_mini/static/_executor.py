@@ -7,14 +7,12 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from .._core import _as_place
-
 
 class Executor:
     """Runs what `load_inference_model` gave."""
 
     def __init__(self, place: object = None) -> None:
-        if place is not None and not _as_place(place).is_cpu_place():
+        if place is not None and str(place) not in ("cpu", "Place(cpu)"):
             raise NotImplementedError(
                 "paddle_lite_mini runs exported models on the CPU only; pass CPUPlace()"
             )
