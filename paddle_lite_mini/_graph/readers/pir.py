@@ -72,7 +72,7 @@ class _Reader:
         self.program.outputs = [(name, key) for _, name, key in self._fetched]
 
     def _define(self, value: dict[str, Any]) -> int:
-        key = int(value["%"])
+        key = int(value["%" if "%" in value else "#"])  # the second is for a block's argument
         self._types[key] = value["TT"]
         return key
 
