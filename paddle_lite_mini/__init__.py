@@ -339,13 +339,16 @@ if _TYPE_CHECKING:
         cuda as cuda,
         device as device,
         distributed as distributed,
+        distribution as distribution,
         fluid as fluid,
         framework as framework,
         incubate as incubate,
         inference as inference,
+        io as io,
         jit as jit,
         linalg as linalg,
         memory as memory,
+        metric as metric,
         nn as nn,
         regularizer as regularizer,
         static as static,
@@ -374,6 +377,7 @@ if _TYPE_CHECKING:
         no_grad as no_grad,
         set_grad_enabled as set_grad_enabled,
     )
+    from ._summary import summary as summary
     from .base.framework import create_parameter as create_parameter
     from .base.param_attr import ParamAttr as ParamAttr
     from .device import (
@@ -404,13 +408,16 @@ else:
             "cuda",
             "device",
             "distributed",
+            "distribution",
             "fluid",
             "framework",
             "incubate",
             "inference",
+            "io",
             "jit",
             "linalg",
             "memory",
+            "metric",
             "nn",
             "regularizer",
             "static",
@@ -448,5 +455,6 @@ else:
             "no_grad": "_modes",
             "save": "_files",
             "set_grad_enabled": "_modes",
+            "summary": "_summary",
         },
     )

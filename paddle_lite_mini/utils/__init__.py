@@ -6,12 +6,17 @@ from .._support import loading as _loading
 from . import dlpack, download, unique_name
 from ._checks import require_version, run_check, try_import
 from ._deprecated import deprecated
+from ._nests import flatten, is_sequence, map_structure, pack_sequence_as
 
 __all__ = [
     "cpp_extension",
     "deprecated",
     "dlpack",
     "download",
+    "flatten",
+    "is_sequence",
+    "map_structure",
+    "pack_sequence_as",
     "require_version",
     "run_check",
     "try_import",

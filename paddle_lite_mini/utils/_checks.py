@@ -13,7 +13,7 @@ def try_import(module_name: str, err_msg: str | None = None) -> ModuleType:
         return importlib.import_module(module_name)
     except ImportError as error:
         package = module_name.partition(".")[0]
-        package = "opencv-python" if package == "cv2" else package
+        package = {"cv2": "opencv-python", "PIL": "pillow"}.get(package, package)
         advice = f"Failed importing {module_name}; `pip install {package}` usually provides it"
         raise ImportError(err_msg or advice) from error
 
