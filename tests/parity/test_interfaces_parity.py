@@ -17,8 +17,8 @@ def enumerations(paddle):
     kinds = paddle.inference.DataType, paddle.inference.PrecisionType, paddle.inference.PlaceType
     yield [{name: int(value) for name, value in kind.__members__.items()} for kind in kinds]
     yield int(paddle.inference.Config.Precision.Half), int(paddle.inference.Config.Int8)
-    sizes = paddle.inference.get_num_bytes_of_data_type
-    yield {name: sizes(member) for name, member in kinds[0].__members__.items()}
+    for name in ("FLOAT32", "INT64", "INT32", "UINT8"):  # for the others Paddle gives -1
+        yield paddle.inference.get_num_bytes_of_data_type(getattr(kinds[0], name))
 
 
 def config(paddle):
@@ -53,7 +53,8 @@ def predictor(paddle):
     x.reshape([7, 2])
     yield x.shape()
     x.copy_from_cpu(X)
-    ids.share_external_data(paddle.to_tensor(IDS))
+    shared = paddle.to_tensor(IDS)  # Paddle holds no reference to it
+    ids.share_external_data(shared)
     yield predictor.run(), predictor.try_shrink_memory(), contents()
     tensors = [paddle.to_tensor(X[:1]), paddle.to_tensor(IDS)]
     for runner in (predictor, predictor.clone()):
