@@ -98,11 +98,30 @@ def nms(
     return to_tensor(list(itertools.islice(kept, top_k)), "int64", boxes.place)
 
 
+def _candidates(
+    bboxes: Tensor, scores: Tensor, rois_num: Tensor | None
+) -> Iterator[tuple[Array, Array, Array]]:
+    """For each image, by class and then by box: the corners, the score and the index."""
+    corners, table = host_values(widened(bboxes)), host_values(scores)
+    numbers = np.arange(corners.size // 4).reshape(corners.shape[:-1])
+    if scores.ndim == 3 and bboxes.shape == [len(scores), scores.shape[2], 4]:
+        for own_corners, own, own_numbers in zip(corners, table, numbers, strict=True):
+            shared = np.broadcast_to(own_corners, (*own.shape, 4))
+            yield shared, own, np.broadcast_to(own_numbers, own.shape)
+    elif scores.ndim == 2 and bboxes.shape == [*scores.shape, 4] and rois_num is not None:
+        owners = owners_of(bboxes, rois_num, checked(rois_num, "rois_num").size)
+        for image in range(rois_num.size):
+            is_own = owners == image
+            yield corners[is_own].swapaxes(0, 1), table[is_own].T, numbers[is_own].T
+    else:
+        raise ValueError(f"boxes of {bboxes.shape} and scores of {scores.shape} do not suit")
+
+
 @operation
 def multiclass_nms3(
     bboxes: Tensor,
     scores: Tensor,
-    rois_num: None,
+    rois_num: Tensor | None,
     score_threshold: float,
     nms_top_k: int,
     keep_top_k: int,
@@ -113,30 +132,27 @@ def multiclass_nms3(
 ) -> tuple[Tensor, Tensor, Tensor]:
     """Suppress boxes [images, n, 4] class by class, under scores [images, classes, n].
 
+    Or, if `rois_num` counts each image's regions, boxes [regions, classes, 4] under scores
+    [regions, classes].
+
     Returns rows of (class, score, box), each row's index among all boxes, and each image's count.
     """
     product_dtypes(bboxes, scores)
-    if (
-        scores.ndim != 3
-        or bboxes.shape != [len(scores), scores.shape[2], 4]
-        or rois_num is not None
-    ):
-        raise ValueError(f"boxes of {bboxes.shape} and scores of {scores.shape} do not suit")
-    all_corners, all_scores = host_values(widened(bboxes)), host_values(scores)
     rows, indices, counts = [], [], []
-    for image, (corners, table) in enumerate(zip(all_corners, all_scores, strict=True)):
+    for corners, table, numbers in _candidates(bboxes, scores, rois_num):
         found = []
         for label in set(range(len(table))) - {background_label}:
             likely = np.flatnonzero(table[label] > score_threshold)
             likely = likely[_best_first(table[label, likely])][: _limit(nms_top_k)]
-            kept = _survivors(corners, likely, nms_threshold, None, float(not normalized), nms_eta)
+            edge = float(not normalized)
+            kept = _survivors(corners[label], likely, nms_threshold, None, edge, nms_eta)
             found += [
                 (-table[label, box], label, box)
                 for box in itertools.islice(kept, _limit(keep_top_k))
             ]
         best = sorted(sorted(found)[: _limit(keep_top_k)], key=lambda entry: entry[1])
-        rows += [[label, -negated, *corners[box]] for negated, label, box in best]
-        indices += [image * len(corners) + box for _, _, box in best]
+        rows += [[label, -negated, *corners[label, box]] for negated, label, box in best]
+        indices += [numbers[label, box] for _, label, box in best]
         counts.append(len(best))
     return (
         to_tensor(np.reshape(rows, (-1, 6)), bboxes.dtype, bboxes.place),

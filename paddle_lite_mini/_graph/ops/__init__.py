@@ -1,10 +1,23 @@
 """Translators, by the names of PIR's ops. Legacy ops are renamed to those first."""
 
+from importlib import import_module
+
 from . import creation, elementwise, indexing, layers, reductions, shapes  # noqa: F401
 from .builder import TRANSLATORS, Translator, Unsupported
 
+#: Most models need none of these. Each is loaded when the ones before it lack an op.
+_RARE = ("quantisation", "sequences", "images", "detection", "arrays", "functions", "adapted")
+
 
 def find_translator(name: str) -> Translator:
-    if name not in TRANSLATORS:
-        raise Unsupported
+    if name.startswith("custom."):
+        from .custom import custom_translator
+
+        return custom_translator(name.removeprefix("custom."))
+    rare = iter(_RARE)
+    while name not in TRANSLATORS:
+        module = next(rare, None)
+        if module is None:
+            raise Unsupported
+        import_module(f"{__name__}.{module}")
     return TRANSLATORS[name]

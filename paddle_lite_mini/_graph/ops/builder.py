@@ -25,6 +25,7 @@ TRANSLATORS: dict[str, Translator] = {}
 CPU = CPUPlace()
 LAST = (1 << 63) - 1  # as a slice's stop
 _MAY_BE_NUMBERS = ("apply", "full")
+_KEEP_DTYPE = {"reshape", "squeeze", "unsqueeze", "slice", "concat", "stack", "split", "select"}
 _OPTIONAL_FROM = {
     **{"slice": 3, "set_slice": 4, "split": 1, "layer_norm": 1, "conv": 2, "conv_transpose": 2},
     **{"resize": 1, "attention": 3, "cell": 6},
@@ -102,7 +103,10 @@ class Builder:
                 else op in _MAY_BE_NUMBERS and isinstance(operand, (int, float))
             ):
                 raise TypeError(f"{op} cannot take {type(operand).__name__} as input {position}")
-        outputs = [Value() for _ in range(count)]
+        first = inputs[0] if op in _KEEP_DTYPE else None
+        outputs = [
+            Value("", first.dtype if isinstance(first, Value) else None) for _ in range(count)
+        ]
         self.graph.nodes.append(Node(op, inputs, outputs, options, self.label))
         return outputs
 
@@ -163,6 +167,9 @@ class Builder:
         """As a tensor of one element."""
         return self.part(self.shape(x), 0, axis, axis + 1 or LAST)
 
+    def positions(self, count: Value) -> Value:
+        return self.node("arange", self.integers([0]), count, self.integers([1]), dtype="int64")
+
     def reduce(self, how: str, x: Value, axes: Integers, keeps_axes: bool = False) -> Value:
         return self.node("reduce", x, self.integers(axes), how=how, keeps_axes=bool(keeps_axes))
 
@@ -172,11 +179,20 @@ class Builder:
             return x
         return self.apply(op, x, y if axis == -1 else self.node("align", y, x, axis=axis))
 
-    def call(self, function: Callable[..., Any], *arguments: Any, is_pure: bool = True) -> Any:
-        """All the op's results, from Python's function(*arguments) with tensors for values."""
+    def call(
+        self,
+        function: Callable[..., Any],
+        *arguments: Any,
+        lengths: Sequence[int | None] = (),
+        is_pure: bool = True,
+    ) -> Any:
+        """The results of Python's function(*arguments), with tensors for values.
+
+        They are those of the op, unless `lengths` has None for each tensor or each list's length.
+        """
         inputs = [leaf for leaf in _leaves(arguments) if isinstance(leaf, Value)]
-        count = sum(len(form) if isinstance(form, list) else 1 for form in self.forms)
-        lengths = [len(form) if isinstance(form, list) else None for form in self.forms]
+        lengths = lengths or [len(form) if isinstance(form, list) else None for form in self.forms]
+        count = sum(1 if length is None else length for length in lengths)
         # Passes replace a node's inputs, and weights must not outlive them here.
         template = _replaced(arguments, Value, iter([_HOLE] * len(inputs)))
 
@@ -188,7 +204,7 @@ class Builder:
             for part, length in zip(parts, lengths, strict=False):
                 if part is None:
                     part = [to_tensor([], place=CPU)] * (1 if length is None else length)
-                results += [part] if isinstance(part, Tensor) else part
+                results += [part] if isinstance(part, Tensor) else part[:length]
             return results
 
         outputs = iter(self.add("call", inputs, count, {"function": run, "is_pure": is_pure}))

@@ -117,8 +117,7 @@ def arange(b: Builder, start: Value, end: Value, step: Value, dtype: str | None 
 
 @translates("one_hot")
 def one_hot(b: Builder, x: Value, num_classes: Integers) -> Value:
-    first, step = b.integers([0]), b.integers([1])
-    classes = b.node("arange", first, b.integers(num_classes), step, dtype="int64")
+    classes = b.positions(b.integers(num_classes))
     return b.cast(b.apply("equal", b.cast(b.unsqueeze(x, [-1]), "int64"), classes), "float32")
 
 
@@ -139,7 +138,9 @@ def meshgrid(b: Builder, inputs: list[Value]) -> list[Value]:
 
 @translates("shape")
 def shape32(b: Builder, x: Value) -> Value:
-    return b.node("shape", x, dtype="int32")
+    result = b.node("shape", x, dtype="int32")
+    result.dtype = "int32"
+    return result
 
 
 @translates("shape64")

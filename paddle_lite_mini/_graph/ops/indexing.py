@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from ..graph import Value
+from ..graph import Graph, Value
 from .builder import (
     LAST,
     Builder,
@@ -149,3 +149,23 @@ def embedding(b: Builder, x: Value, weight: Value, padding_idx: int = -1) -> Val
 @translates("embedding_v1")
 def embedding_of_column(b: Builder, x: Value, weight: Value, padding_idx: int = -1) -> Value:
     return embedding(b, b.squeeze(x, [-1]), weight, padding_idx)
+
+
+@translates("tril_triu")
+def triangle(b: Builder, x: Value, diagonal: int = 0, lower: bool = True) -> Value:
+    rows, columns = (b.positions(b.size(x, axis)) for axis in (-2, -1))
+    distances = b.apply("subtract", columns, b.unsqueeze(rows, [1]))
+    is_kept = b.apply("less_equal" if lower else "greater_equal", distances, diagonal)
+    return b.apply("where", is_kept, x, False)
+
+
+translates("tril")(lambda b, x, diagonal=0: triangle(b, x, diagonal, True))
+translates("triu")(lambda b, x, diagonal=0: triangle(b, x, diagonal, False))
+
+
+@translates("select_input")
+def select_input(b: Builder, mask: Value, choices: list[Value]) -> Value:
+    """How a legacy graph joins the results of two branches."""
+    otherwise, then = Graph(), Graph()
+    (otherwise.outputs, then.outputs) = ([choice] for choice in choices)
+    return b.node("if", mask, then=then, otherwise=otherwise)

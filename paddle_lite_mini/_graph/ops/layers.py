@@ -39,12 +39,13 @@ def fully_connected(
     y_num_col_dims: int = 1,
     activation_type: str = "",
     padding_weights: bool = False,
+    op_type: str = "mul",
 ) -> Value:
     if y_num_col_dims != 1 or rank(weight) not in (2, None):
         raise Unsupported("with a weight that is not a matrix")
     if padding_weights:  # by four rows and four columns
         weight = b.part(b.part(weight, 0, 0, -4), 1, 0, -4)
-    if rank(x) != in_num_col_dims + 1:
+    if rank(x) != in_num_col_dims + 1 and not op_type.startswith("matmul"):  # as Lite fused it
         x = b.node("flatten", x, start=int(in_num_col_dims), stop=-1)
     result = linear(b, x, weight, bias and b.reshape(bias, [-1]))
     if activation_type not in ("", "relu", "relu6"):
@@ -57,7 +58,7 @@ def addmm(b: Builder, start: Value, x: Value, y: Value, beta: float = 1, alpha: 
     return b.apply("add", matmul(b, x, y, alpha=alpha), b.apply("scale", start, beta, 0))
 
 
-def _in_layout(
+def in_layout(
     b: Builder, x: Value, layout: str, axes: int, function: Callable[[Value], Value]
 ) -> Value:
     """Apply a function of images whose channels come first."""
@@ -103,7 +104,7 @@ def conv(
 ) -> Value:
     options = _slides(strides, paddings, padding_algorithm, dilations, groups)
     bias = bias and b.reshape(bias, [-1])
-    return _in_layout(
+    return in_layout(
         b, x, data_format, len(strides), lambda x: b.node("conv", x, weight, bias, **options)
     )
 
@@ -128,7 +129,7 @@ def conv_transpose(
     extra = fixed(output_padding, "padding") if size is None else None
     options["output_padding"] = extra or [0] * len(strides)
     inputs = weight, bias and b.reshape(bias, [-1]), size
-    return _in_layout(
+    return in_layout(
         b, x, data_format, len(strides), lambda x: b.node("conv_transpose", x, *inputs, **options)
     )
 
@@ -164,7 +165,7 @@ def pool(
             ceil_mode=bool(ceil_mode),
         )
 
-    return _in_layout(b, x, data_format, axes, pooled)
+    return in_layout(b, x, data_format, axes, pooled)
 
 
 def _resizing(how: str, usual_axes: int, scales_place_samples: bool) -> Any:
@@ -204,7 +205,7 @@ def _resizing(how: str, usual_axes: int, scales_place_samples: bool) -> Any:
                 return b.node("resize", x, new, None, how=how, alignment=alignment)
             return b.node("resize", x, sizes, scales, how=how, alignment=alignment)
 
-        return _in_layout(b, x, data_format, axes, resized)
+        return in_layout(b, x, data_format, axes, resized)
 
     return translate
 
@@ -295,5 +296,5 @@ def group_norm(
 
     axes = (rank(x) or len(data_format)) - 2
     return affine_channel(
-        b, _in_layout(b, x, data_format, axes, normalised), scale, bias, data_format
+        b, in_layout(b, x, data_format, axes, normalised), scale, bias, data_format
     )

@@ -143,3 +143,67 @@ def unit_vectors(
     squares = b.reduce("sum", b.apply("square", x), axis, True)
     lengths = b.apply("sqrt", b.apply("add", squares, epsilon))
     return b.apply("divide", x, lengths), lengths
+
+
+@translates("logsumexp")
+def logsumexp(
+    b: Builder, x: Value, axis: Integers = (), keepdim: bool = False, reduce_all: bool = False
+) -> Value:
+    axes = () if reduce_all else axis
+    peak = b.reduce("max", x, axes, True)
+    peak = b.apply("where", b.apply("isfinite", peak), peak, 0)
+    total = b.reduce("sum", b.apply("exp", b.apply("subtract", x, peak)), axes, True)
+    result = b.apply("add", b.apply("log", total), peak)
+    return _as_declared(b, result if keepdim else b.squeeze(result, axes), keepdim)
+
+
+@translates("nansum")
+def nansum(
+    b: Builder, x: Value, axis: Integers = (), keepdim: bool = False, dtype: str | None = None
+) -> Value:
+    x = b.apply("where", b.apply("isnan", x), 0, x)
+    return _as_declared(
+        b, b.reduce("sum", b.cast(x, dtype) if dtype else x, axis, keepdim), keepdim
+    )
+
+
+@translates("var")
+def variance(
+    b: Builder, x: Value, axis: Integers = (), keepdim: bool = False, correction: float = 1
+) -> Value:
+    squares = b.apply("square", b.apply("subtract", x, b.reduce("mean", x, axis, True)))
+    sizes = b.node("select", b.shape(x), b.integers(axis), axis=0) if axis else b.shape(x)
+    freedom = b.apply("subtract", b.cast(b.reduce("prod", sizes, []), _dtype(b)), correction)
+    return b.apply("divide", b.reduce("sum", squares, axis, keepdim), b.apply("relu", freedom))
+
+
+@translates("std")
+def deviation(
+    b: Builder, x: Value, axis: Integers = (), keepdim: bool = False, correction: float = 1
+) -> Value:
+    return b.apply("sqrt", variance(b, x, axis, keepdim, correction))
+
+
+def _extreme_and_position(how: str) -> Any:
+    def translate(
+        b: Builder, x: Value, dim: Integers, keepdim: bool = False, flatten: bool = False
+    ) -> tuple[Value, Value]:
+        axes = () if flatten else dim
+        return b.reduce(how, x, axes, keepdim), b.reduce(f"arg{how}", x, axes, keepdim)
+
+    return translate
+
+
+translates("max_with_index")(_extreme_and_position("max"))
+translates("min_with_index")(_extreme_and_position("min"))
+
+
+@translates("rms_norm")
+def rms_norm(
+    b: Builder, x: Value, scale: Value | None, normalized_shape: list[int], epsilon: float = 1e-5
+) -> tuple[Value, Value]:
+    axes = [-1 - axis for axis, _ in enumerate(normalized_shape)]
+    means = b.reduce("mean", b.apply("square", x), axes, True)
+    factors = b.apply("rsqrt", b.apply("add", means, epsilon))
+    result = b.by_channel("multiply", b.apply("multiply", x, factors), scale, -1)
+    return result, b.squeeze(factors, axes)

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 
 from ..errors import SIGNS_OF_DAMAGE, ModelError
 from ..graph import Graph
-from ..source import LEGACY, PIR, Source
+from ..source import LEGACY, LITE, PIR, Source
 from . import weights
 from .program import Program
 from .translation import Translation
@@ -54,7 +54,9 @@ def describe(source: Source) -> Program:
             from .pdmodel import read_pdmodel
 
             return read_pdmodel(source.graph)
-        raise ModelError("Paddle Lite files cannot be read")
+        from .lite import read_lite
+
+        return read_lite(source.graph)
 
 
 def survey(source: Source) -> Survey:
@@ -72,7 +74,7 @@ def read_graph(source: Source) -> Graph:
             listed = ", ".join(sorted(translation.unsupported))
             raise ModelError(f"it has ops that are not supported: {listed}")
         graph, used, stored = translation.graph, translation.weights, program.stored
-    file, names = source.graph if stored else None, sorted(program.weights)
+    file, names = source.graph if source.format == LITE else None, sorted(program.weights)
     if used and not file and (file := source.weights()):
         with _blaming(file.name):
             stored = weights.locate_all(file, {name: used.get(name) for name in names})

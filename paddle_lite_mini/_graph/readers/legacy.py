@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections import Counter
 from typing import Any, TypeAlias
 
@@ -44,7 +45,7 @@ class _Renamed:
         return DTYPES.get(value) if name.endswith("dtype") else value
 
 
-@functools.cache
+@functools.lru_cache(1024)
 def _parse(row: str) -> tuple[str, list[list[str]], list[str], dict[str, str]]:
     slots, _, renamed = row.partition(";")
     inputs, _, outputs = slots.partition(">")
@@ -60,12 +61,40 @@ def _first_filled(slots: Slots, choices: list[str]) -> Slot:
     return None
 
 
-def _normalised(op: LegacyOp) -> Op:
-    label = op.name if op.label is None else op.label
-    row = ROWS.get(op.name)
+def _as_custom(op: LegacyOp, label: str) -> Op | None:
+    from ..ops.custom import find_custom_op, parameter_names
+
+    found = find_custom_op(op.name)
+    if found is None:
+        return None
+
+    def contents(slot: str, variables: list[str]) -> Slot:
+        return [*variables] if "@VECTOR" in slot else variables[0]
+
+    def serial_number(entry: tuple[str, list[str]]) -> list[int]:
+        return [int(digits) for digits in re.findall("[0-9]+", entry[1][0])]
+
+    inputs = {slot.partition("@")[0].lower(): contents(slot, v) for slot, v in op.inputs.items()}
+    # The file has the slots by name, and only their variables tell the declared order.
+    results = [contents(*entry) for entry in sorted(op.outputs.items(), key=serial_number)]
+    operands = [inputs.get(name) for name in parameter_names(found)]
+    return Op(f"custom.{op.name}", label, operands, results, op.attributes)
+
+
+def _row_for(op: LegacyOp, arrays: set[str]) -> str | None:
     if op.name == "write_to_array":  # the only op that reads its output
         op.inputs["Array"] = op.outputs["Out"]
+    if op.name == "slice" and op.inputs["Input"][0] in arrays:
+        return ROWS["slice_array" if op.outputs["Out"][0] in arrays else "slice_array_dense"]
+    return ROWS.get(op.name)
+
+
+def _normalised(op: LegacyOp, arrays: set[str]) -> Op:
+    label = op.name if op.label is None else op.label
+    row = _row_for(op, arrays)
     if row is None:
+        if custom := _as_custom(op, label):
+            return custom
         is_plain = op.inputs.keys() <= {"X", "Y"} and "Out" in op.outputs
         row = f"{op.name} X Y" if is_plain and op.name.isidentifier() else "unknown"
     name, inputs, outputs, names = _parse(row)
@@ -77,6 +106,7 @@ def _normalised(op: LegacyOp) -> Op:
 class _Converter:
     def __init__(self, blocks: list[LegacyBlock]) -> None:
         self._unused = dict(enumerate(blocks))
+        self._arrays = {name for block in blocks for name in block.arrays}
         self.feeds: list[tuple[int, str]] = []
         self.fetches: list[tuple[int, str]] = []
 
@@ -95,7 +125,7 @@ class _Converter:
                 block.ops.append(self._control(op, depth))
             # A loop's body assigns to itself what it does not change.
             elif op.name != "assign" or op.inputs.get("X") != op.outputs.get("Out"):
-                block.ops.append(_normalised(op))
+                block.ops.append(_normalised(op, self._arrays))
         return block
 
     def _control(self, legacy: LegacyOp, depth: int) -> Op:
@@ -111,9 +141,9 @@ class _Converter:
 
 
 def program_of(
-    blocks: list[LegacyBlock], variables: dict[str, Variable], trusts_forms: bool = True
+    blocks: list[LegacyBlock], variables: dict[str, Variable], trusts_dtypes: bool = True
 ) -> Program:
-    """Without `trusts_forms`, only what inputs and weights declare is believed."""
+    """Without `trusts_dtypes`, only those of inputs and weights are believed."""
     converter = _Converter(blocks)
     main = converter.block(0)
     writes = Counter(main.written())
@@ -123,9 +153,7 @@ def program_of(
         if is_saved or not writes[key]:
             return dtype, shape
         # A name may be used again at another rank, and no axes may mean that none were worked out.
-        return (
-            (dtype, shape if shape and writes[key] == 1 else None) if trusts_forms else UNDECLARED
-        )
+        return dtype if trusts_dtypes else None, shape if shape and writes[key] == 1 else None
 
     program = Program(declared)
     program.main = main

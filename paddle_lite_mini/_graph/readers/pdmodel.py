@@ -67,7 +67,7 @@ class _Attributes:
         self._decode = decode
 
     def get(self, name: str) -> Any:
-        message = self.messages.get(name.encode())
+        message = self.messages.get(name.lower().encode())
         return None if message is None else self._decode(message)
 
 
@@ -99,7 +99,7 @@ def _op(message: bytes, attributes: _Attributes) -> LegacyOp:
         if tag >> 3 == 4:
             name = part[2 : 2 + part[1]]
             if name != b"op_callstack":
-                messages[name] = part
+                messages[name.lower()] = part  # as a custom operator asks for it
         elif tag >> 3 == 3:
             op.name = part.decode()
         elif tag >> 3 < 3:

@@ -46,8 +46,8 @@ class _Attributes:
         self._listed = listed
 
     def get(self, name: str) -> Any:
-        for attribute in self._listed:
-            if attribute["N"] == name:
+        for attribute in self._listed:  # a custom operator asks in lower case
+            if attribute["N"] == name or attribute["N"].lower() == name:
                 return _decode(attribute["AT"])
         return None
 

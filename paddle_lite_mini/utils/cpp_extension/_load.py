@@ -23,6 +23,9 @@ _COMPILER_SETTINGS = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 _SEARCH_SETTINGS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH")
 _INPUTS = "inputs.json"  # a digest of each file that the compiler read, by its path
 
+#: Exported models find their operators here, and in imported modules.
+LOADED: list[ModuleType] = []
+
 
 def get_build_directory(verbose: bool = False) -> str:
     """Where `load` keeps its builds: $PADDLE_EXTENSION_DIR, or ~/.cache/paddle_extensions."""
@@ -145,4 +148,5 @@ def load(
             f"no source of {name} includes paddle/extension.h or defines PyInit_{name}"
         ) from None
     spec.loader.exec_module(module)
+    LOADED.append(module)
     return module
