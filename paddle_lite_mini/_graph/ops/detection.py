@@ -110,7 +110,7 @@ def prior_box(
     min_max_aspect_ratios_order: bool = False,
 ) -> Any:
     sizes = min_sizes, max_sizes or None, aspect_ratios, variances
-    options = flip, clip, (step_w, step_h), offset, min_max_aspect_ratios_order
+    options: Any = flip, clip, (step_w, step_h), offset, min_max_aspect_ratios_order
     return ops.prior_box(features, image, *sizes, *options)
 
 
