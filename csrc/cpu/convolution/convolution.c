@@ -28,10 +28,3 @@ int64_t fewest_phases(const Sweep *sweep) {
     while (phases < sweep->taps && phases * sweep->dilation % sweep->stride != 0) phases++;
     return phases;
 }
-
-int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps) {
-    const Sweep *sweep = &conv->columns;
-    if (taps.end - taps.begin < sweep->taps) return 1;
-    int64_t last_read = sweep->first + column * sweep->stride + (sweep->taps - 1) * sweep->dilation;
-    return (conv->x->shape.sizes[COLUMN_AXIS] - 1 - last_read) / sweep->stride + 1;
-}

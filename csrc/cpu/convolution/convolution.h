@@ -46,9 +46,6 @@ static inline Matrix group_weights(const Convolution *conv, int64_t group) {
 Samples sample_axis(const View *x, int axis, int64_t first, int64_t step, int64_t count,
                     int64_t *offset);
 
-// How many outputs from `column` on have all their taps inside the input; 1 if that one has not.
-int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps);
-
 static inline bool reads_in_place(const Sweep *sweep, int64_t size) {
     return sweep->taps == 1 && sweep->first == 0 && sweep->outputs == size &&
            (sweep->stride == 1 || size == 1);

@@ -2,7 +2,7 @@
 // lies.
 #include "cpu/convolution/convolution.h"
 
-#include "kernels/convolution/depthwise_loops.h"
+#include "kernels/convolution/pixel_loops.h"
 #include "kernels/gemm/pack_loops.h"
 
 enum { BLOCK_PIXELS = 256 };
@@ -41,30 +41,27 @@ static void filter_line(const Convolution *conv, int64_t image, int64_t row, int
     int64_t channels = conv->groups, row_offset = image * x->strides[IMAGE_AXIS];
     Samples rows = sample_axis(x, ROW_AXIS, down->first + row * down->stride, down->dilation,
                                down->taps, &row_offset);
-    float *line = (float *)view_data(conv->result) + image * conv->result->strides[IMAGE_AXIS] +
-                  row * across->outputs * channels;
-    for (int64_t column = left, count; column < right; column += count) {
-        int64_t offset = row_offset;
-        Samples columns = sample_axis(x, COLUMN_AXIS, across->first + column * across->stride,
-                                      across->dilation, across->taps, &offset);
-        count = smaller(like_pixels(conv, column, columns), right - column);
-        KERNELS(depthwise_loops)
-            ->filter_pixels(&(PixelRun){
-                .pixels = count,
-                .channels = channels,
-                .row_taps = rows.end - rows.begin,
-                .column_taps = columns.end - columns.begin,
-                .in = (const float *)view_data(x) + offset,
-                .pixel_stride = across->stride * x->strides[COLUMN_AXIS],
-                .row_tap_stride = rows.stride,
-                .column_tap_stride = columns.stride,
-                .weights = conv->packed + (rows.begin * across->taps + columns.begin) * channels,
-                .weight_row_stride = across->taps * channels,
-                .bias = conv->bias,
-                .out = line + column * channels,
-            });
-    }
-    apply_epilogue(&conv->epilogue, line + left * channels, right - left, channels, channels);
+    float *out = (float *)view_data(conv->result) + image * conv->result->strides[IMAGE_AXIS] +
+                 (row * across->outputs + left) * channels;
+    KERNELS(pixel_loops)
+        ->filter(&(PixelRun){
+            .pixels = right - left,
+            .channels = channels,
+            .row_taps = rows.end - rows.begin,
+            .column_taps = across->taps,
+            .stride = across->stride,
+            .dilation = across->dilation,
+            .first = across->first + left * across->stride,
+            .width = x->shape.sizes[COLUMN_AXIS],
+            .in = (const float *)view_data(x) + row_offset,
+            .pixel_stride = x->strides[COLUMN_AXIS],
+            .row_tap_stride = rows.stride,
+            .weights = conv->packed + rows.begin * across->taps * channels,
+            .bias = conv->bias,
+            .out = out,
+            .finish = finish_at(&conv->epilogue, out),
+        });
+    apply_later_steps(&conv->epilogue, out, right - left, channels, channels);
 }
 
 static void filter_lines(void *context, int64_t begin, int64_t end) {

@@ -47,6 +47,14 @@ typedef struct {
     const float *first;    // what the first of those taps reads
 } LikePixels;
 
+// How many outputs from `column` on have all their taps inside the input; 1 if that one has not.
+static int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps) {
+    const Sweep *sweep = &conv->columns;
+    if (taps.end - taps.begin < sweep->taps) return 1;
+    int64_t last_read = sweep->first + column * sweep->stride + (sweep->taps - 1) * sweep->dilation;
+    return (conv->x->shape.sizes[COLUMN_AXIS] - 1 - last_read) / sweep->stride + 1;
+}
+
 static void gather_like(const Convolution *conv, const LikePixels *pixels, MatrixPart part,
                         float *to, int64_t to_stride) {
     Samples rows = pixels->rows, columns = pixels->columns;

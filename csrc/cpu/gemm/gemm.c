@@ -141,28 +141,43 @@ static BlockProduct band_product(const Gemm *gemm, const ReadyBlock *block, int6
     }
     float *c = gemm->c + row * gemm->c_stride;
     Addend addend = block->first ? (Addend){c, gemm->c_stride} : addend_from(gemm->addend, row, 0);
-    bool is_a_far = is_float_rows(gemm->a) && gemm->rows * gemm->depth > FAR_FLOATS;
-    return (BlockProduct){rows,
-                          gemm->columns,
-                          block->depth,
-                          (const float *)a.data,
-                          a.row_stride,
-                          block->b,
-                          c,
-                          gemm->c_stride,
-                          addend,
-                          is_a_far};
+    return (BlockProduct){
+        rows, gemm->columns,  block->depth, (const float *)a.data, a.row_stride, block->b,
+        c,    gemm->c_stride, addend};
+}
+
+// While a band is multiplied, the next band of a large a is fetched, or else its share of the next
+// b.
+static Upcoming upcoming_for(const Gemm *gemm, const ReadyBlock *block, const BlockProduct *band,
+                             int64_t row) {
+    if (is_float_rows(gemm->a) && gemm->rows * gemm->depth > FAR_FLOATS) {
+        int64_t stride = band->a_stride * (int64_t)sizeof(float);
+        return (Upcoming){(uintptr_t)band->a + (uintptr_t)(band->rows * stride), band->rows,
+                          band->depth * (int64_t)sizeof(float), stride};
+    }
+    Upcoming share = block->next_b;
+    if (share.rows == 0) return share;
+    int64_t bytes_per_row = divide_up(share.bytes, gemm->rows);
+    share.first += (uintptr_t)(row * bytes_per_row);
+    share.bytes = band->rows * bytes_per_row;
+    return share;
+}
+
+// The last band is high enough to be made of high tiles.
+static int64_t band_height(int64_t rows_left) {
+    if (rows_left <= BAND_ROWS) return rows_left;
+    return rows_left < BAND_ROWS + BAND_ROWS / 2 ? BAND_ROWS / 2 : BAND_ROWS;
 }
 
 void multiply_block(const Gemm *gemm, const ReadyBlock *block, float *scratch) {
-    bool finishes = gemm->epilogue.chain && block->first + block->depth == gemm->depth;
-    int64_t band = finishes || !is_float_rows(gemm->a) ? BAND_ROWS : gemm->rows;
-    for (int64_t row = 0; row < gemm->rows; row += band) {
-        BlockProduct product =
-            band_product(gemm, block, row, smaller(band, gemm->rows - row), scratch);
-        KERNELS(tile_loops)->multiply(&product, block->panels);
-        if (finishes)
-            apply_epilogue(&gemm->epilogue, product.c, product.rows, gemm->columns, gemm->c_stride);
+    bool finishes = block->first + block->depth == gemm->depth;
+    for (int64_t row = 0, rows; row < gemm->rows; row += rows) {
+        rows = band_height(gemm->rows - row);
+        BlockProduct band = band_product(gemm, block, row, rows, scratch);
+        band.upcoming = upcoming_for(gemm, block, &band, row);
+        if (finishes) band.finish = finish_at(&gemm->epilogue, band.c);
+        KERNELS(tile_loops)->multiply(&band, block->panels);
+        if (finishes) apply_later_steps(&gemm->epilogue, band.c, rows, band.columns, band.c_stride);
     }
 }
 
@@ -195,9 +210,24 @@ static ReadyBlock block_of_packed(PackedMatrix packed, int64_t row, int64_t k, i
                         {packed.depth * packed.width}};
 }
 
+// After a strip's last block comes the first of the next strip, whichever part that belongs to.
+static Upcoming packed_block_after(const Gemm *strip, const GemmPlan *plan, int64_t end) {
+    PackedMatrix b = strip->packed_b;
+    int64_t panels = divide_up(strip->columns, b.width),
+            row_bytes = b.width * (int64_t)sizeof(float);
+    int64_t k = end < strip->depth ? end : 0, rows_on = k ? k : panels * b.depth;
+    return (Upcoming){(uintptr_t)b.first + (uintptr_t)(rows_on * row_bytes), panels,
+                      smaller(plan->block_depth, strip->depth - k) * row_bytes,
+                      b.depth * row_bytes};
+}
+
 static ReadyBlock ready_block(const Gemm *strip, const GemmPlan *plan, int64_t k, float *scratch) {
     int64_t depth = smaller(plan->block_depth, strip->depth - k);
-    if (strip->packed_b.first) return block_of_packed(strip->packed_b, k, k, depth);
+    if (strip->packed_b.first) {
+        ReadyBlock block = block_of_packed(strip->packed_b, k, k, depth);
+        block.next_b = packed_block_after(strip, plan, k + depth);
+        return block;
+    }
     Matrix b = matrix_from(strip->b, k, 0);
     if (!plan->packs_b && !has_ragged_end(strip)) return (ReadyBlock){k, depth, b, {plan->panel}};
     return block_of_packed(pack_whole(scratch, b, depth, strip->columns), 0, k, depth);

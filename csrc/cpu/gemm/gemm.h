@@ -70,6 +70,7 @@ typedef struct {
     int64_t first, depth; // its rows of b
     Matrix b;
     Panels panels;
+    Upcoming next_b; // may be empty
 } ReadyBlock;
 void multiply_block(const Gemm *gemm, const ReadyBlock *block, float *scratch);
 int64_t block_scratch_bytes(Matrix a, int64_t depth);

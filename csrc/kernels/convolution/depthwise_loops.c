@@ -2,7 +2,7 @@
 
 #include "kernels/vector.h"
 
-enum { MOST_ROWS = 2 * DEPTHWISE_ROWS, MOST_PIXELS = 8 };
+enum { MOST_ROWS = 2 * DEPTHWISE_ROWS };
 
 // A vector of columns of `rows` outputs. Each input row is loaded once per column of taps, and
 // serves every output that it reaches.
@@ -55,46 +55,4 @@ ALWAYS_INLINE void filter_plane(int taps, int stride, PlaneFilter filter, float 
 #define LIST_PLANE_LOOP(taps, stride) [taps][stride] = plane_##taps##_##stride,
 EACH_PLANE_LOOP(DEFINE_PLANE_LOOP)
 
-// The taps are taken a column at a time, as in filter_tile, so both layouts give the same bits.
-ALWAYS_INLINE void filter_channels(int pixels, const PixelRun *run, int64_t first, int64_t channel,
-                                   int64_t lanes) {
-    Floats sums[MOST_PIXELS];
-    Floats bias = run->bias ? load_some(run->bias + channel, lanes) : splat(0);
-    UNROLLED for (int i = 0; i < pixels; i++) sums[i] = bias;
-    for (int64_t column = 0; column < run->column_taps; column++) {
-        for (int64_t row = 0; row < run->row_taps; row++) {
-            const float *in = run->in + first * run->pixel_stride + row * run->row_tap_stride +
-                              column * run->column_tap_stride + channel;
-            const float *weights =
-                run->weights + row * run->weight_row_stride + column * run->channels;
-            Floats factors = load_some(weights + channel, lanes);
-            UNROLLED for (int i = 0; i < pixels; i++) {
-                const float *from = in + i * run->pixel_stride;
-                sums[i] = mul_add(
-                    factors, lanes == LANES ? load_floats(from) : load_some(from, lanes), sums[i]);
-            }
-        }
-    }
-    UNROLLED for (int i = 0; i < pixels; i++)
-        store_some(run->out + (first + i) * run->channels + channel, sums[i], lanes);
-}
-
-ALWAYS_INLINE int64_t filter_pixel_groups(int pixels, const PixelRun *run, int64_t first) {
-    int64_t rest = run->channels % LANES, whole = run->channels - rest;
-    for (; first + pixels <= run->pixels; first += pixels) {
-        for (int64_t channel = 0; channel < whole; channel += LANES)
-            filter_channels(pixels, run, first, channel, LANES);
-        if (rest) filter_channels(pixels, run, first, whole, rest);
-    }
-    return first;
-}
-
-static void filter_pixels(const PixelRun *shared) {
-    PixelRun run = *shared; // which no store can change
-    int64_t done = filter_pixel_groups(MOST_PIXELS, &run, 0);
-    done = filter_pixel_groups(MOST_PIXELS / 2, &run, done);
-    filter_pixel_groups(1, &run, done);
-}
-
-const DepthwiseLoops THIS_SET(depthwise_loops) = {{EACH_PLANE_LOOP(LIST_PLANE_LOOP)},
-                                                  filter_pixels};
+const DepthwiseLoops THIS_SET(depthwise_loops) = {{EACH_PLANE_LOOP(LIST_PLANE_LOOP)}};

@@ -1,4 +1,4 @@
-// Float32 convolutions in which each filter reads one channel.
+// Float32 convolutions in which each filter reads one channel, with the channels first.
 #pragma once
 
 #include "kernels/dispatch.h"
@@ -17,23 +17,9 @@ typedef struct {
 typedef void (*PlaneLoop)(const PlaneFilter *filter, float *out, const float *in,
                           const float *weights, float bias);
 
-// Some neighbouring pixels with their channels last, for which the same taps lie inside the input.
-// `in` and `weights` start at the first of those taps, and each tap has a weight for each channel.
-typedef struct {
-    int64_t pixels, channels;
-    int64_t row_taps, column_taps;
-    const float *in;
-    int64_t pixel_stride, row_tap_stride, column_tap_stride;
-    const float *weights;
-    int64_t weight_row_stride;
-    const float *bias; // may be null
-    float *out;
-} PixelRun;
-
 typedef struct {
     // By the kernel's height and the stride down the rows; null where there is none.
     PlaneLoop filter_plane[MOST_DEPTHWISE_TAPS + 1][3];
-    void (*filter_pixels)(const PixelRun *run);
 } DepthwiseLoops;
 
 DECLARE_KERNELS(DepthwiseLoops, depthwise_loops);

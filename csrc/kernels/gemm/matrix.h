@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/dtype.h"
+#include "kernels/gemm/finish.h"
 
 // float32, float16 or bfloat16 elements at any strides, which count elements.
 typedef struct {
@@ -50,6 +51,13 @@ static inline Addend addend_from(Addend addend, int64_t row, int64_t column) {
 // the addend in turn. So the depth can be cut at any multiple, and the bits stay the same.
 enum { CHAIN = 256 };
 
+// Rows of memory that the next product will read, and that are far from the core. It is only
+// prefetched, so it may lie outside any object.
+typedef struct {
+    uintptr_t first;
+    int64_t rows, bytes, stride; // the last two in bytes
+} Upcoming;
+
 // c = addend + a b, where a is [rows, depth] and b is [depth, columns]. None of the three is 0.
 typedef struct {
     int64_t rows, columns, depth;
@@ -59,5 +67,8 @@ typedef struct {
     float *c;
     int64_t c_stride;
     Addend addend;
-    bool is_a_far; // from the core: too large for its caches
+
+    // Only tiles heed these.
+    Finish finish;
+    Upcoming upcoming;
 } BlockProduct;

@@ -1,110 +1,154 @@
 #include "kernels/gemm/tile_loops.h"
 
-#include "kernels/vector.h"
+#include "kernels/gemm/finishing.h"
 
 // Six rows of sums take three quarters of the registers, and leave room for a row of b.
 #define TILE_VECTORS (VECTOR_REGISTERS / 8)
+#define STORES_SOME_QUICKLY (LANES == 16) // only AVX-512 does it without branches
 
-enum { PANEL = TILE_VECTORS * LANES, STEPS_PER_FETCH = 32, LINE_FLOATS = CACHE_LINE / 4 };
+enum {
+    PANEL = TILE_VECTORS * LANES,
+    LINE_FLOATS = CACHE_LINE / 4,
+    STEPS_PER_FETCH = 32,
+    MOST_LINES_PER_FETCH = 16, // a core cannot wait for many more at once
+};
 
-// The rows of a that the next tiles will read. A weight is read once per call, from far away, and
-// asking for it a few lines at a time hides that wait behind the arithmetic.
+// Asking for the upcoming memory a few lines at a time hides the wait behind the arithmetic.
 typedef struct {
-    uintptr_t row; // an address that may lie outside any object, as a prefetch's may
-    int64_t done, rows_left, lines_per_fetch;
-} NextRows;
+    uintptr_t line, row_end;
+    int64_t rows_left, lines_per_fetch;
+} Fetcher;
 
-// One tile at a time moves over the product.
+// Tiles of one size: `down` rows of them with `across` in each, from a corner of the product.
 typedef struct {
     const BlockProduct *product;
-    const int32_t *offsets;
-    const float *a, *b;
-    float *c;
-    Addend addend;
-    int64_t last_lanes; // of the tile's last vector
-    NextRows next;
-} Tile;
+    Panels panels;
+    int64_t row, column, down, across;
+    int64_t last_lanes; // of a tile's last vector
+    Fetcher fetcher;
+} Region;
 
-ALWAYS_INLINE void fetch_next_rows(NextRows *next, const BlockProduct *product) {
-    for (int64_t lines = next->lines_per_fetch; lines > 0 && next->rows_left > 0; lines--) {
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        __builtin_prefetch((const float *)next->row + next->done, 0, 2);
-        if ((next->done += LINE_FLOATS) < product->depth + LINE_FLOATS - 1) continue;
-        next->done = 0;
-        next->row += (uintptr_t)product->a_stride * sizeof(float);
-        next->rows_left--;
-    }
+ALWAYS_INLINE void fetch_some(Fetcher *fetcher, const Upcoming *upcoming) {
+    uintptr_t line = fetcher->line;
+    uintptr_t end = line + (uintptr_t)fetcher->lines_per_fetch * CACHE_LINE;
+    bool ends_row = end >= fetcher->row_end;
+    for (; line < (ends_row ? fetcher->row_end : end); line += CACHE_LINE)
+        __builtin_prefetch((const void *)line, 0, 2); // NOLINT(performance-no-int-to-ptr)
+    fetcher->line = line;
+    if (!ends_row) return;
+    fetcher->rows_left--;
+    fetcher->row_end += (uintptr_t)upcoming->stride;
+    fetcher->line = fetcher->row_end - (uintptr_t)upcoming->bytes;
 }
 
 #define FOR_ROWS UNROLLED for (int row = 0; row < rows; row++)
 #define FOR_VECTORS UNROLLED for (int v = 0; v < vectors; v++)
+#define SUM sums[row * vectors + v]
 
-typedef Floats Sums[TILE_ROWS][TILE_VECTORS];
-
-ALWAYS_INLINE void add_terms(int rows, int vectors, bool indirect, Sums sums, const Tile *tile,
+ALWAYS_INLINE void add_terms(int rows, int vectors, Floats sums[], const BlockProduct *product,
+                             const int32_t *offsets, const float *a, const float *panel,
                              int64_t begin, int64_t end) {
-    int64_t a_stride = tile->product->a_stride, b_stride = tile->product->b.row_stride;
-    const float *a = tile->a;
+    int64_t a_stride = product->a_stride, b_stride = product->b.row_stride;
 #pragma GCC unroll 2
     for (int64_t k = begin; k < end; k++) {
-        const float *b = tile->b + (indirect ? tile->offsets[k] : k * b_stride);
+        const float *b = panel + (offsets ? offsets[k] : k * b_stride);
+        const float *later = offsets ? panel + offsets[k + ROWS_AHEAD] : b + ROWS_AHEAD * b_stride;
         Floats terms[TILE_VECTORS];
-        const float *later =
-            indirect ? tile->b + tile->offsets[k + ROWS_AHEAD] : b + ROWS_AHEAD * b_stride;
         FOR_VECTORS if (v * LANES % LINE_FLOATS == 0) __builtin_prefetch(later + v * LANES);
         FOR_VECTORS terms[v] = load_floats(b + v * LANES);
         FOR_ROWS {
             Floats factor = splat(a[row * a_stride + k]);
-            FOR_VECTORS sums[row][v] = mul_add(factor, terms[v], sums[row][v]);
+            FOR_VECTORS SUM = mul_add(factor, terms[v], SUM);
         }
     }
 }
 
-ALWAYS_INLINE void store_sums(int rows, int vectors, Sums sums, const Tile *tile, Addend addend) {
-    int64_t last_lanes = tile->last_lanes, c_stride = tile->product->c_stride;
-    float *c = tile->c;
-    if (addend.matrix) {
-        FOR_ROWS FOR_VECTORS {
-            const float *from = addend.matrix + row * addend.stride + v * LANES;
-            sums[row][v] += v + 1 < vectors ? load_floats(from) : load_some(from, last_lanes);
-        }
-    } else if (addend.by_row) {
-        FOR_ROWS FOR_VECTORS sums[row][v] += addend.by_row[row];
-    }
-    FOR_ROWS FOR_VECTORS {
-        float *to = c + row * c_stride + v * LANES;
-        if (v + 1 < vectors)
-            store_floats(to, sums[row][v]);
-        else
-            store_some(to, sums[row][v], last_lanes);
+ALWAYS_INLINE void add_matrix(int rows, int vectors, Floats sums[], const float *from,
+                              int64_t stride, int64_t last_lanes) {
+    FOR_ROWS {
+        FOR_VECTORS SUM += v + 1 < vectors ? load_floats(from + v * LANES)
+                                           : load_some(from + v * LANES, last_lanes);
+        from += stride;
     }
 }
 
-ALWAYS_INLINE void multiply_tile(int rows, int vectors, bool indirect, Tile *tile) {
-    int64_t depth = tile->product->depth, c_stride = tile->product->c_stride;
-    Addend addend = tile->addend;
+static __attribute__((noinline)) void store_ends(float *to, int64_t stride, const Floats ends[],
+                                                 int rows, int64_t lanes) {
+    for (int row = 0; row < rows; row++) store_some(to + row * stride, ends[row], lanes);
+}
+
+ALWAYS_INLINE void store_sums(int rows, int vectors, const Floats sums[], float *to, int64_t stride,
+                              int64_t last_lanes) {
+    FOR_ROWS FOR_VECTORS if (v + 1 < vectors) store_floats(to + row * stride + v * LANES, SUM);
+    int v = vectors - 1;
+    if (STORES_SOME_QUICKLY || last_lanes == LANES) {
+        FOR_ROWS store_some(to + row * stride + v * LANES, SUM, last_lanes);
+    } else {
+        Floats ends[TILE_ROWS];
+        FOR_ROWS ends[row] = SUM;
+        store_ends(to + v * LANES, stride, ends, rows, last_lanes);
+    }
+}
+
+ALWAYS_INLINE void prefetch_tile(int rows, int vectors, const float *first, int64_t stride) {
     FOR_ROWS FOR_VECTORS if (v * LANES % LINE_FLOATS == 0)
-        __builtin_prefetch(tile->c + row * c_stride + v * LANES, 1);
+        __builtin_prefetch(first + row * stride + v * LANES);
+}
 
-    for (int64_t chain = 0; chain < depth; chain += CHAIN) {
-        Sums sums;
-        FOR_ROWS FOR_VECTORS sums[row][v] = splat(0);
-        int64_t end = smaller(chain + CHAIN, depth);
-        for (int64_t k = chain; k < end; k += STEPS_PER_FETCH) {
-            fetch_next_rows(&tile->next, tile->product);
-            add_terms(rows, vectors, indirect, sums, tile, k, smaller(k + STEPS_PER_FETCH, end));
+ALWAYS_INLINE void multiply_tile(int rows, int vectors, const BlockProduct *product, Region *region,
+                                 const int32_t *offsets, int64_t top, int64_t left,
+                                 const float *panel) {
+    int64_t depth = product->depth, stride = product->c_stride, lanes = region->last_lanes;
+    const float *a = product->a + top * product->a_stride, *residual = product->finish.residual;
+    float *c = product->c + top * stride + left;
+    prefetch_tile(rows, vectors, c, stride);
+    if (residual) prefetch_tile(rows, vectors, residual += top * stride + left, stride);
+
+    for (int64_t k = 0; k < depth;) {
+        Floats sums[TILE_ROWS * TILE_VECTORS];
+        FOR_ROWS FOR_VECTORS SUM = splat(0);
+        bool is_first = k == 0;
+        for (int64_t end = smaller(k + CHAIN, depth), stop; k < end; k = stop) {
+            stop = end;
+            if (region->fetcher.rows_left > 0) {
+                fetch_some(&region->fetcher, &product->upcoming);
+                stop = smaller(k + STEPS_PER_FETCH, end);
+            }
+            add_terms(rows, vectors, sums, product, offsets, a, panel, k, stop);
         }
-        store_sums(rows, vectors, sums, tile, addend);
-        addend = (Addend){tile->c, c_stride};
+        Addend addend = is_first ? addend_from(product->addend, top, left) : (Addend){c, stride};
+        if (addend.matrix)
+            add_matrix(rows, vectors, sums, addend.matrix, addend.stride, lanes);
+        else if (addend.by_row)
+            FOR_ROWS FOR_VECTORS SUM += addend.by_row[row];
+        if (k == depth) {
+            if (residual) add_matrix(rows, vectors, sums, residual, stride, lanes);
+            finish_vectors(&product->finish, sums, rows * vectors);
+        }
+        store_sums(rows, vectors, sums, c, stride, lanes);
+    }
+}
+
+ALWAYS_INLINE void multiply_region(int rows, int vectors, Region *region, const int32_t *offsets) {
+    const BlockProduct product = *region->product; // which no store can change
+    int64_t panel_stride = region->panels.panel_stride;
+    int64_t bottom = region->row + region->down * rows;
+    int64_t right = region->column + region->across * PANEL;
+    const float *first = (const float *)product.b.data + region->column / PANEL * panel_stride;
+    for (int64_t top = region->row; top < bottom; top += rows) {
+        const float *panel = first;
+        for (int64_t left = region->column; left < right; left += PANEL, panel += panel_stride)
+            multiply_tile(rows, vectors, &product, region, offsets, top, left, panel);
     }
 }
 
 #define DEFINE_TILE(rows, vectors)                                                                 \
-    static void strided_##rows##_##vectors(Tile *tile) {                                           \
-        multiply_tile(rows, vectors, false, tile);                                                 \
+    static void strided_##rows##_##vectors(Region *region) {                                       \
+        multiply_region(rows, vectors, region, NULL);                                              \
     }                                                                                              \
-    static void indirect_##rows##_##vectors(Tile *tile) {                                          \
-        multiply_tile(rows, vectors, true, tile);                                                  \
+    static void indirect_##rows##_##vectors(Region *region) {                                      \
+        if (region->panels.offsets)                                                                \
+            multiply_region(rows, vectors, region, region->panels.offsets);                        \
     }
 #define LIST_TILE(rows, vectors)                                                                   \
     [(rows) - 1][(vectors) - 1] = {strided_##rows##_##vectors, indirect_##rows##_##vectors},
@@ -118,38 +162,42 @@ ALWAYS_INLINE void multiply_tile(int rows, int vectors, bool indirect, Tile *til
 #endif
 
 EACH_TILE(DEFINE_TILE)
-static void (*const TILES[TILE_ROWS][TILE_VECTORS][2])(Tile *) = {EACH_TILE(LIST_TILE)};
+static void (*const TILES[TILE_ROWS][TILE_VECTORS][2])(Region *) = {EACH_TILE(LIST_TILE)};
 
-// A few rows at the end would leave the multipliers waiting, so the last two tiles share them.
-static int64_t tile_height(int64_t rows_left) {
-    if (rows_left <= TILE_ROWS) return rows_left;
-    return rows_left < TILE_ROWS + 4 ? (rows_left + 1) / 2 : TILE_ROWS;
+// The whole panels, and then the rest, of `down` rows of tiles.
+static void multiply_rows(Region *region, int64_t rows, int64_t down) {
+    if (down == 0) return;
+    bool is_indirect = region->panels.offsets != NULL;
+    int64_t rest = region->product->columns % PANEL, vectors = divide_up(rest, LANES);
+    region->down = down;
+    region->column = 0;
+    region->across = region->product->columns / PANEL;
+    region->last_lanes = LANES;
+    if (region->across > 0) TILES[rows - 1][TILE_VECTORS - 1][is_indirect](region);
+    region->column = region->across * PANEL;
+    region->across = 1;
+    region->last_lanes = rest - (vectors - 1) * LANES;
+    if (rest > 0) TILES[rows - 1][vectors - 1][is_indirect](region);
+    region->row += down * rows;
 }
 
+static Fetcher fetcher_for(const BlockProduct *product, int64_t down) {
+    const Upcoming *upcoming = &product->upcoming;
+    if (upcoming->rows == 0) return (Fetcher){0};
+    int64_t fetches =
+        down * divide_up(product->columns, PANEL) * divide_up(product->depth, STEPS_PER_FETCH);
+    int64_t lines_per_fetch =
+        divide_up(divide_up(upcoming->bytes, CACHE_LINE), larger(fetches / upcoming->rows, 1));
+    return (Fetcher){upcoming->first, upcoming->first + (uintptr_t)upcoming->bytes, upcoming->rows,
+                     smaller(lines_per_fetch, MOST_LINES_PER_FETCH)};
+}
+
+// A few rows at the end would leave the multipliers waiting, so all tiles are about as high.
 static void multiply(const BlockProduct *product, Panels panels) {
-    Tile tile = {.product = product, .offsets = panels.offsets};
-    int64_t lines_per_fetch = 0;
-    if (product->is_a_far) {
-        int64_t fetches =
-            divide_up(product->columns, PANEL) * divide_up(product->depth, STEPS_PER_FETCH);
-        lines_per_fetch = divide_up(TILE_ROWS * (product->depth / LINE_FLOATS + 2), fetches);
-    }
-    for (int64_t row = 0, rows; row < product->rows; row += rows) {
-        rows = tile_height(product->rows - row);
-        tile.a = product->a + row * product->a_stride;
-        uintptr_t next_row =
-            (uintptr_t)tile.a + (uintptr_t)(rows * product->a_stride) * sizeof(float);
-        tile.next = (NextRows){next_row, 0, TILE_ROWS, lines_per_fetch};
-        for (int64_t column = 0; column < product->columns; column += PANEL) {
-            int64_t columns = smaller(PANEL, product->columns - column);
-            int64_t vectors = divide_up(columns, LANES);
-            tile.b = (const float *)product->b.data + column / PANEL * panels.panel_stride;
-            tile.c = product->c + row * product->c_stride + column;
-            tile.addend = addend_from(product->addend, row, column);
-            tile.last_lanes = columns - (vectors - 1) * LANES;
-            TILES[rows - 1][vectors - 1][panels.offsets != NULL](&tile);
-        }
-    }
+    int64_t down = divide_up(product->rows, TILE_ROWS), taller = product->rows % down;
+    Region region = {product, panels, .fetcher = fetcher_for(product, down)};
+    multiply_rows(&region, product->rows / down + 1, taller);
+    multiply_rows(&region, product->rows / down, down - taller);
 }
 
 const TileLoops THIS_SET(tile_loops) = {
