@@ -55,6 +55,7 @@ static int64_t like_pixels(const Convolution *conv, int64_t column, Samples taps
     return (conv->x->shape.sizes[COLUMN_AXIS] - 1 - last_read) / sweep->stride + 1;
 }
 
+// Each run is padded with zeros to a whole vector, and the next one overwrites those.
 static void gather_like(const Convolution *conv, const LikePixels *pixels, MatrixPart part,
                         float *to, int64_t to_stride) {
     Samples rows = pixels->rows, columns = pixels->columns;
@@ -71,7 +72,7 @@ static void gather_like(const Convolution *conv, const LikePixels *pixels, Matri
             const float *from = pixels->first + (y - rows.begin) * rows.stride +
                                 (x - columns.begin) * columns.stride + (begin - start);
             KERNELS(pack_loops)
-                ->copy(pixels->count, end - begin, to + (begin - part.column), to_stride,
+                ->pack(pixels->count, end - begin, to + (begin - part.column), to_stride,
                        float_rows(from, pixel_stride));
         }
     }

@@ -21,6 +21,7 @@ enum {
     PITCH = RUN_TILES * WINOGRAD_TILE + 2 * MOST_DILATION,
     WEIGHT_CHANNELS = 16, // that are packed together before their transform
     MOST_LANES = 16,
+    WIDEST_PANEL = 4 * MOST_LANES,
     PICTURE_FLOATS = WINOGRAD_SPAN * PITCH * MOST_LANES,
 };
 _Static_assert(WEIGHT_CHANNELS * WINOGRAD_TAPS * MOST_LANES <= PICTURE_FLOATS, "they share memory");
@@ -147,14 +148,21 @@ static TileRun run_at(const TileBlock *block, int64_t done) {
 }
 
 static Picture picture_of(const TileBlock *block) {
-    return (Picture){block->picture, PITCH, block->conv->columns.dilation};
+    int64_t lanes = KERNELS(tile_loops)->lanes;
+    return (Picture){block->picture, PITCH * lanes, lanes, block->conv->columns.dilation};
 }
 
 static void clear_pixels(float *first, int64_t count, int64_t lanes) {
     if (count > 0) memset(first, 0, (size_t)(count * lanes) * sizeof(float));
 }
 
-static void transform_run(const TileBlock *block, TileRun run, int64_t done) {
+static Transformed inputs_at(const TileBlock *block, TileRun run, int64_t done, int64_t channel) {
+    float *chunk = block->inputs + channel / CHUNK * parts_floats(block->tiles, CHUNK);
+    return (Transformed){chunk + done * CHUNK + channel % CHUNK, run.tiles, CHUNK,
+                         part_stride(block->tiles, CHUNK)};
+}
+
+static void transform_through_picture(const TileBlock *block, TileRun run, int64_t done) {
     const Convolution *conv = block->conv;
     const View *x = conv->x;
     int64_t lanes = KERNELS(tile_loops)->lanes, offset = run.image * x->strides[IMAGE_AXIS];
@@ -179,13 +187,36 @@ static void transform_run(const TileBlock *block, TileRun run, int64_t done) {
                        block->picture + (row * PITCH + columns.begin) * lanes, lanes,
                        matrix_from(pixels, 0, channel));
         }
-        float *to = block->inputs + channel / CHUNK * parts_floats(block->tiles, CHUNK) +
-                    done * CHUNK + channel % CHUNK;
         KERNELS(winograd_loops)
-            ->transform_inputs(
-                (Transformed){to, run.tiles, CHUNK, part_stride(block->tiles, CHUNK)},
-                picture_of(block));
+            ->transform_inputs(inputs_at(block, run, done, channel), picture_of(block), lanes);
     }
+}
+
+// With the channels last, tiles that reach no padding are read where they lie. Gives how many of
+// the run's tiles it has done.
+static int64_t transform_some(const TileBlock *block, TileRun run, int64_t done) {
+    const Convolution *conv = block->conv;
+    const int64_t *sizes = conv->x->shape.sizes, *strides = conv->x->strides;
+    int64_t top = conv->rows.first + run.row, left = conv->columns.first + run.column;
+    int64_t inside = (sizes[COLUMN_AXIS] - left - 2) / WINOGRAD_TILE;
+    bool could_lie_there = strides[CHANNEL_AXIS] == 1 && conv->columns.dilation == 1 &&
+                           conv->channels % KERNELS(tile_loops)->lanes == 0 && top >= 0 &&
+                           top + (WINOGRAD_SPAN - 1) * conv->rows.dilation < sizes[ROW_AXIS];
+    if (could_lie_there && inside > 0) run.tiles = left < 0 ? 1 : smaller(run.tiles, inside);
+    if (!could_lie_there || inside <= 0 || left < 0) {
+        transform_through_picture(block, run, done);
+        return run.tiles;
+    }
+    float *corner = (float *)view_data(conv->x) + run.image * strides[IMAGE_AXIS] +
+                    top * strides[ROW_AXIS] + left * strides[COLUMN_AXIS];
+    for (int64_t channel = 0; channel < conv->channels; channel += CHUNK) {
+        Picture pixels = {corner + channel, conv->rows.dilation * strides[ROW_AXIS],
+                          strides[COLUMN_AXIS], 1};
+        KERNELS(winograd_loops)
+            ->transform_inputs(inputs_at(block, run, done, channel), pixels,
+                               smaller(CHUNK, conv->channels - channel));
+    }
+    return run.tiles;
 }
 
 static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t channel) {
@@ -212,52 +243,82 @@ static void multiply_chunk(const TileBlock *block, int64_t filter, int64_t chann
     }
 }
 
-static bool deliver_run(const TileBlock *block, TileRun run, int64_t done, int64_t filter,
-                        int64_t place) {
-    const Convolution *conv = block->conv;
-    const int64_t *strides = conv->result->strides;
-    int64_t lanes = KERNELS(tile_loops)->lanes, filters = smaller(lanes, conv->filters - filter);
-    int64_t rows =
-        smaller(WINOGRAD_TILE, divide_up(conv->rows.outputs - run.row, conv->rows.dilation));
-    int64_t columns = smaller(run.tiles * WINOGRAD_TILE, conv->columns.outputs - run.column);
-    float bias[MOST_LANES] = {0};
-    if (conv->bias)
-        memcpy(bias, (const float *)conv->bias + filter, (size_t)filters * sizeof(float));
-    Transformed tiles = {block->products + done * block->panel + place, run.tiles, block->panel,
-                         part_stride(block->tiles, block->panel)};
-    if (!KERNELS(winograd_loops)->transform_outputs(tiles, picture_of(block), bias)) return false;
+// The outputs of a run of tiles, for some filters.
+typedef struct {
+    float *first;
+    int64_t rows, row_stride, columns, filters;
+    Transformed products;
+    const float *bias;
+} Outputs;
 
-    for (int64_t row = 0; row < rows; row++) {
-        Matrix pixels = float_rows(block->picture + row * PITCH * lanes, lanes);
-        float *to = (float *)view_data(conv->result) + run.image * strides[IMAGE_AXIS] +
-                    filter * strides[CHANNEL_AXIS] +
-                    (run.row + row * conv->rows.dilation) * strides[ROW_AXIS] +
-                    run.column * strides[COLUMN_AXIS];
-        if (strides[CHANNEL_AXIS] == 1) {
-            KERNELS(pack_loops)->copy(columns, filters, to, strides[COLUMN_AXIS], pixels);
-            apply_epilogue(&conv->epilogue, to, columns, filters, strides[COLUMN_AXIS]);
-        } else {
-            KERNELS(pack_loops)
-                ->copy(filters, columns, to, strides[CHANNEL_AXIS], transposed(pixels));
-            apply_epilogue(&conv->epilogue, to, filters, columns, strides[CHANNEL_AXIS]);
+static bool deliver_through_picture(const TileBlock *block, Outputs out) {
+    const int64_t *strides = block->conv->result->strides;
+    int64_t lanes = KERNELS(tile_loops)->lanes;
+    Picture picture = picture_of(block);
+    for (int64_t filter = 0; filter < out.filters; filter += lanes, out.products.first += lanes) {
+        if (!KERNELS(winograd_loops)
+                 ->transform_outputs(out.products, picture, out.bias + filter, lanes))
+            return false;
+        int64_t filters = smaller(lanes, out.filters - filter);
+        for (int64_t row = 0; row < out.rows; row++) {
+            Matrix pixels = float_rows(picture.first + row * picture.row_stride, lanes);
+            float *to = out.first + filter * strides[CHANNEL_AXIS] + row * out.row_stride;
+            if (strides[CHANNEL_AXIS] == 1)
+                KERNELS(pack_loops)->copy(out.columns, filters, to, strides[COLUMN_AXIS], pixels);
+            else
+                KERNELS(pack_loops)
+                    ->copy(filters, out.columns, to, strides[CHANNEL_AXIS], transposed(pixels));
         }
     }
     return true;
 }
 
+static bool deliver_run(const TileBlock *block, TileRun run, int64_t done, int64_t filter) {
+    const Convolution *conv = block->conv;
+    const int64_t *strides = conv->result->strides;
+    float bias[WIDEST_PANEL] = {0};
+    Outputs out = {
+        (float *)view_data(conv->result) + run.image * strides[IMAGE_AXIS] +
+            filter * strides[CHANNEL_AXIS] + run.row * strides[ROW_AXIS] +
+            run.column * strides[COLUMN_AXIS],
+        smaller(WINOGRAD_TILE, divide_up(conv->rows.outputs - run.row, conv->rows.dilation)),
+        conv->rows.dilation * strides[ROW_AXIS],
+        smaller(run.tiles * WINOGRAD_TILE, conv->columns.outputs - run.column),
+        smaller(block->panel, conv->filters - filter),
+        {block->products + done * block->panel, run.tiles, block->panel,
+         part_stride(block->tiles, block->panel)},
+        bias,
+    };
+    if (conv->bias)
+        memcpy(bias, (const float *)conv->bias + filter, (size_t)out.filters * sizeof(float));
+    bool is_whole = out.rows == WINOGRAD_TILE && out.columns == run.tiles * WINOGRAD_TILE &&
+                    out.filters % KERNELS(tile_loops)->lanes == 0;
+    Picture in_place = {out.first, out.row_stride, strides[COLUMN_AXIS], conv->columns.dilation};
+    bool is_finite =
+        is_whole && strides[CHANNEL_AXIS] == 1
+            ? KERNELS(winograd_loops)->transform_outputs(out.products, in_place, bias, out.filters)
+            : deliver_through_picture(block, out);
+
+    for (int64_t row = 0; row < out.rows; row++) {
+        float *line = out.first + row * out.row_stride;
+        if (strides[CHANNEL_AXIS] == 1)
+            apply_epilogue(&conv->epilogue, line, out.columns, out.filters, strides[COLUMN_AXIS]);
+        else
+            apply_epilogue(&conv->epilogue, line, out.filters, out.columns, strides[CHANNEL_AXIS]);
+    }
+    return is_finite;
+}
+
 static bool convolve_block(const TileBlock *block, int64_t first_filter, int64_t end_filter) {
     const Convolution *conv = block->conv;
     TileRun run;
-    for (int64_t done = 0; done < block->tiles; done += run.tiles)
-        transform_run(block, run = run_at(block, done), done);
+    for (int64_t done = 0; done < block->tiles;)
+        done += transform_some(block, run_at(block, done), done);
     for (int64_t filter = first_filter; filter < end_filter; filter += block->panel) {
         for (int64_t channel = 0; channel < conv->channels; channel += CHUNK)
             multiply_chunk(block, filter, channel);
-        for (int64_t place = 0; place < smaller(block->panel, end_filter - filter);
-             place += KERNELS(tile_loops)->lanes)
-            for (int64_t done = 0; done < block->tiles; done += run.tiles)
-                if (!deliver_run(block, run = run_at(block, done), done, filter + place, place))
-                    return false;
+        for (int64_t done = 0; done < block->tiles; done += run.tiles)
+            if (!deliver_run(block, run = run_at(block, done), done, filter)) return false;
     }
     return true;
 }

@@ -121,13 +121,28 @@ static Status pool_step(StepCall *call) {
                         call->results, NULL);
 }
 
+// One window is one thread's work. Pooled first, rows are shared out, each to the core that made
+// it.
+static Status pool_each_row(View *x, Statistic statistic) {
+    enum { WORTH_SHARING = 32 << 10 };
+    const int64_t *sizes = x->shape.sizes;
+    if (x->dtype != DTYPE_FLOAT32 || !has_channels_inside(x) || sizes[3] < 8 ||
+        sizes[1] * sizes[2] * sizes[3] < WORTH_SHARING)
+        return OK;
+    SCOPED_VIEW(rows);
+    TRY(adaptive_pool(&(Images){*x}, statistic, (int64_t[]){sizes[2], 1}, &rows, NULL));
+    view_replace(x, &rows);
+    return OK;
+}
+
 static Status adaptive_pool_step(StepCall *call) {
     int64_t counts[SPATIAL_AXES];
     int axes;
     TRY(count_spatial_axes(call->inputs, &axes));
     TRY(read_sizes(&call->inputs[1], axes, counts));
-    return adaptive_pool(&(Images){*call->inputs}, (Statistic)call->options->how, counts,
-                         call->results, NULL);
+    Statistic statistic = (Statistic)call->options->how;
+    if (axes == 2 && counts[0] * counts[1] == 1) TRY(pool_each_row(call->inputs, statistic));
+    return adaptive_pool(&(Images){*call->inputs}, statistic, counts, call->results, NULL);
 }
 
 // A size is the float32 product, as in Paddle.

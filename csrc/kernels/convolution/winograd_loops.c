@@ -56,24 +56,38 @@ ALWAYS_INLINE float *store_six(float *to, int64_t stride, const Floats parts[6])
 
 ALWAYS_INLINE float *tile_corner(Picture picture, int64_t tile) {
     int64_t phase = picture.gap > 1 ? tile % picture.gap : 0;
-    return picture.first + ((tile - phase) * WINOGRAD_TILE + phase) * LANES;
+    return picture.first + ((tile - phase) * WINOGRAD_TILE + phase) * picture.pixel_stride;
 }
 
-static void transform_inputs(Transformed tiles, Picture picture) {
+ALWAYS_INLINE void transform_tile(float *to, int64_t part_stride, const float *corner,
+                                  Picture picture) {
+    Floats columns[6][6], line[6], parts[6];
+    UNROLLED for (int x = 0; x < 6; x++, corner += picture.gap * picture.pixel_stride) {
+        UNROLLED for (int y = 0; y < 6; y++) line[y] = load_floats(corner + y * picture.row_stride);
+        transform_six_inputs(line, columns[x]);
+    }
+    UNROLLED for (int y = 0; y < 6; y++) {
+        UNROLLED for (int x = 0; x < 6; x++) line[x] = columns[x][y];
+        transform_six_inputs(line, parts);
+        to = store_six(to, part_stride, parts);
+    }
+}
+
+ALWAYS_INLINE void prefetch_tile(const float *corner, Picture picture) {
+    UNROLLED for (int y = 0; y < WINOGRAD_SPAN; y++)
+        UNROLLED for (int x = 0; x < WINOGRAD_TILE; x++)
+            __builtin_prefetch(corner + y * picture.row_stride + x * picture.pixel_stride, 0, 2);
+}
+
+static void transform_inputs(Transformed tiles, Picture picture, int64_t channels) {
+    enum { PIXELS_AHEAD = 2 * WINOGRAD_TILE + 2 };
     for (int64_t tile = 0; tile < tiles.count; tile++) {
-        float *corner = tile_corner(picture, tile);
-        Floats columns[6][6], line[6], parts[6];
-        UNROLLED for (int x = 0; x < 6; x++) {
-            const float *top = corner + x * picture.gap * LANES;
-            UNROLLED for (int y = 0; y < 6; y++) line[y] =
-                load_floats(top + y * picture.pitch * LANES);
-            transform_six_inputs(line, columns[x]);
-        }
-        float *to = tiles.first + tile * tiles.stride;
-        UNROLLED for (int y = 0; y < 6; y++) {
-            UNROLLED for (int x = 0; x < 6; x++) line[x] = columns[x][y];
-            transform_six_inputs(line, parts);
-            to = store_six(to, tiles.part_stride, parts);
+        for (int64_t channel = 0; channel < channels; channel += LANES) {
+            const float *corner = tile_corner(picture, tile) + channel;
+            if (channels > LANES && channel * sizeof(float) % CACHE_LINE == 0)
+                prefetch_tile(corner + PIXELS_AHEAD * picture.pixel_stride, picture);
+            transform_tile(tiles.first + tile * tiles.stride + channel, tiles.part_stride, corner,
+                           picture);
         }
     }
 }
@@ -93,27 +107,33 @@ static void transform_weights(Transformed channels, Taps taps) {
     }
 }
 
-static bool transform_outputs(Transformed tiles, Picture picture, const float *bias) {
-    Floats biases = load_floats(bias), zero_if_finite = splat(0);
-    for (int64_t tile = 0; tile < tiles.count; tile++) {
-        float *corner = tile_corner(picture, tile);
-        Floats rows[6][4], line[6], outputs[4];
-        const float *from = tiles.first + tile * tiles.stride;
-        UNROLLED for (int y = 0; y < 6; y++) {
-            UNROLLED for (int x = 0; x < 6; x++, from += tiles.part_stride) line[x] =
-                load_floats(from);
-            transform_six_products(line, rows[y]);
-        }
-        UNROLLED for (int x = 0; x < 4; x++) {
-            UNROLLED for (int y = 0; y < 6; y++) line[y] = rows[y][x];
-            transform_six_products(line, outputs);
-            float *top = corner + x * picture.gap * LANES;
-            UNROLLED for (int y = 0; y < 4; y++)
-                store_floats(top + y * picture.pitch * LANES, outputs[y] + biases);
-            Floats total = (outputs[0] + outputs[1]) + (outputs[2] + outputs[3]);
-            zero_if_finite = plus_times(zero_if_finite, 0, total);
-        }
+// Gives zeros if all the outputs are finite.
+ALWAYS_INLINE Floats restore_tile(const float *from, int64_t part_stride, float *corner,
+                                  Picture picture, Floats biases) {
+    Floats rows[6][4], line[6], outputs[4], zero_if_finite = splat(0);
+    UNROLLED for (int y = 0; y < 6; y++) {
+        UNROLLED for (int x = 0; x < 6; x++, from += part_stride) line[x] = load_floats(from);
+        transform_six_products(line, rows[y]);
     }
+    UNROLLED for (int x = 0; x < 4; x++, corner += picture.gap * picture.pixel_stride) {
+        UNROLLED for (int y = 0; y < 6; y++) line[y] = rows[y][x];
+        transform_six_products(line, outputs);
+        UNROLLED for (int y = 0; y < 4; y++)
+            store_floats(corner + y * picture.row_stride, outputs[y] + biases);
+        Floats total = (outputs[0] + outputs[1]) + (outputs[2] + outputs[3]);
+        zero_if_finite = plus_times(zero_if_finite, 0, total);
+    }
+    return zero_if_finite;
+}
+
+static bool transform_outputs(Transformed tiles, Picture picture, const float *bias,
+                              int64_t filters) {
+    Floats zero_if_finite = splat(0);
+    for (int64_t tile = 0; tile < tiles.count; tile++)
+        for (int64_t filter = 0; filter < filters; filter += LANES)
+            zero_if_finite += restore_tile(tiles.first + tile * tiles.stride + filter,
+                                           tiles.part_stride, tile_corner(picture, tile) + filter,
+                                           picture, load_floats(bias + filter));
     bool is_finite = true;
     for (int lane = 0; lane < LANES; lane++) is_finite &= zero_if_finite[lane] == 0;
     return is_finite;

@@ -8,11 +8,11 @@
 
 enum { WINOGRAD_TILE = 4, WINOGRAD_SPAN = 6, WINOGRAD_PARTS = 36, WINOGRAD_TAPS = 9 };
 
-// Rows of pixels, each of which is one vector. The pixels of a tile are `gap` apart along a row, so
-// that many tiles lie interleaved, and the next ones follow after them.
+// Rows of pixels. The pixels of a tile are `gap` apart along a row, so that many tiles lie
+// interleaved, and the next ones follow after them.
 typedef struct {
     float *first;
-    int64_t pitch, gap; // in pixels
+    int64_t row_stride, pixel_stride, gap;
 } Picture;
 
 // `count` transformed values, `stride` floats apart.
@@ -28,11 +28,12 @@ typedef struct {
 } Taps;
 
 typedef struct {
-    // From a picture of six rows.
-    void (*transform_inputs)(Transformed tiles, Picture picture);
+    // From a picture of six rows, whose pixels each have so many channels, in whole vectors.
+    void (*transform_inputs)(Transformed tiles, Picture picture, int64_t channels);
     void (*transform_weights)(Transformed channels, Taps taps);
-    // Into a picture of four rows, adding a vector of biases. False if a value is not finite.
-    bool (*transform_outputs)(Transformed tiles, Picture picture, const float *bias);
+    // Likewise into a picture of four rows, adding biases. False if a value is not finite.
+    bool (*transform_outputs)(Transformed tiles, Picture picture, const float *bias,
+                              int64_t filters);
 } WinogradLoops;
 
 DECLARE_KERNELS(WinogradLoops, winograd_loops);

@@ -1,6 +1,6 @@
 #include "kernels/rows/score_loops.h"
 
-#include "kernels/vector.h"
+#include "kernels/powers.h"
 #include "ops/bodies.h"
 
 #include <math.h>
@@ -8,10 +8,21 @@
 // Smaller weights count for nothing, and would slow the next product as subnormal numbers.
 #define NEGLIGIBLE_SCORE (-70.0F)
 
-ALWAYS_INLINE float weight_of(float below_largest) {
-    bool is_negligible = below_largest < NEGLIGIBLE_SCORE;
-    float weight = exp_Float32(is_negligible ? NEGLIGIBLE_SCORE : below_largest);
-    return pick_Float32(is_negligible, 0, weight);
+// From how far scores are below the largest, to their weights.
+ALWAYS_INLINE void weigh(int vectors, Floats x[]) {
+    Ints counts[GROUP];
+    FOR_GROUP counts[v] = ~(x[v] < NEGLIGIBLE_SCORE);
+    FOR_GROUP x[v] *= (float)M_LOG2E;
+    raise_two_to(vectors, x);
+    FOR_GROUP x[v] = (Floats)((Ints)x[v] & counts[v]);
+}
+
+ALWAYS_INLINE void weigh_scores(int vectors, float *scores, float largest, Floats *sums) {
+    Floats x[GROUP];
+    FOR_GROUP x[v] = load_floats(scores + v * LANES) - largest;
+    weigh(vectors, x);
+    FOR_GROUP store_floats(scores + v * LANES, x[v]);
+    FOR_GROUP *sums += x[v];
 }
 
 // Scales and masks the row, and gives its largest score. A NaN is met again in the sum.
@@ -52,12 +63,17 @@ static float soften(const ScoreRow *row, Softening *state) {
     float largest = mask_row(row, width), earlier = state->largest;
     if (earlier > largest) largest = earlier;
     float base = largest == -INFINITY ? 0 : largest;
-    VECTORIZE
-    for (int64_t i = 0; i < width; i++) scores[i] = weight_of(scores[i] - base);
+    Floats sums = splat(0), shrinking = splat(earlier - largest);
+    int64_t i = 0;
+    for (; i + GROUP_FLOATS <= width; i += GROUP_FLOATS)
+        weigh_scores(GROUP, scores + i, base, &sums);
+    for (; i < width; i += LANES) weigh_scores(1, scores + i, base, &sums);
 
-    Floats sums = splat(0);
-    for (int64_t i = 0; i < width; i += LANES) sums += load_floats(scores + i);
-    float factor = earlier == -INFINITY || earlier == largest ? 1 : weight_of(earlier - largest);
+    float factor = 1;
+    if (earlier != -INFINITY && earlier != largest) {
+        weigh(1, &shrinking);
+        factor = shrinking[0];
+    }
     *state = (Softening){largest, state->sum * factor + lane_total(sums)};
     return factor;
 }
