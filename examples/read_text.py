@@ -52,11 +52,11 @@ def find_lines(detector: nn.Layer, picture: Image.Image) -> Iterator[Box]:
 
 
 def read_line(recogniser: nn.Layer, line: Image.Image, characters: list[str]) -> str:
-    """Each column of the result scores "nothing", the characters, and a space. Repeats merge."""
+    """Each column of the result scores "nothing", the characters, then spaces. Repeats merge."""
     width = max(16, round(line.width * LINE_HEIGHT / line.height))
     scores = recogniser(as_input(line, (width, LINE_HEIGHT)))[0]
-    symbols = ["", *characters, " "]
-    if not len(symbols) - 1 <= scores.shape[1] <= len(symbols):
+    symbols = ["", *characters, " ", " "]
+    if not len(symbols) - 2 <= scores.shape[1] <= len(symbols):
         raise ValueError(f"these {len(characters)} characters are not the recogniser's")
     return "".join(symbols[best] for best, _ in itertools.groupby(scores.argmax(1).tolist()))
 
@@ -70,7 +70,8 @@ def find_model(models: Path, word: str) -> Path:
 
 def load_characters(listing: Path | None, recogniser: Path) -> list[str]:
     if listing:
-        return [line for line in listing.read_text("utf-8-sig").split("\n") if line]
+        lines = listing.read_text("utf-8-sig").split("\n")
+        return [character for line in lines if (character := line.strip(" \t"))]
     if not (settings := recogniser / "inference.yml").exists():
         raise ValueError(f"{recogniser} has no inference.yml, so give --characters")
     return list(yaml.safe_load(settings.read_bytes())["PostProcess"]["character_dict"])

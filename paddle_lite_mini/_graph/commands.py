@@ -114,8 +114,9 @@ def print_profile(model: Model, inputs: list[Tensor], threads: int | None) -> No
     rows = [[op, counts[op], *cost(totals[op])] for op in ops]
     print_table("Where the time goes", [["op", "steps", "ms", "share"], *rows])
     slowest = sorted(steps, key=lambda step: step.seconds, reverse=True)[:SLOWEST_SHOWN]
-    rows = [[step.label, step.op, *cost(step.seconds)] for step in slowest]
-    print_table("The slowest steps", [["in the file", "op", "ms", "share"], *rows], text_columns=2)
+    rows = [[step.label, step.op, step.weight_shape or "", *cost(step.seconds)] for step in slowest]
+    heading = ["in the file", "op", "weight", "ms", "share"]
+    print_table("The slowest steps", [heading, *rows], text_columns=3)
 
 
 def bench(path: str, shapes: Sequence[str], threads: int | None, seconds: float) -> int:

@@ -11,15 +11,21 @@ from paddle_lite_mini import _core
 from paddle_lite_mini._core import Tensor
 
 from .graph import Graph
-from .lowering import Lowering
+from .lowering import Lowering, Step
 from .passes import optimize_graph
 
 
 class StepTime(NamedTuple):
     label: str
     op: str
+    weight_shape: list[int] | None
     seconds: float
     count: int  # type: ignore[assignment]
+
+
+def _weight_shape(step: Step) -> list[int] | None:
+    weight = step.inputs[1] if step.kind in ("conv", "conv_transpose", "linear") else None
+    return weight.shape if isinstance(weight, Tensor) else None
 
 
 class Engine:
@@ -33,6 +39,7 @@ class Engine:
         graph.nodes.clear()
         self._labels = tuple(lowering.labels)
         self.ops = tuple(step.kind for step in lowering.steps)
+        self._weight_shapes = tuple(map(_weight_shape, lowering.steps))
         self._built = _core._build_engine(lowering.steps, self._labels, lowering.counts)
         _core.empty_cache()
 
@@ -43,9 +50,11 @@ class Engine:
         """Where the time of one run goes."""
         times = _core.to_tensor(np.zeros((len(self.ops), 2), np.int64), place="cpu")
         _core._run_engine(self._built, tuple(inputs), threads or 0, times)
-        steps = zip(self._labels, self.ops, times.tolist(), strict=True)
+        steps = zip(self._labels, self.ops, self._weight_shapes, times.tolist(), strict=True)
         return [
-            StepTime(label, op, taken / 1e9, count) for label, op, (taken, count) in steps if count
+            StepTime(label, op, shape, taken / 1e9, count)
+            for label, op, shape, (taken, count) in steps
+            if count
         ]
 
     @property

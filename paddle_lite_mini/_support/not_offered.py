@@ -11,8 +11,9 @@ has_placeholders = False
 def explain(full_name: str) -> str:
     """The sentence for a missing name, given in full under either package name."""
     _, dot, name = full_name.partition(".")
+    known_as = name if name.startswith("paddlelite.") else f"paddle{dot}{name}"
     return (
-        f"paddle_lite_mini does not offer paddle{dot}{name}; "
+        f"paddle_lite_mini does not offer {known_as}; "
         "its compatibility page, docs/compatibility.md, lists what it does offer"
     )
 

@@ -9,6 +9,15 @@ from processes import run_python, start_python
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "read_text.py"
 
+OFFLINE = """
+import json, sys
+
+def stay_offline(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        raise SystemExit(f"the client tried the network: {arguments}")
+
+sys.addaudithook(stay_offline)
+"""
 RAPIDOCR = """
 from rapidocr_paddle import RapidOCR
 
@@ -45,7 +54,7 @@ def squeezed(texts):
 @pytest.mark.parametrize("client", [RAPIDOCR, PADDLEOCR], ids=["rapidocr", "paddleocr"])
 def test_a_client_reads_what_it_reads_on_paddle(client, picture, lines, described_models, tmp_path):
     script = tmp_path / "client.py"
-    script.write_text(f"import json, sys\n{client}{REPORT}")
+    script.write_text(OFFLINE + client + REPORT)
     offline = {
         "PADDLE_PDX_DISABLE_MODEL_SOURCE_CHECK": "True",
         "PADDLE_PDX_CACHE_HOME": str(tmp_path),
@@ -66,9 +75,11 @@ def test_a_client_reads_what_it_reads_on_paddle(client, picture, lines, describe
     np.testing.assert_allclose(scores, real_scores, atol=1e-3)
 
 
-def test_the_example_reads_the_lines(picture, lines, models, characters, described_models):
-    for arguments in ([described_models], [models, "--characters", characters]):
-        assert squeezed(run_python(EXAMPLE, *arguments, picture).splitlines()) == squeezed(lines)
+def test_the_example_reads(picture, lines, models, characters, described_models, tmp_path):
+    edited = tmp_path / "keys.txt"
+    edited.write_text(" \r\n" + characters.read_text("utf-8").replace("\n", " \r\n"), "utf-8-sig")
+    for arguments in ([described_models], [models, "--characters", edited]):
+        assert run_python(EXAMPLE, *arguments, picture).splitlines() == lines
 
 
 def test_the_example_says_what_is_wrong(picture, models, tmp_path):

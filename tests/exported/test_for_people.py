@@ -56,6 +56,7 @@ def test_bench(command, classifier, pair):
     table = printed.partition("Where the time goes")[2].partition("\n\n")[0]
     assert "conv" in table
     assert sum(map(float, re.findall(r"([\d.]+)%", table))) == pytest.approx(100, abs=1)
+    assert " conv2d conv [4, 3, 3, 3] " in printed.partition("The slowest steps")[2]
     _, printed = command("bench", pair, "--seconds", 0, "--shape", "5x2", "--shape", "ids=7")
     assert " x float32 [5, 2]\n ids int64 [7]\n" in printed
 

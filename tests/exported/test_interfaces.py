@@ -238,6 +238,8 @@ def test_lites_flat_lists(pair):
     assert output.precision() == lite.PrecisionType.FP32
     with pytest.raises(IndexError, match="no output 2: the model has 2"):
         predictor.get_output(2)
+    with pytest.raises(AttributeError, match=r"does not offer paddlelite\.lite\.Opt;"):
+        lite.Opt()
 
 
 def test_the_alias_provides_both_packages():
