@@ -14,6 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from benchmarks.exported.workloads import WORKLOADS, Workload
 from benchmarks.models.bench import Array, call_times, peak_bytes
 
@@ -22,12 +24,22 @@ Model = Callable[[Array], Any]
 NEW_SHAPES = 24
 
 
-def paddle_inference(library: Any, workload: Workload, cache: Path, threads: int, _: int) -> Model:
-    """The same calls serve Paddle, where oneDNN is on, and this library."""
+def create_predictor(library: Any, workload: Workload, cache: Path, threads: int) -> Any:
     config = library.inference.Config(str(workload.graph(cache)), str(workload.weights(cache)))
     config.set_cpu_math_library_num_threads(threads)
     config.disable_glog_info()
-    predictor = library.inference.create_predictor(config)
+    return library.inference.create_predictor(config)
+
+
+def ours(library: Any, workload: Workload, cache: Path, threads: int, _: int) -> Model:
+    """Like ONNX Runtime and OpenVINO, it reads the input where it lies."""
+    predictor = create_predictor(library, workload, cache, threads)
+    return lambda x: np.asarray(predictor.run([x])[0])
+
+
+def paddle_inference(library: Any, workload: Workload, cache: Path, threads: int, _: int) -> Model:
+    """oneDNN is on, as by default."""
+    predictor = create_predictor(library, workload, cache, threads)
     source = predictor.get_input_handle(predictor.get_input_names()[0])
     result = predictor.get_output_handle(predictor.get_output_names()[0])
 
@@ -65,7 +77,7 @@ def openvino(library: Any, workload: Workload, cache: Path, threads: int, batch:
 
 # For each name, its module and how it loads a model.
 ENGINES = {
-    "ours": ("paddle_lite_mini", paddle_inference),
+    "ours": ("paddle_lite_mini", ours),
     "paddle": ("paddle", paddle_inference),
     "onnxruntime": ("onnxruntime", onnx_runtime),
     "openvino": ("openvino", openvino),

@@ -142,11 +142,22 @@ static Status run_steps(Progress *progress, const Engine *engine) {
     return OK;
 }
 
+// Sizes may change on every run, and the allocator keeps a block of each that it has seen. Powers
+// of two keep those few, and pages that nothing touches cost nothing.
+static Status copy_to_roomy_block(View *copy, const View *source) {
+    Shape room = {1, {1}};
+    while (room.sizes[0] < view_count(source)) room.sizes[0] *= 2;
+    TRY(view_allocate(copy, view_device(source), source->dtype, &room));
+    copy->shape = source->shape;
+    view_set_contiguous_strides(copy);
+    return view_assign(copy, source);
+}
+
 static Status copy_outputs(const Runner *runner, const Engine *engine, View outputs[]) {
     for (int i = 0; i < engine->output_count; i++) {
         const View *slot = &runner->slots[i];
         if (!is_given(slot)) return fail(VALUE_ERROR, "output %d has no value", i);
-        TRY(view_copy(&outputs[i], slot, view_device(slot), slot->dtype));
+        TRY(copy_to_roomy_block(&outputs[i], slot));
     }
     return OK;
 }

@@ -10,6 +10,8 @@ import numpy as np
 from .._core import CPUPlace, Tensor, from_dlpack, to_tensor
 from .graph import Value, dtype_name
 
+_USUAL_DTYPES = (np.float32, np.int64, np.int32, np.uint8)
+
 
 class Port(NamedTuple):
     """What a file declares of an input or output. A size of -1 varies, and None is unknown."""
@@ -42,9 +44,10 @@ def as_tensor(value: object, port: Port, copy: bool = False) -> Tensor:
     """Python's numbers and lists have no dtype, so they take the port's if it is of their kind."""
     if isinstance(value, Tensor):
         return value.clone() if copy else value.detach()  # the caller may convert it in place
+    if type(value) is np.ndarray and value.dtype in _USUAL_DTYPES:
+        # NumPy copies it, since our cache would keep a block of each size that ever came.
+        return from_dlpack(value if value.flags.carray and not copy else np.array(value))
     try:
-        if not copy and _can_share(value):
-            return from_dlpack(value)
         if isinstance(value, list | tuple | int | float) and not isinstance(value, np.generic):
             kinds = "biuf" if "float" in (port.dtype or "") else "biu" * ("int" in str(port.dtype))
             if np.asarray(value).dtype.kind in kinds:
@@ -52,10 +55,6 @@ def as_tensor(value: object, port: Port, copy: bool = False) -> Tensor:
         return to_tensor(value, place=CPUPlace())
     except (TypeError, ValueError) as error:
         raise type(error)(f"input {port.name!r} cannot be made a tensor: {error}") from None
-
-
-def _can_share(value: object) -> bool:
-    return type(value) is np.ndarray and value.dtype == np.float32 and value.flags.carray
 
 
 def checked(value: object, port: Port) -> Tensor:

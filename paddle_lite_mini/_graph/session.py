@@ -12,7 +12,10 @@ import operator
 import threading
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from .._core import Tensor
+from .._support.host import Array
 from .graph import dtype_name
 from .model import Model
 from .ports import Port, as_tensor, position
@@ -86,11 +89,12 @@ class Handle:
             raise ValueError(f"{self.port.name!r} is an output, which only a run can fill")
         self._session.fill(self._index, slot)
 
-    def get(self) -> Tensor:
+    def get(self) -> Array:
+        """A copy, in NumPy's memory for the reason that `as_tensor` gives."""
         if not isinstance(slot := self._slot(), Tensor):
             remedy = "fill it" if self._kind == "input" else "call run()"
             raise RuntimeError(f"{self._kind} {self.port.name!r} has no value; {remedy} first")
-        return slot
+        return np.array(slot)
 
     def set(self, value: object, copy: bool = True) -> None:
         self._fill(as_tensor(value, self.port, copy))

@@ -48,7 +48,7 @@ class Tensor:
         self._handle.set(data, copy=False)
 
     def copy_to_cpu(self) -> Array:
-        return self._handle.get().numpy()
+        return self._handle.get()
 
     def reshape(self, shape: Iterable[int], /) -> None:
         """Set an input's shape. `copy_from_cpu` makes this needless."""

@@ -122,7 +122,7 @@ class Tensor:
         self._handle.set(array)
 
     def numpy(self) -> Array:
-        return self._handle.get().numpy()
+        return self._handle.get()
 
     def resize(self, shape: Iterable[int], /) -> None:
         self._handle.resize(shape)

@@ -7,6 +7,8 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 
 class Executor:
     """Runs what `load_inference_model` gave."""
@@ -55,7 +57,7 @@ class Executor:
         ]
         results = program.run(program.arrange((), given))
         chosen = [results[index] for index in wanted] or results
-        return [result.numpy() for result in chosen] if return_numpy else chosen
+        return [np.asarray(result) for result in chosen] if return_numpy else chosen
 
     def close(self) -> None:
         """Accepted, and has no effect."""

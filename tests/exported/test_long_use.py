@@ -10,29 +10,38 @@ from saved_samples import SAVED
 
 import paddle_lite_mini as paddle
 
+FEEDS = {
+    "classifier": "[np.ones((2, 3, 3 + int(120 * a), 3 + int(120 * b)), 'float32')]",
+    "pair": "[np.ones((int(30000 * a), 2), 'float32'), np.ones(int(30000 * b), 'int64')]",
+}
+
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_memory_stays_near_the_need_of_the_largest_shape(classifier):
-    """The process's own size is measured, so that no cache or plan can hide."""
+@pytest.mark.parametrize("model", FEEDS)
+def test_memory_stays_near_the_need_of_the_largest_shape(model):
+    """The whole process is measured, so that no cache of inputs, outputs or plans can hide."""
     printed = run_code(f"""
         import mmap, pathlib
         import numpy as np
         from paddle_lite_mini import inference
 
-        predictor = inference.create_predictor(inference.Config({str(classifier)!r}))
-        largest = np.ones((2, 3, 100, 100), "float32")
+        predictor = inference.create_predictor(inference.Config({str(SAVED / model)!r}))
+        inputs = list(map(predictor.get_input_handle, predictor.get_input_names()))
+        outputs = list(map(predictor.get_output_handle, predictor.get_output_names()))
 
-        def size_after(images):
-            for image in images:
-                predictor.get_input_handle("image").copy_from_cpu(image)
+        def size_after(shares):
+            for a, b in shares:
+                for handle, array in zip(inputs, {FEEDS[model]}):
+                    handle.copy_from_cpu(array)
                 predictor.run()
+                [handle.copy_to_cpu() for handle in outputs]
             return int(pathlib.Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 
-        shapes = np.random.default_rng(0).integers(3, 101, (4000, 2))
-        before = size_after([largest] * 3)
-        print(size_after(largest[..., :height, :width] for height, width in shapes) - before)
+        shares = np.random.default_rng(0).random((3000, 2))
+        before = size_after([(1, 1)] * 3)
+        print(size_after(shares) - before)
     """)
-    assert int(printed) < 4e6
+    assert int(printed) < 3e6
 
 
 def test_ctrl_c_stops_an_endless_while():
