@@ -105,6 +105,25 @@ def polynomials(form: Format) -> Iterator[Polynomial]:
         lambda x: x * max(mp.erfc(x), mpf(2) ** (6 - form.precision)) / mp.erf(x),
     )
 
+    def erfinv_ratio(w: mpf) -> mpf:
+        x = root(-mp.expm1(-w))
+        return mp.erfinv(x) / x
+
+    pieces = [
+        ("erfinv", "w - 3.125", form.pick(10, 24), 3.125, lambda t: t + 3.125),
+        ("erfinv_outer", "sqrt(w) - 3.25", form.pick(8, 20), 0.75, lambda t: (t + 3.25) ** 2),
+        ("erfinv_last", "sqrt(w) - 5", 17, 1.01, lambda t: (t + 5) ** 2),
+    ]
+    for name, argument, terms, reach, to_w in pieces[: form.pick(2, 3)]:
+        yield Polynomial(
+            name,
+            f"erfinv(x) = x P({argument}) with w = -log(1 - x^2)",
+            terms,
+            (-mpf(reach), mpf(reach)),
+            lambda t, to_w=to_w: erfinv_ratio(to_w(t)),
+            lambda t, to_w=to_w: 1 / erfinv_ratio(to_w(t)),
+        )
+
     def gelu_exponent(centred: mpf) -> mpf:
         ratio = centred + 0.5
         x = 2 * ratio / (1 - ratio)

@@ -41,8 +41,8 @@ PARAMETERS = _by_name(
         "builtins.bool": """
             blocking non_blocking copy is_causal is_reverse is_batch_major
             recompute_scale_factor""",
-        "int": "count threads limit_bytes device_id padding_idx groups num_groups item.position",
-        "float": "_attend.scale alpha beta threshold max_norm posinf neginf divisor_override",
+        "int": "n count threads limit_bytes device_id padding_idx groups num_groups item.position",
+        "float": "eps _attend.scale alpha beta threshold max_norm posinf neginf divisor_override",
         "str": "name act rounding_mode data_format op_name dump_backward_graph_path",
         "str | None": "_elementwise.act",
         "str | int": "transpose.name",
@@ -74,7 +74,7 @@ RESULTS = _by_name(
         "builtins.bool": """
             is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",
-        "int": "dim ndimension data_ptr _offset element_size get_num_threads _kernel_count",
+        "int": "n dim ndimension data_ptr _offset element_size get_num_threads _kernel_count",
         "builtins.complex": "__complex__",
         "str": "get_default_dtype get_instruction_set __format__ _parameter_for",
         "dtype": "_as_dtype",

@@ -9,6 +9,7 @@ extern const char op_bodies_text[];
 // be moved, as bits.
 static const char prelude[] =
     "#define HAS_FMA 1\n"
+    "#define COLD_BODY BODY\n"
     "#define OPAQUE(x) (x)\n"
     "typedef unsigned char Bool, UInt8, Float8E4M3, Float8E5M2;\n"
     "typedef unsigned short UInt16, Float16, BFloat16;\n"

@@ -6,6 +6,8 @@
 #include <stdint.h>
 
 #define BODY static inline __attribute__((always_inline))
+// For a long function that no loop could vectorise, which is then compiled only once.
+#define COLD_BODY static __attribute__((noinline, unused))
 
 #define HAS_FLOAT64 1
 

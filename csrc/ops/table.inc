@@ -66,6 +66,18 @@ OP(rsqrt,                1, SAME,    F32, F32, YES,   NO,   16, METHOD | IN_PLAC
    X_OUT, "1 / sqrt(x).")
 OP(reciprocal,           1, SAME,    F32, F32, YES,   YES,   6, METHOD | IN_PLACE,
    X_OUT, "1 / x.")
+OP(gcd,                  2, SAME,    NO,  YES, NO,    NO,  200, METHOD | IN_PLACE,
+   "x, y, name=None", "The greatest common divisor of x and y.")
+OP(lcm,                  2, SAME,    NO,  YES, NO,    NO,  200, METHOD | IN_PLACE,
+   "x, y, name=None", "The least common multiple of x and y.")
+OP(ldexp,                2, SAME,    F32, F32, YES,   NO,  200, METHOD | IN_PLACE,
+   "x, y, name=None", "x * 2^y.")
+OP(nextafter,            2, SAME,    NO,  NO,  YES,   NO,    3, METHOD,
+   "x, y, name=None", "The number next to x in the direction of y.")
+OP(deg2rad,              1, SAME,    F32, F32, YES,   NO,    1, METHOD,
+   "x, name=None", "Degrees as radians.")
+OP(rad2deg,              1, SAME,    F32, F32, YES,   NO,    1, METHOD,
+   "x, name=None", "Radians as degrees.")
 
 // Comparisons and logic
 OP(equal,                2, BOOL,    U8,  YES, YES,   YES,   1, METHOD | IN_PLACE,
@@ -91,6 +103,14 @@ OP(isinf,                1, BOOL,    U8,  YES, YES,   YES,   1, METHOD,
    "x, name=None", "Whether x is infinite.")
 OP(isfinite,             1, BOOL,    U8,  YES, YES,   YES,   1, METHOD,
    "x, name=None", "Whether x is neither NaN nor infinite.")
+OP(isposinf,             1, BOOL,    U8,  YES, YES,   NO,    1, METHOD,
+   "x, name=None", "Whether x is infinite and positive.")
+OP(isneginf,             1, BOOL,    U8,  YES, YES,   NO,    1, METHOD,
+   "x, name=None", "Whether x is infinite and negative.")
+OP(isreal,               1, BOOL,    U8,  YES, YES,   YES,   1, METHOD,
+   "x, name=None", "Whether the imaginary part of x is 0.")
+OP(signbit,              1, BOOL,    U8,  YES, YES,   NO,    1, METHOD,
+   "x, name=None", "Whether x has a minus sign, as -0 has.")
 OP(logical_and,          2, BOOL,    YES, YES, YES,   YES,   1, METHOD | IN_PLACE,
    XY_OUT, "Whether both x and y are non-zero.")
 OP(logical_or,           2, BOOL,    YES, YES, YES,   YES,   1, METHOD | IN_PLACE,
@@ -154,6 +174,36 @@ OP(atanh,                1, SAME,    F32, F32, YES,   YES,  36, METHOD | IN_PLAC
    X_OUT, "The inverse hyperbolic tangent of x.")
 OP(erf,                  1, SAME,    F32, F32, YES,   NO,   24, METHOD | IN_PLACE,
    X_OUT, "The error function of x.")
+OP(erfinv,               1, SAME,    F32, F32, YES,   NO,   48, METHOD | IN_PLACE,
+   "x, name=None", "The inverse of erf.")
+OP(logit,                1, SAME,    F32, F32, YES,   NO,   48, METHOD | IN_PLACE,
+   "x, eps=None, name=None", "log(x / (1 - x)), after clipping x to [eps, 1 - eps].")
+OP(logit_clipped,        2, SAME,    F32, F32, YES,   NO,   48, HIDDEN,
+   "x, eps", "logit with an eps.")
+OP(stanh,                3, SAME,    F32, F32, YES,   NO,   16, METHOD,
+   "x, scale_a=0.67, scale_b=1.7159, name=None", "scale_b * tanh(scale_a * x).")
+
+// Special functions
+OP(sinc,                 1, SAME,    F32, F32, YES,   NO,  200, METHOD | IN_PLACE,
+   "x, name=None", "sin(pi x) / (pi x).")
+OP(lgamma,               1, SAME,    F32, F32, YES,   NO,  500, METHOD | IN_PLACE,
+   "x, name=None", "The logarithm of the gamma function's magnitude.")
+OP(digamma,              1, SAME,    F32, F32, YES,   NO,  500, METHOD | IN_PLACE,
+   "x, name=None", "The derivative of lgamma.")
+OP(polygamma,            2, SAME,    F32, F32, YES,   NO,  900, METHOD | IN_PLACE,
+   "x, n, name=None", "The nth derivative of digamma.")
+OP(gammainc,             2, SAME,    F32, F32, YES,   NO,  900, METHOD | IN_PLACE,
+   "x, y, name=None", "The share of the integral of gamma(x) that lies below y.")
+OP(gammaincc,            2, SAME,    F32, F32, YES,   NO,  900, METHOD | IN_PLACE,
+   "x, y, name=None", "1 - gammainc(x, y), accurate where that is small.")
+OP(i0,                   1, SAME,    F32, F32, YES,   NO,  500, METHOD | IN_PLACE,
+   "x, name=None", "The modified Bessel function of order 0.")
+OP(i0e,                  1, SAME,    F32, F32, YES,   NO,  500, METHOD,
+   "x, name=None", "i0(x) * exp(-abs(x)).")
+OP(i1,                   1, SAME,    F32, F32, YES,   NO,  500, METHOD,
+   "x, name=None", "The modified Bessel function of order 1.")
+OP(i1e,                  1, SAME,    F32, F32, YES,   NO,  500, METHOD,
+   "x, name=None", "i1(x) * exp(-abs(x)).")
 
 // Rounding and parts
 OP(floor,                1, SAME,    U8,  YES, YES,   NO,    1, METHOD | IN_PLACE,
@@ -164,6 +214,8 @@ OP(trunc,                1, SAME,    U8,  YES, YES,   NO,    1, METHOD | IN_PLAC
    "input, name=None", "input, rounded towards zero.")
 OP(round,                1, SAME,    U8,  YES, YES,   YES,   1, METHOD | IN_PLACE,
    "x, decimals=0, name=None, *, out=None", "x, rounded to that many decimals; ties go to even.")
+OP(frac,                 1, SAME,    NO,  YES, YES,   NO,    1, METHOD | IN_PLACE,
+   X_OUT, "x - trunc(x).")
 OP(real,                 1, REAL,    U8,  YES, YES,   YES,   1, METHOD,
    "x, name=None", "The real part of x.")
 OP(imag,                 1, REAL,    U8,  YES, YES,   YES,   1, METHOD,

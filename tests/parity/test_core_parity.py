@@ -19,7 +19,10 @@ FUNCTIONS = [
     *("embedding", "get_default_dtype", "set_default_dtype"),
 ]
 SPECIAL_CALLS = {"where": "paddle.where(z != 0, x, y)", "clip": "paddle.clip(x, 1, 3)"}
-SPECIAL_CALLS |= {"scale": "paddle.scale(x, 3, 1)"}
+SPECIAL_CALLS |= {"scale": "paddle.scale(x, 3, 1)", "polygamma": "paddle.polygamma(x, 1)"}
+# Outside their domains these give NaN, where Paddle raises or gives infinity.
+SPECIAL_CALLS |= {"erfinv": "paddle.erfinv(x / 9)"}
+SPECIAL_CALLS |= {op: f"paddle.{op}(x.abs() + 1, y.abs())" for op in ("gammainc", "gammaincc")}
 
 
 def modest(dtype, shape, seed):

@@ -27,6 +27,7 @@ PUBLIC_OPS = [op for op in OPS if not OPS[op]["hidden"]]
 
 HAS_WIDER_FLOAT = np.finfo("longdouble").eps < np.finfo("float64").eps
 REAL_ULPS = 4
+SPECIAL_ULPS = 128  # of the result, or of 1 if that is larger
 COMPLEX_ULPS = 32  # of the result's magnitude; complex functions are chains of real ones
 
 # Pairs of shapes. No size is a multiple of 4, and no two axes of a result are equally long.
@@ -127,6 +128,8 @@ class Call(NamedTuple):
         scale = 0.0
         if self.dtype in COMPLEXES:
             ulps, scale = COMPLEX_ULPS, 1.0
+        elif self.op in reference_ops.SPECIAL:
+            ulps, scale = 1 if self.dtype in HALVES else SPECIAL_ULPS, 1.0
         elif self.op == "logaddexp":  # its two terms can cancel
             scale = 0.5
         elif self.dtype == "float64" and not self.is_exact and not HAS_WIDER_FLOAT:

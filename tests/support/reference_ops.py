@@ -1,8 +1,9 @@
-"""What each row of the op table must compute, in NumPy."""
+"""What each row of the op table must compute, in NumPy and SciPy."""
 
 import math
 
 import numpy as np
+from scipy import special
 
 PI = np.arccos(np.longdouble(-1))
 erf = np.vectorize(lambda x: math.erf(float(x)), otypes=["float64"])
@@ -91,6 +92,24 @@ def softplus(x, beta, threshold):
     return np.where(beta * x > threshold, x, log1p(np.exp(beta * x)) / beta)
 
 
+def ldexp(x, y):
+    return np.where(np.isinf(y), x * np.exp2(y), x * np.exp2(np.clip(y, -4096, 4096).astype("g")))
+
+
+def logit(x):
+    return np.where(x > 0.25, 2 * np.arctanh(2 * x - 1), np.log(x / (1 - x)))
+
+
+def in_float64(function, at_infinity=None):
+    """SciPy has no long double, and gives NaN for some limits."""
+
+    def run(x, *rest):
+        result = function(*(each.astype("float64") for each in (x, *rest)))
+        return np.where(np.isinf(x), at_infinity(x), result) if at_infinity else result
+
+    return run
+
+
 # These get operands of the dtype that the op computes in, and must match bit for bit.
 EXACT = {
     "add": np.add,
@@ -136,6 +155,16 @@ EXACT = {
     "bitwise_left_shift": np.left_shift,
     "bitwise_right_shift": np.right_shift,
     "logical_right_shift": lambda x, y: (unsigned(x) >> unsigned(y)).view(x.dtype),
+    "gcd": np.gcd,
+    "lcm": np.lcm,
+    "nextafter": np.nextafter,
+    "deg2rad": lambda x: x * x.dtype.type(PI / 180),
+    "rad2deg": lambda x: x * x.dtype.type(180 / PI),
+    "isposinf": np.isposinf,
+    "isneginf": np.isneginf,
+    "isreal": np.isreal,
+    "signbit": np.signbit,
+    "frac": lambda x: x - rounding(np.trunc)(x),
     "floor": rounding(np.floor),
     "ceil": rounding(np.ceil),
     "trunc": rounding(np.trunc),
@@ -160,6 +189,22 @@ EXACT = {
     "softshrink": lambda x, limit: x - clip(x, -limit, limit),
     "softsign": lambda x: x / (1 + abs(x)),
     "thresholded_relu": lambda x, limit, value: np.where(x <= limit, value, x),
+}
+
+# Sums of many terms. Their errors are relative to a result of 1 or more: see docs/accuracy.md.
+SPECIAL = {
+    "sinc": in_float64(lambda x: np.where(x == np.round(x), x == 0, np.sinc(x)), np.zeros_like),
+    "lgamma": in_float64(
+        lambda x: np.where(abs(x) < 1e-300, -np.log(abs(x)), special.gammaln(x)), abs
+    ),
+    "digamma": in_float64(special.digamma),
+    "polygamma": in_float64(lambda x, n: special.polygamma(n, x)),
+    "gammainc": in_float64(special.gammainc),
+    "gammaincc": in_float64(special.gammaincc),
+    "i0": in_float64(special.i0, abs),
+    "i0e": in_float64(special.i0e),
+    "i1": in_float64(special.i1, np.positive),
+    "i1e": in_float64(special.i1e),
 }
 
 # These get floats in a wider dtype, and must match to within a few units in the last place.
@@ -188,6 +233,11 @@ APPROXIMATE = {
     "acosh": np.arccosh,
     "atanh": np.arctanh,
     "erf": erf,
+    "erfinv": in_float64(special.erfinv),
+    "ldexp": ldexp,
+    "logit": logit,
+    "logit_clipped": lambda x, eps: logit(clip(x, eps, 1 - eps)),
+    "stanh": lambda x, scale_a, scale_b: scale_b * np.tanh(scale_a * x),
     "angle": lambda x: np.angle(x if x.dtype.kind == "c" else x + 0),
     "elu": elu,
     "celu": lambda x, alpha: np.where(x > 0, x, alpha * np.expm1(x / alpha)),
@@ -199,6 +249,7 @@ APPROXIMATE = {
     "hardswish": lambda x: x * clip(x + 3, 0, 6) / 6,
     "mish": gated(lambda x: np.tanh(np.logaddexp(x, 0))),
     "softplus": softplus,
+    **SPECIAL,
 }
 
 # Trailing operands that users give as numbers, with values that are not their defaults.
@@ -216,6 +267,9 @@ PARAMETERS = {
     "hardsigmoid": (1.25, 0.5),
     "hardtanh": (1.5, 3),
     "softplus": (2, 9),
+    "logit_clipped": (0.125,),
+    "stanh": (2, 4),
+    "polygamma": (2,),
 }
 
 # Given 0 and -0, these may return either.

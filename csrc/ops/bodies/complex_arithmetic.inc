@@ -62,6 +62,7 @@ BODY T NAME(where)(Bool condition, T x, T y) {
 
 BODY T NAME(sign)(T x) { return NAME(is_true)(x) ? NAME(over)(x, NAME(abs)(x)) : NAME(of)(0, 0); }
 
+BODY Bool NAME(isreal)(T z) { return z.imag == 0; }
 BODY Bool NAME(isnan)(T x) { return PART(isnan)(x.real) | PART(isnan)(x.imag); }
 BODY Bool NAME(isinf)(T x) { return PART(isinf)(x.real) | PART(isinf)(x.imag); }
 BODY Bool NAME(isfinite)(T x) { return PART(isfinite)(x.real) & PART(isfinite)(x.imag); }

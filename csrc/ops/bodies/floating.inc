@@ -50,3 +50,14 @@ BODY COMPLEX NAME(complex)(T real, T imag) {
 }
 
 BODY T NAME(angle)(T x) { return x < 0 ? PI : x >= 0 ? 0 : x; }
+
+BODY T NAME(frac)(T x) { return x - NAME(trunc)(x); }
+BODY T NAME(deg2rad)(T x) { return x * K(0.0174532925199432957692); }
+BODY T NAME(rad2deg)(T x) { return x * K(57.2957795130823208768); }
+BODY Bool NAME(signbit)(T x) { return (Bool)(NAME(to_bits)(x) >> BY_WIDTH(31, 63)); }
+
+BODY T NAME(nextafter)(T x, T y) {
+    BITS bits = NAME(to_bits)(x), least = (NAME(to_bits)(y) & SIGN_BIT) + 1;
+    T next = NAME(from_bits)(x == 0 ? least : (x < y) == (x > 0) ? bits + 1 : bits - 1);
+    return x == y ? y : NAME(isnan)(x) | NAME(isnan)(y) ? x + y : next;
+}

@@ -27,6 +27,7 @@
 #include "ops/math/logarithm.inc"
 #include "ops/math/power.inc"
 #include "ops/math/trigonometry.inc"
+#include "ops/math/special.inc"
 #include "ops/bodies/activation.inc"
 #undef T
 

@@ -17,6 +17,7 @@ BODY Bool NAME(isfinite)(T x) { return 1; }
 #include "ops/bodies/ordered.inc"
 
 BODY Bool NAME(is_negative)(T x) { return NAME(less_than)(x, 0); }
+BODY Bool NAME(signbit)(T x) { return NAME(is_negative)(x); }
 BODY T NAME(abs)(T x) { return NAME(is_negative)(x) ? NAME(neg)(x) : x; }
 BODY T NAME(sign)(T x) { return (T)((x > 0) - NAME(is_negative)(x)); }
 BODY T NAME(copysign)(T x, T y) { return NAME(is_negative)(x ^ y) ? NAME(neg)(x) : x; }
@@ -25,6 +26,7 @@ BODY T NAME(floor)(T x) { return x; }
 BODY T NAME(ceil)(T x) { return x; }
 BODY T NAME(trunc)(T x) { return x; }
 BODY T NAME(round)(T x) { return x; }
+BODY T NAME(frac)(T x) { return 0; }
 BODY T NAME(nan_to_num)(T x, T for_nan, T for_plus_infinity, T for_minus_infinity) { return x; }
 
 // Any value for a zero divisor: the caller reports it.
@@ -62,6 +64,21 @@ BODY T NAME(pow)(T x, T y) {
     for (; y != 0; y >>= 1, x = NAME(square)(x))
         if (y & 1) power = NAME(multiply)(power, x);
     return power;
+}
+
+COLD_BODY T NAME(gcd)(T x, T y) {
+    UNSIGNED divisor = (UNSIGNED)NAME(abs)(x), rest = (UNSIGNED)NAME(abs)(y);
+    while (rest != 0) {
+        UNSIGNED next = (UNSIGNED)(divisor % rest);
+        divisor = rest;
+        rest = next;
+    }
+    return (T)divisor;
+}
+
+COLD_BODY T NAME(lcm)(T x, T y) {
+    UNSIGNED divisor = (UNSIGNED)NAME(gcd)(x, y);
+    return divisor ? NAME(multiply)((T)((UNSIGNED)NAME(abs)(x) / divisor), NAME(abs)(y)) : 0;
 }
 
 BODY T NAME(bitwise_and)(T x, T y) { return x & y; }

@@ -1,4 +1,4 @@
-// The ops that read the same for integers and floats. They need isnan, add and multiply.
+// The ops that read the same for integers and floats. They need isnan, isinf, add and multiply.
 
 BODY Bool NAME(is_true)(T x) { return x != 0; }
 
@@ -10,6 +10,8 @@ BODY Bool NAME(less_than)(T x, T y) { return x < y; }
 BODY Bool NAME(less_equal)(T x, T y) { return x <= y; }
 BODY Bool NAME(greater_than)(T x, T y) { return x > y; }
 BODY Bool NAME(greater_equal)(T x, T y) { return x >= y; }
+BODY Bool NAME(isposinf)(T x) { return NAME(isinf)(x) & NAME(greater_than)(x, 0); }
+BODY Bool NAME(isneginf)(T x) { return NAME(isinf)(x) & NAME(less_than)(x, 0); }
 
 // y where either is NaN, which is what x86 does in one instruction.
 BODY T NAME(larger)(T x, T y) { return x > y ? x : y; }
@@ -30,6 +32,7 @@ BODY T NAME(scale_biased)(T x, T scale, T bias) {
     return NAME(multiply)(NAME(add)(x, bias), scale);
 }
 
+BODY Bool NAME(isreal)(T x) { return 1; }
 BODY T NAME(real)(T x) { return x; }
 BODY T NAME(imag)(T x) { return 0; }
 BODY T NAME(conj)(T x) { return x; }

@@ -115,6 +115,32 @@ BODY Float32 erf_polynomial_Float32(Float32 x) {
     return mul_add_Float32(p, x, 0x1.06eba8p-3f);
 }
 
+// erfinv(x) = x P(w - 3.125) with w = -log(1 - x^2), within 2^-23.5.
+BODY Float32 erfinv_polynomial_Float32(Float32 x) {
+    Float32 square = x * x, p = -0x1.5a284ap-28f, q = -0x1.29358cp-27f;
+    p = mul_add_Float32(p, square, 0x1.d32436p-22f);
+    q = mul_add_Float32(q, square, -0x1.995526p-20f);
+    p = mul_add_Float32(p, square, -0x1.d4439p-17f);
+    q = mul_add_Float32(q, square, 0x1.88b8bcp-13f);
+    p = mul_add_Float32(p, square, -0x1.843e56p-11f);
+    q = mul_add_Float32(q, square, -0x1.8b76d2p-8f);
+    p = mul_add_Float32(p, x, q);
+    p = mul_add_Float32(p, x, 0x1.ebd7fcp-3f);
+    return mul_add_Float32(p, x, 0x1.a755eap0f);
+}
+
+// erfinv(x) = x P(sqrt(w) - 3.25) with w = -log(1 - x^2), within 2^-25.5.
+BODY Float32 erfinv_outer_polynomial_Float32(Float32 x) {
+    Float32 square = x * x, p = -0x1.078a84p-12f, q = 0x1.ee7088p-11f;
+    p = mul_add_Float32(p, square, -0x1.c6d9fep-10f);
+    q = mul_add_Float32(q, square, 0x1.478564p-9f);
+    p = mul_add_Float32(p, square, -0x1.eac128p-9f);
+    q = mul_add_Float32(q, square, 0x1.5fe9acp-8f);
+    p = mul_add_Float32(p, x, q);
+    p = mul_add_Float32(p, x, 0x1.0158a4p0f);
+    return mul_add_Float32(p, x, 0x1.8abcc4p1f);
+}
+
 // -2 gelu(-x) = t exp(P(t - 1/2) - x^2 / 2) with t = x / (x + 2), within 2^-25.4.
 BODY Float32 gelu_polynomial_Float32(Float32 x) {
     Float32 square = x * x, p = 0x1.6c63cp-3f, q = 0x1.8cdc48p-2f;
@@ -301,6 +327,79 @@ BODY Float64 erf_polynomial_Float64(Float64 x) {
     p = mul_add_Float64(p, x, q);
     p = mul_add_Float64(p, x, 0x1.45f306dc9c8e9p-1);
     return mul_add_Float64(p, x, 0x1.06eba8214db68p-3);
+}
+
+// erfinv(x) = x P(w - 3.125) with w = -log(1 - x^2), within 2^-55.5.
+BODY Float64 erfinv_polynomial_Float64(Float64 x) {
+    Float64 square = x * x, p = 0x1.0095a871b2d6dp-68, q = -0x1.2e5d6954cf28bp-70;
+    p = mul_add_Float64(p, square, -0x1.a774fe4221c44p-62);
+    q = mul_add_Float64(q, square, 0x1.519f24ab2f9cbp-60);
+    p = mul_add_Float64(p, square, 0x1.233a4daad731ep-56);
+    q = mul_add_Float64(q, square, -0x1.2bd1ed9a0473fp-53);
+    p = mul_add_Float64(p, square, -0x1.8eeea74ed016bp-55);
+    q = mul_add_Float64(q, square, 0x1.db2f4a82b22bdp-48);
+    p = mul_add_Float64(p, square, -0x1.682a556d1859bp-45);
+    q = mul_add_Float64(q, square, -0x1.6d8cc30c580ddp-44);
+    p = mul_add_Float64(p, square, 0x1.722fcffb70a34p-39);
+    q = mul_add_Float64(q, square, -0x1.c896243bb9ec9p-37);
+    p = mul_add_Float64(p, square, -0x1.dc3da8ed6ac09p-35);
+    q = mul_add_Float64(q, square, 0x1.20f4ebe11afe6p-30);
+    p = mul_add_Float64(p, square, -0x1.1a9eb7bd83235p-28);
+    q = mul_add_Float64(q, square, -0x1.f36ce55fbedc7p-26);
+    p = mul_add_Float64(p, square, 0x1.c6b4f8b3d8d0dp-22);
+    q = mul_add_Float64(q, square, -0x1.6e8a53ed7bf65p-20);
+    p = mul_add_Float64(p, square, -0x1.d1d1f7cb2694bp-17);
+    q = mul_add_Float64(q, square, 0x1.879c2a20d579cp-13);
+    p = mul_add_Float64(p, square, -0x1.8457694833e26p-11);
+    q = mul_add_Float64(q, square, -0x1.8b6c33114edffp-8);
+    p = mul_add_Float64(p, x, q);
+    p = mul_add_Float64(p, x, 0x1.ebd80d9b13df7p-3);
+    return mul_add_Float64(p, x, 0x1.a755e7c99ae86p0);
+}
+
+// erfinv(x) = x P(sqrt(w) - 3.25) with w = -log(1 - x^2), within 2^-55.0.
+BODY Float64 erfinv_outer_polynomial_Float64(Float64 x) {
+    Float64 square = x * x, p = -0x1.14ac33ae045a3p-26, q = -0x1.83c09645f1c21p-32;
+    p = mul_add_Float64(p, square, 0x1.1ef18c18cba1bp-23);
+    q = mul_add_Float64(q, square, -0x1.206796b428a9dp-22);
+    p = mul_add_Float64(p, square, -0x1.ff5a7b596acc1p-26);
+    q = mul_add_Float64(q, square, 0x1.917f9a8cf011ap-20);
+    p = mul_add_Float64(p, square, -0x1.0b64fb28629e4p-18);
+    q = mul_add_Float64(q, square, 0x1.88ed14cbc863cp-19);
+    p = mul_add_Float64(p, square, 0x1.a23e5a629fd5ep-17);
+    q = mul_add_Float64(q, square, -0x1.8cf21a1863c21p-15);
+    p = mul_add_Float64(p, square, 0x1.1e6ad081030cep-14);
+    q = mul_add_Float64(q, square, 0x1.932e08324c89p-16);
+    p = mul_add_Float64(p, square, -0x1.7448bd4ca604bp-12);
+    q = mul_add_Float64(q, square, 0x1.f3cc54942c714p-11);
+    p = mul_add_Float64(p, square, -0x1.ba9240d719da8p-10);
+    q = mul_add_Float64(q, square, 0x1.468eeca952615p-9);
+    p = mul_add_Float64(p, square, -0x1.ebadabba029abp-9);
+    q = mul_add_Float64(q, square, 0x1.5ffcfe5b6a3e9p-8);
+    p = mul_add_Float64(p, x, q);
+    p = mul_add_Float64(p, x, 0x1.0158a6d641d54p0);
+    return mul_add_Float64(p, x, 0x1.8abcc380d5a48p1);
+}
+
+// erfinv(x) = x P(sqrt(w) - 5) with w = -log(1 - x^2), within 2^-52.0.
+BODY Float64 erfinv_last_polynomial_Float64(Float64 x) {
+    Float64 square = x * x, p = -0x1.e4464520492bap-36, q = -0x1.14b07620a18f7p-32;
+    p = mul_add_Float64(p, square, 0x1.9ec375f8ec9b9p-30);
+    q = mul_add_Float64(q, square, -0x1.055c3048fdadep-28);
+    p = mul_add_Float64(p, square, 0x1.05a2ad1a9b005p-27);
+    q = mul_add_Float64(q, square, -0x1.00ad81578c902p-26);
+    p = mul_add_Float64(p, square, 0x1.f4c186fd01d22p-26);
+    q = mul_add_Float64(q, square, -0x1.22e14cfa5a4a2p-24);
+    p = mul_add_Float64(p, square, 0x1.ebc928427e701p-23);
+    q = mul_add_Float64(q, square, -0x1.0a8ce534a0bfbp-20);
+    p = mul_add_Float64(p, square, 0x1.2fbd27b06eb5dp-18);
+    q = mul_add_Float64(q, square, -0x1.4a3498fbde6d1p-16);
+    p = mul_add_Float64(p, square, 0x1.3ebf4eb8d2627p-14);
+    q = mul_add_Float64(q, square, -0x1.c2f36a8cd20fdp-13);
+    p = mul_add_Float64(p, square, -0x1.22ea5df0b642p-13);
+    q = mul_add_Float64(q, square, 0x1.02a30d1fba0d3p0);
+    p = mul_add_Float64(p, x, q);
+    return mul_add_Float64(p, x, 0x1.3664ddd1ad7fbp2);
 }
 
 // -2 gelu(-x) = t exp(P(t - 1/2) - x^2 / 2) with t = x / (x + 2), within 2^-55.5.

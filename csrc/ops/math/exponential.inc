@@ -79,6 +79,15 @@ BODY T NAME(tanh)(T x) {
     return NAME(signed_like)(numerator / (numerator + (c - r)), x);
 }
 
+BODY T NAME(stanh)(T x, T scale_a, T scale_b) { return scale_b * NAME(tanh)(scale_a * x); }
+
+// x 2^y, which is exact for a whole y.
+BODY T NAME(ldexp)(T x, T y) {
+    if (!NAME(isfinite)(y)) return x * NAME(exp)(y);
+    T whole = NAME(floor)(y);
+    return LIBM(ldexp)(x, (int)NAME(within)(whole, -4096, 4096)) * NAME(exp)((y - whole) * LN_2);
+}
+
 // 1 - exp(log(erfc(|x|))), whose exponent is smooth enough for one polynomial.
 // Within 2.2 ULP; worst at 0.224375993.
 BODY T NAME(erf)(T x) {

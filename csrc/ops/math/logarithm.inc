@@ -120,3 +120,21 @@ BODY T NAME(atanh)(T x) {
     T argument = NAME(pick)(size > 1, NOT_A_NUMBER, (size + size) / (1 - size));
     return NAME(signed_like)(K(0.5) * NAME(log1p_doubled)(argument, 0), x);
 }
+
+// log(x / (1 - x)), which around 1/2 is taken from that ratio's distance to 1.
+BODY T NAME(logit)(T x) {
+    return NAME(pick)(x > K(0.25), NAME(log1p)((2 * x - 1) / (1 - x)), NAME(log)(x / (1 - x)));
+}
+
+BODY T NAME(logit_clipped)(T x, T eps) { return NAME(logit)(NAME(clip)(x, eps, 1 - eps)); }
+
+// erfinv(x) / x is smooth in w = -log(1 - x^2), and towards the ends nearly linear in its root.
+BODY T NAME(erfinv)(T x) {
+    T w = -NAME(log)((1 - x) * (1 + x)), root = NAME(sqrt)(w);
+    T ratio = NAME(erfinv_outer_polynomial)(root - K(3.25));
+#if BY_WIDTH(0, 1) // float32 has no number so near to 1
+    ratio = NAME(pick)(w < 16, ratio, NAME(erfinv_last_polynomial)(root - 5));
+#endif
+    ratio = NAME(pick)(w < K(6.25), NAME(erfinv_polynomial)(w - K(3.125)), ratio);
+    return x * NAME(pick)(w == INFINITE, w, ratio);
+}

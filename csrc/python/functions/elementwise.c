@@ -34,6 +34,19 @@ static Status py_gelu(Call *call) {
     return give_op(call, is_approximate ? OP_gelu_tanh : OP_gelu);
 }
 
+static Status py_logit(Call *call) {
+    return give_op(call, call->args[1] == Py_None ? OP_logit : OP_logit_clipped);
+}
+
+// A 16-bit float would be computed in float32, whose next number rounds back to itself.
+static Status py_nextafter(Call *call) {
+    for (int i = 0; i < 2; i++)
+        if (is_tensor(call->args[i]) && dtype_is_half(tensor_view(call->args[i])->dtype))
+            return fail(TYPE_ERROR, "%s tensors are not supported",
+                        dtype_name(tensor_view(call->args[i])->dtype));
+    return py_op(call);
+}
+
 static Status py_right_shift(Call *call) {
     return give_either(call, call->args[2], OP_bitwise_right_shift, OP_logical_right_shift);
 }
@@ -155,6 +168,7 @@ static Status (*const with_options[OP_COUNT])(Call *call) = {
     [OP_where] = py_where,     [OP_clip] = py_limit,
     [OP_scale] = py_scale,     [OP_nan_to_num] = py_limit,
     [OP_gelu] = py_gelu,       [OP_silu] = py_silu,
+    [OP_logit] = py_logit,     [OP_nextafter] = py_nextafter,
 };
 
 // These have no row, because another op does their work.
