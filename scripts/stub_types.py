@@ -74,7 +74,7 @@ RESULTS = _by_name(
         "builtins.bool": """
             is_integer is_floating_point is_complex is_contiguous""",
         "TypeIs[Tensor]": "is_tensor",
-        "int": "n dim ndimension data_ptr _offset element_size get_num_threads _kernel_count",
+        "int": "dim ndimension data_ptr _offset element_size get_num_threads _kernel_count",
         "builtins.complex": "__complex__",
         "str": "get_default_dtype get_instruction_set __format__ _parameter_for",
         "dtype": "_as_dtype",
