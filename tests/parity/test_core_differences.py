@@ -78,6 +78,16 @@ DIFFERENCES = {
         ("paddle.logaddexp(t([inf]), t([inf]))", [nan], [inf]),
         ("paddle.hypot(t([2.0**100]), t([0.0]))", [inf], [2.0**100]),
     ],
+    "Rare dtypes of the rarer functions": [
+        ("paddle.gcd(x[0], x[1])", [1.0, 2.0], TypeError),
+        ("paddle.sinc(t([0j]))", [1 + 0j], TypeError),
+        ("t([1], 'int8').rad2deg().dtype == paddle.float32", False, True),
+        ("paddle.ldexp(x.astype('float16'), t(1)).dtype == paddle.float16", False, True),
+    ],
+    "`erfinv` and `gammainc` outside their domains": [
+        ("paddle.gammainc(-x[0], x[0])", ValueError, [nan, nan]),
+        ("paddle.erfinv(x[1])", ValueError, [nan, nan]),
+    ],
     "Negative indices": [("paddle.index_sample(x, t([[-1], [0]]))", REFUSED, [[2.0], [3.0]])],
     "A bad index": [
         ("paddle.index_select(x, t([2]))", ValueError, IndexError),

@@ -6,7 +6,7 @@ import gather_cases
 import numpy as np
 import paddle as real
 import pytest
-from arrays import ARITHMETIC_DTYPES, DTYPES, INTEGERS, sample
+from arrays import ARITHMETIC_DTYPES, COMPLEXES, HALVES, DTYPES, INTEGERS, sample
 from core_oracle import Result, assert_agree, attempt, evaluate
 from op_cases import PUBLIC_OPS, array_count
 
@@ -22,7 +22,17 @@ SPECIAL_CALLS = {"where": "paddle.where(z != 0, x, y)", "clip": "paddle.clip(x, 
 SPECIAL_CALLS |= {"scale": "paddle.scale(x, 3, 1)", "polygamma": "paddle.polygamma(x, 1)"}
 # Outside their domains these give NaN, where Paddle raises or gives infinity.
 SPECIAL_CALLS |= {"erfinv": "paddle.erfinv(x / 9)"}
-SPECIAL_CALLS |= {op: f"paddle.{op}(x.abs() + 1, y.abs())" for op in ("gammainc", "gammaincc")}
+# Paddle reads past the end of y if that has another shape than x.
+SPECIAL_CALLS |= {op: f"paddle.{op}(z.abs() + 1, z * z)" for op in ("gammainc", "gammaincc")}
+
+# The dtypes on which we differ; see test_core_differences.py.
+UNLIKE = {
+    "divide": ("bool",),
+    **dict.fromkeys(("deg2rad", "rad2deg"), ("bool", "uint8", "int8", "int16")),
+    **dict.fromkeys(("gcd", "lcm"), ("bool", *HALVES, "float32", "float64", *COMPLEXES)),
+    **dict.fromkeys(("stanh", "sinc"), COMPLEXES),
+    "ldexp": (*HALVES, *COMPLEXES),
+}
 
 
 def modest(dtype, shape, seed):
@@ -52,7 +62,7 @@ def test_op_on_every_dtype(op):
     for dtype in ARITHMETIC_DTYPES:
         for shapes in [[(3, 7)] * 3, [(3, 1), (7,), (3, 7)], [()] * 3]:
             arrays = {name: modest(dtype, shapes[i], i) for i, name in enumerate("xyz")}
-            if (op, dtype) != ("divide", "bool"):  # see test_core_differences.py
+            if dtype not in UNLIKE.get(op, ()):
                 compared.append(compare_where_paddle_can(expression, **arrays))
     assert any(compared)
 

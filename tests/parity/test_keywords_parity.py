@@ -118,7 +118,8 @@ VALUES = by_name(
         " instance_norm.data_format": [],  # Paddle ignores these
         "conv3d.weight conv3d_transpose.weight": [floats(2, 2, 2, 2, 2)],
         "pad.pad": [[1, 2]],
-        "pow.y": [2],
+        "pow.y polygamma.n": [2],
+        "gcd.x gcd.y lcm.x lcm.y": [INTEGERS],
         "sorted_sequence": [np.sort(floats(4))],
         "interpolate.size upsample.size": [[3, 5]],
         "fold.x": [floats(1, 4, 4)],

@@ -100,6 +100,23 @@ def logit(x):
     return np.where(x > 0.25, 2 * np.arctanh(2 * x - 1), np.log(x / (1 - x)))
 
 
+def digamma(x):
+    """SciPy's own reflection loses digits next to a pole."""
+    rest = x - np.round(x)
+    reflected = special.digamma(1 - x) - np.pi / np.tan(np.pi * rest)
+    return np.where((x < -0.5) & (abs(rest) > 0), reflected, special.digamma(x))
+
+
+def gamma_tail(function, sign):
+    """SciPy fails for an `a` that is subnormal, or so large that the function is a step."""
+
+    def run(a, x):
+        result = function(np.where((a > 0) & (a < 1e-300), 1e-300, a), x)
+        return np.where((a > 1e300) & (x >= 0), np.heaviside(sign * (x - a), 0.5), result)
+
+    return in_float64(run)
+
+
 def in_float64(function, at_infinity=None):
     """SciPy has no long double, and gives NaN for some limits."""
 
@@ -197,10 +214,10 @@ SPECIAL = {
     "lgamma": in_float64(
         lambda x: np.where(abs(x) < 1e-300, -np.log(abs(x)), special.gammaln(x)), abs
     ),
-    "digamma": in_float64(special.digamma),
+    "digamma": in_float64(digamma),
     "polygamma": in_float64(lambda x, n: special.polygamma(n, x)),
-    "gammainc": in_float64(special.gammainc),
-    "gammaincc": in_float64(special.gammaincc),
+    "gammainc": gamma_tail(special.gammainc, 1),
+    "gammaincc": gamma_tail(special.gammaincc, -1),
     "i0": in_float64(special.i0, abs),
     "i0e": in_float64(special.i0e),
     "i1": in_float64(special.i1, np.positive),
