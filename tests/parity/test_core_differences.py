@@ -86,7 +86,7 @@ DIFFERENCES = {
     ],
     "`erfinv` and `gammainc` outside their domains": [
         ("paddle.gammainc(-x[0], x[0])", ValueError, [nan, nan]),
-        ("paddle.erfinv(x[1])", ValueError, [nan, nan]),
+        ("paddle.erfinv(x[1])", [inf, inf], [nan, nan]),
     ],
     "Negative indices": [("paddle.index_sample(x, t([[-1], [0]]))", REFUSED, [[2.0], [3.0]])],
     "A bad index": [

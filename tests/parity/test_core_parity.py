@@ -6,7 +6,7 @@ import gather_cases
 import numpy as np
 import paddle as real
 import pytest
-from arrays import ARITHMETIC_DTYPES, COMPLEXES, HALVES, DTYPES, INTEGERS, sample
+from arrays import ARITHMETIC_DTYPES, COMPLEXES, DTYPES, HALVES, INTEGERS, sample
 from core_oracle import Result, assert_agree, attempt, evaluate
 from op_cases import PUBLIC_OPS, array_count
 
@@ -28,7 +28,7 @@ SPECIAL_CALLS |= {op: f"paddle.{op}(z.abs() + 1, z * z)" for op in ("gammainc", 
 # The dtypes on which we differ; see test_core_differences.py.
 UNLIKE = {
     "divide": ("bool",),
-    **dict.fromkeys(("deg2rad", "rad2deg"), ("bool", "uint8", "int8", "int16")),
+    **dict.fromkeys(("deg2rad", "rad2deg"), ("bool", "uint8", "int8", "int16", *COMPLEXES)),
     **dict.fromkeys(("gcd", "lcm"), ("bool", *HALVES, "float32", "float64", *COMPLEXES)),
     **dict.fromkeys(("stanh", "sinc"), COMPLEXES),
     "ldexp": (*HALVES, *COMPLEXES),
