@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import itertools
 import math
 from collections.abc import Iterator, Sequence
@@ -138,19 +139,25 @@ def multiclass_nms3(
     Returns rows of (class, score, box), each row's index among all boxes, and each image's count.
     """
     product_dtypes(bboxes, scores)
+
+    def survivors_of(label: int, corners: Array, own: Array) -> Iterator[tuple[float, int, int]]:
+        likely = np.flatnonzero(own > score_threshold)
+        likely = likely[_best_first(own[likely])][: _limit(nms_top_k)]
+        edge = float(not normalized)
+        for place in _survivors(
+            corners[likely], np.arange(len(likely)), nms_threshold, None, edge, nms_eta
+        ):
+            yield -own[likely[place]], label, likely[place]
+
     rows, indices, counts = [], [], []
     for corners, table, numbers in _candidates(bboxes, scores, rois_num):
-        found = []
-        for label in set(range(len(table))) - {background_label}:
-            likely = np.flatnonzero(table[label] > score_threshold)
-            likely = likely[_best_first(table[label, likely])][: _limit(nms_top_k)]
-            edge = float(not normalized)
-            kept = _survivors(corners[label], likely, nms_threshold, None, edge, nms_eta)
-            found += [
-                (-table[label, box], label, box)
-                for box in itertools.islice(kept, _limit(keep_top_k))
-            ]
-        best = sorted(sorted(found)[: _limit(keep_top_k)], key=lambda entry: entry[1])
+        by_class = [
+            survivors_of(label, corners[label], table[label])
+            for label in set(range(len(table))) - {background_label}
+        ]
+        # Lazily, so that suppression ends as soon as enough boxes are found.
+        found = itertools.islice(heapq.merge(*by_class), _limit(keep_top_k))
+        best = sorted(found, key=lambda entry: entry[1])
         rows += [[label, -negated, *corners[label, box]] for negated, label, box in best]
         indices += [numbers[label, box] for _, label, box in best]
         counts.append(len(best))

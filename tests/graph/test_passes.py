@@ -3,7 +3,10 @@
 import numpy as np
 import pytest
 from dense import ALGORITHMS, normal
-from sketches import assert_near, engine_of, run, small_network
+from sketches import Sketch, assert_near, engine_of, run, small_network
+
+import paddle_lite_mini as paddle
+from paddle_lite_mini._graph.graph import Value
 
 pytestmark = pytest.mark.kernels
 
@@ -233,3 +236,18 @@ def test_channels_stay_inside_through_other_steps():
 def test_a_whole_network():
     steps = steps_after_passes(small_network, normal(2, 3, 40, 52))
     assert steps.count("program") == 1
+
+
+def test_a_layer_that_a_loop_does_not_affect_runs_once():
+    def build(g, x):
+        body = Sketch()
+        state, count = body.graph.inputs = [Value(), Value()]
+        weight = normal(40, 40) / 8
+        following = body.tanh(body.add(body.matmul(x, weight), body.matmul(state, weight)))
+        counted = body.add(count, 1)
+        looped = body.giving((body.less_than(counted, 5), following, counted))
+        return g("while", [True], x, [0], body=looped, results=2)[0]
+
+    steps_after_passes(build, ROWS)
+    times = engine_of(build, ROWS).profile([paddle.to_tensor(ROWS)])
+    assert [step.count for step in times if step.op == "linear"] == [1, 5]

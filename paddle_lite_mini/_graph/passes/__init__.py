@@ -8,6 +8,7 @@ from .affine import fold_affine
 from .attention import fuse_attention
 from .constants import fold_constants
 from .epilogues import fuse_epilogues
+from .invariants import hoist_invariants
 from .layer_norm import fuse_layer_norms
 from .layout import choose_layouts
 from .linear import make_linear
@@ -25,6 +26,7 @@ PASSES = (
     fuse_attention,
     make_linear,
     fold_affine,
+    hoist_invariants,
     fuse_epilogues,
     unfold_transposed,
     choose_layouts,
