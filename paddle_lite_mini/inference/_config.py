@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import enum
 import os
 from typing import NoReturn
 
 from .._core import get_num_threads
 from .._graph.session import thread_limit
 from .._graph.source import Source
+from .._support.choices import Choice
 
 Path = str | os.PathLike[str]
 
 
-class PrecisionType(enum.IntEnum):
+class PrecisionType(Choice):
     """Named by switches that have no effect here: a model runs in its own dtypes."""
 
     Float32 = 0

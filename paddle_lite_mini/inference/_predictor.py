@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import enum
 from collections.abc import Iterable, Sequence
 from typing import Any, overload
 
 from .. import _core, version
 from .._graph.model import Model
 from .._graph.session import Handle, Session
+from .._support.choices import Choice
 from .._support.host import Array
 from ._config import Config
 
 
-class DataType(enum.IntEnum):
+class DataType(Choice):
     FLOAT32 = 0
     INT64 = 1
     INT32 = 2
@@ -25,7 +25,7 @@ class DataType(enum.IntEnum):
     BFLOAT16 = 8
 
 
-class PlaceType(enum.IntEnum):
+class PlaceType(Choice):
     UNK = -1
     CPU = 0
     GPU = 1
@@ -108,7 +108,7 @@ class Predictor:
         return twin
 
     def try_shrink_memory(self) -> int:
-        """Release the working memory that is not in use, and return 0. The weights stay ready."""
+        """Free working memory that is far beyond the last run's need, and return 0."""
         self._session.model.engine.shrink()
         return 0
 

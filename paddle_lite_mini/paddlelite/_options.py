@@ -1,23 +1,24 @@
 """The values that Paddle Lite's tuning switches take, with its own numbers."""
 
-import enum
 from typing import NamedTuple
 
+from .._support.choices import Choice
 
-class CLPrecisionType(enum.IntEnum):
+
+class CLPrecisionType(Choice):
     CL_PRECISION_AUTO = 0
     CL_PRECISION_FP32 = 1
     CL_PRECISION_FP16 = 2
 
 
-class CLTuneMode(enum.IntEnum):
+class CLTuneMode(Choice):
     CL_TUNE_NONE = 0
     CL_TUNE_RAPID = 1
     CL_TUNE_NORMAL = 2
     CL_TUNE_EXHAUSTIVE = 3
 
 
-class DataLayoutType(enum.IntEnum):
+class DataLayoutType(Choice):
     Unk = 0
     NCHW = 1
     Any = 2
@@ -29,7 +30,7 @@ class DataLayoutType(enum.IntEnum):
     MetalTexture2D = 8
 
 
-class PowerMode(enum.IntEnum):
+class PowerMode(Choice):
     LITE_POWER_HIGH = 0
     LITE_POWER_LOW = 1
     LITE_POWER_FULL = 2
@@ -38,7 +39,7 @@ class PowerMode(enum.IntEnum):
     LITE_POWER_RAND_LOW = 5
 
 
-class PrecisionType(enum.IntEnum):
+class PrecisionType(Choice):
     Unk = 0
     FP32 = 1
     INT8 = 2
@@ -52,7 +53,7 @@ class PrecisionType(enum.IntEnum):
     FP64 = 10
 
 
-class TargetType(enum.IntEnum):
+class TargetType(Choice):
     Unk = 0
     Host = 1
     X86 = 2

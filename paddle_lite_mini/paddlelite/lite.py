@@ -83,6 +83,8 @@ class _Config:
     set_valid_places = add_discarded_pass = set_passes_internal = _accept
     set_opencl_binary_path_name = set_opencl_precision = set_opencl_tune = _accept
     set_metal_lib_path = set_metal_use_memory_reuse = set_metal_use_mps = _accept
+    set_nnadapter_device_names = set_nnadapter_context_properties = _accept
+    set_nnadapter_model_cache_dir = _accept
 
 
 class MobileConfig(_Config):

@@ -235,7 +235,7 @@ def test_lites_flat_lists(pair):
     predictor.run()
     output = predictor.get_output(0)
     assert (output.shape(), output.float_data()) == ([2, 3], [7, 10, 13, -2, -3, -4])
-    assert output.precision() == lite.PrecisionType.FP32
+    assert f"{output.precision()}" == "PrecisionType.FP32"
     with pytest.raises(IndexError, match="no output 2: the model has 2"):
         predictor.get_output(2)
     with pytest.raises(AttributeError, match=r"does not offer paddlelite\.lite\.Opt;"):
