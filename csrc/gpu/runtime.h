@@ -6,12 +6,18 @@
 
 // Text that comes before the op bodies and defines, in the API's own language:
 //
-//   BODY, KERNEL, GLOBAL   the qualifiers of a function, of the kernel and of device memory
+//   BODY, KERNEL           the qualifiers of a function and of the kernel
+//   GLOBAL, LOCAL, PRIVATE what a pointer points into: the device's, group's or thread's memory
+//   SHARED, BARRIER()      declares an array in the group's memory; waits for the group's writes
 //   WORK_ITEM              the number of this thread in the launch
+//   GROUP_ID, LOCAL_ID     the number of its group, and its number in that group
 //   HIGH_PRODUCT(a, b)     the upper half of the product of two UInt32
 //   LIBM_Float32(name), LIBM_Float64(name)   as in ops/prelude.h
 //   Bytes8, Bytes16 ...    a type that is moved in one access, up to the hardware's vector_bytes
 //   widen_half(bits), narrow_to_half(x)      the hardware's float16 conversions
+//
+// For Metal's sake a kernel is valid C++ too, every pointer names its memory, the parameters of the
+// kernel are written out with no macro, and only its own body uses SHARED and the three numbers.
 typedef const char *Dialect;
 
 #define KERNEL_NAME "run"

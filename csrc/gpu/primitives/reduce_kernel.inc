@@ -33,9 +33,9 @@ KERNEL void run(GLOBAL char *input_memory, Int64 input_start, GLOBAL char *lane_
                 Int64 size0, Int64 stride0, Int64 size1, Int64 stride1, Int64 size2, Int64 stride2,
                 Int64 size3, Int64 stride3, Int64 size4, Int64 stride4, Int64 size5, Int64 stride5,
                 Int64 size6, Int64 stride6, Int64 size7, Int64 stride7) {
-    Int64 thread = WORK_ITEM;
-    if (thread >= threads) return;
-    Int64 line = width == 1 ? thread : thread / width, column = thread - line * width;
+    Int64 worker = WORK_ITEM;
+    if (worker >= threads) return;
+    Int64 line = width == 1 ? worker : worker / width, column = worker - line * width;
     Int32 lane = 0;
     if (step == TOTAL_LANES) lane = (Int32)(line % LANES), line /= LANES;
     Int64 row = chunks == 1 ? line : line / chunks, chunk = line - row * chunks;
@@ -55,7 +55,7 @@ KERNEL void run(GLOBAL char *input_memory, Int64 input_start, GLOBAL char *lane_
 
     GLOBAL Total *kept = (GLOBAL Total *)(lane_memory + lane_start);
     if (step == TOTAL_LANES) {
-        if (length >= LANES) kept[thread] = lane_total(first, length, stride, lane);
+        if (length >= LANES) kept[worker] = lane_total(first, length, stride, lane);
         return;
     }
 
@@ -81,5 +81,5 @@ KERNEL void run(GLOBAL char *input_memory, Int64 input_start, GLOBAL char *lane_
         }
     }
     GLOBAL Total *totals = (GLOBAL Total *)(total_memory + total_start);
-    totals[thread] = fold(lanes[0], first + done * stride, length - done, stride);
+    totals[worker] = fold(lanes[0], first + done * stride, length - done, stride);
 }
