@@ -11,11 +11,12 @@ import contextlib
 import importlib.util
 import os
 import re
+import secrets
 import sys
 from pathlib import Path
 
 from benchmarks import cases, machine, report
-from benchmarks.case import LARGEST_SIZE, OWN_SIZE, SHAPES, SIZES, Case
+from benchmarks.case import LARGEST_SIZE, OWN_SIZE, SIZES, Case, rows_and_columns
 from benchmarks.libraries import LIBRARIES
 from benchmarks.results import Results, Row
 from benchmarks.timing import SLOW_SECONDS
@@ -46,6 +47,9 @@ def parse_options(groups: Groups) -> argparse.Namespace:
     add("-k", "--case", default="", metavar="REGEX", help="only the cases whose name matches")
     add("-s", "--size", nargs="+", choices=SIZES, default=SIZES)
     add("--shape", nargs="+", choices=["even", "odd"], default=["even", "odd"])
+    add(
+        "--seed", type=int, default=secrets.randbelow(10**6), help="of the odd shapes; default: new"
+    )
     add("-l", "--library", nargs="+", choices=LIBRARIES, help="default: all that are installed")
     add("-t", "--threads", type=int, default=machine.core_count(), help="for every library")
     add("--isa", help="our instruction set; NumPy and PyTorch are capped to match")
@@ -143,7 +147,7 @@ def run(groups: Groups, results: Results, options: argparse.Namespace) -> None:
         for size, shape in dict.fromkeys((row.size, row.shape) for row in results.rows):
             print(f"Timing {size} {shape}", file=sys.stderr)
             for worker in workers:
-                worker.ask("use_shape", *((0, 0) if size == OWN_SIZE else SHAPES[size][shape]))
+                worker.ask("use_shape", *rows_and_columns(size, shape, results.seed))
             turns = [
                 (row, worker)
                 for row, case in zip(results.rows, selected, strict=True)
@@ -156,13 +160,16 @@ def run(groups: Groups, results: Results, options: argparse.Namespace) -> None:
 def main() -> int:
     groups = cases.load()
     options = parse_options(groups)
-    results = Results(machine.describe(), options.threads, options.device, options.cold)
+    results = Results(
+        machine.describe(), options.threads, options.device, options.cold, options.seed
+    )
     results.rows = select_rows(groups, options)
     if not results.rows:
         sys.exit("No case matches those options.")
     saved = Results.load(options.peers_from) if options.peers_from else results
     if (saved.threads, saved.device, saved.cold) != (options.threads, options.device, options.cold):
         sys.exit(f"{options.peers_from} was timed with other --threads, --device or --cold.")
+    results.seed = saved.seed
 
     set_environment(options)
     run(groups, results, options)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import random
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,19 +14,28 @@ import numpy as np
 Array = np.ndarray[Any, Any]
 Calls = str | tuple[str, ...]
 
-# Rows and columns at each size. A power of two suits vector loops and upsets caches; an odd
-# shape does the opposite.
-SHAPES = {
-    "16": {"even": (4, 4), "odd": (3, 5)},
-    "64K": {"even": (256, 256), "odd": (331, 197)},
-    "1M": {"even": (1024, 1024), "odd": (773, 1301)},
-    "16M": {"even": (4096, 4096), "odd": (5003, 3307)},
-}
-SMALL_SIZE, *_, LARGEST_SIZE = SHAPES
+# The elements at each size, roughly.
+ELEMENTS = {"16": 16, "64K": 1 << 16, "1M": 1 << 20, "16M": 1 << 24}
+SMALL_SIZE, *_, LARGEST_SIZE = ELEMENTS
 
 # The size and shape of a case that has shapes of its own, and so runs once.
 OWN_SIZE = "own"
-SIZES = [*SHAPES, OWN_SIZE]
+SIZES = [*ELEMENTS, OWN_SIZE]
+
+
+def rows_and_columns(size: str, shape: str, seed: int) -> tuple[int, int]:
+    """A power of two, which is "even", suits vector loops and upsets caches. An "odd" shape does
+    the opposite, and is drawn from the seed so that nothing can be tuned for it."""
+    if size == OWN_SIZE:
+        return 0, 0
+    side = math.isqrt(ELEMENTS[size])
+    if shape == "even":
+        return side, side
+    draw = random.Random(f"{seed} {size}")
+    if size == SMALL_SIZE:
+        return draw.choice([(3, 5), (5, 3)])
+    rows = round(side * 2 ** draw.uniform(-1.5, 1.5)) | 1
+    return rows, round(ELEMENTS[size] * draw.uniform(0.9, 1.1) / rows) | 1
 
 
 class Data:
@@ -41,8 +52,8 @@ class Data:
         """Uniform in [-4, 4); rows by columns unless a shape is given."""
         shape = shape or (self.rows, self.columns)
 
-        def draw(random: np.random.Generator) -> Array:
-            values = random.random(shape, dtype=np.float32) * 8 - 4
+        def draw(generator: np.random.Generator) -> Array:
+            values = generator.random(shape, dtype=np.float32) * 8 - 4
             if dtype.startswith("complex"):
                 values = values + 1j * values[::-1]
             return values.astype(dtype, copy=False)
@@ -56,7 +67,7 @@ class Data:
         shape = shape or (self.rows, self.columns)
         key = ("integers", low, high, shape, dtype)
         return self._shared(
-            key, seed + 100, lambda random: random.integers(low, high, shape, dtype)
+            key, seed + 100, lambda generator: generator.integers(low, high, shape, dtype)
         )
 
     def _shared(self, key: tuple[object, ...], seed: int, draw: Callable[[Any], Array]) -> Array:
@@ -84,7 +95,7 @@ class Case:
     others: Mapping[str, Calls] = field(default_factory=dict)  # by name in libraries.LIBRARIES
     fuse: bool = False  # whether our expression goes through `fuse`
     tolerance: float = 0.0  # absolute and relative
-    sizes: tuple[str, ...] = tuple(SHAPES)
+    sizes: tuple[str, ...] = tuple(ELEMENTS)
     setup: Mapping[str, str] = field(default_factory=dict)  # untimed code; ours is Paddle's
     expected: Callable[..., Array] | None = None  # takes the inputs as keywords
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import statistics
 
 from benchmarks import report
-from benchmarks.case import LARGEST_SIZE, OWN_SIZE, SHAPES, SMALL_SIZE
+from benchmarks.case import ELEMENTS, LARGEST_SIZE, OWN_SIZE, SMALL_SIZE
 from benchmarks.report import microseconds, table, times
 from benchmarks.results import Results, Row, mean_ratio
 
-CORE_GROUPS = ("cast", "gather", "elementwise", "fused")
+FAMILIES = ("cast", "gather", "elementwise")
+CORE_GROUPS = (*FAMILIES, "fused")
 TYPICAL_SIZE = "1M"
 
 
@@ -20,13 +21,18 @@ def _groups(results: Results) -> list[str]:
 def _headline_rows(results: Results, group: str) -> list[Row]:
     """On 16 elements only a call's overhead shows, so those rows are a group of their own."""
     if group == "small":
-        return [r for r in results.rows if r.group in CORE_GROUPS and r.size == SMALL_SIZE]
+        return [r for r in results.rows if r.group in FAMILIES and r.size == SMALL_SIZE]
     rows = [row for row in results.rows if row.group == group]
     return [row for row in rows if row.size != SMALL_SIZE] or rows
 
 
+def _bandwidth(main: Results, rows: list[Row]) -> str:
+    shares = [main.bandwidth_share(row) for row in rows if row.size == LARGEST_SIZE]
+    return f"{statistics.geometric_mean(filter(None, shares)):.0%}" if any(shares) else "-"
+
+
 def _summary(main: Results, variants: dict[str, Results]) -> str:
-    lines = [["Group", "Mean", "Lowest case", *SHAPES, *variants]]
+    lines = [["Group", "Mean", "Odd shapes", "Lowest case", *ELEMENTS, "Bandwidth", *variants]]
     groups = _groups(main)
     groups.insert(len(CORE_GROUPS), "small")
     for group in groups:
@@ -34,8 +40,10 @@ def _summary(main: Results, variants: dict[str, Results]) -> str:
         whole_group = [row for row in main.rows if row.group == group]
         lines.append(
             [group, f"**{times(mean_ratio(rows))}**"]
+            + [times(mean_ratio(row for row in rows if row.shape == "odd"))]
             + [times(min((row.ratio for row in rows if row.ratio), default=None))]
-            + [times(mean_ratio(r for r in whole_group if r.size == size)) for size in SHAPES]
+            + [times(mean_ratio(r for r in whole_group if r.size == size)) for size in ELEMENTS]
+            + [_bandwidth(main, whole_group)]
             + [times(mean_ratio(_headline_rows(run, group))) for run in variants.values()]
         )
     return table(lines)
@@ -45,9 +53,9 @@ def _summary_note(variants: dict[str, Results]) -> str:
     note = (
         "A figure is our speed over the fastest peer's, so 2.00x means half its time. For example,"
         f" the\nrow `cast` under `{TYPICAL_SIZE}` is the mean over the casts of {TYPICAL_SIZE}"
-        f" elements.\nOn {SMALL_SIZE} elements only a call's overhead shows, so `Mean`, `Lowest"
-        f" case` and the columns after\n`{LARGEST_SIZE}` leave that size out. The row `small` holds"
-        " it, for cast, gather and elementwise."
+        f" elements.\nOn {SMALL_SIZE} elements only a call's overhead shows, so the columns"
+        " without a size leave it out.\nThe row `small` holds it, for cast, gather and elementwise."
+        f" `Bandwidth` is at {LARGEST_SIZE}, where much\nof a ratio is the peers' page faults."
     )
     if "AVX2 only" not in variants:
         note += "\nThis CPU has nothing wider than AVX2, so there is no separate AVX2 run."
@@ -56,15 +64,14 @@ def _summary_note(variants: dict[str, Results]) -> str:
 
 def _case_line(main: Results, rows: list[Row]) -> list[str]:
     typical = [row for row in rows if row.size == TYPICAL_SIZE and row.ratio]
-    shares = [main.bandwidth_share(row) for row in rows if row.size == LARGEST_SIZE]
     return [
         f"{rows[0].group}: {rows[0].case}",
         ", ".join(dict.fromkeys(str(row.fastest_peer) for row in typical)) or "-",
-        *(times(mean_ratio(row for row in rows if row.size == size)) for size in SHAPES),
+        *(times(mean_ratio(row for row in rows if row.size == size)) for size in ELEMENTS),
         microseconds(
             statistics.geometric_mean(row.seconds["ours"] for row in typical) if typical else None
         ),
-        f"{statistics.geometric_mean(filter(None, shares)):.0%}" if any(shares) else "-",
+        _bandwidth(main, rows),
     ]
 
 
@@ -77,7 +84,7 @@ def _cases(main: Results) -> str:
     header = [
         "Case",
         f"Fastest peer at {TYPICAL_SIZE}",
-        *SHAPES,
+        *ELEMENTS,
         f"Our µs at {TYPICAL_SIZE}",
         f"Bandwidth at {LARGEST_SIZE}",
     ]
@@ -103,7 +110,7 @@ def _losses(main: Results) -> str:
     lines = [
         [
             f"{row.group}: {row.case}",
-            "-" if row.size == OWN_SIZE else "{} x {}".format(*SHAPES[row.size][row.shape]),
+            report.shape_text(row.size, row.shape, main.seed),
             peer,
             microseconds(row.seconds[peer]),
             microseconds(row.seconds["ours"]),

@@ -46,6 +46,8 @@ def measure(step: str) -> None:
     command = [f"benchmarks.{step}"]
     if step in RUNS:
         command = ["benchmarks", *RUNS[step], "--json", str(SAVED / f"{step}.json")]
+        if step != "main":
+            command += ["--seed", str(load("main").seed)]
     start = time.perf_counter()
     with open(SAVED / f"{step}.md", "w") as output:
         subprocess.run([sys.executable, "-m", *command], cwd=ROOT, stdout=output, check=True)

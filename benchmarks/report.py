@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from benchmarks.case import LARGEST_SIZE, SIZES, SMALL_SIZE
+from benchmarks.case import ELEMENTS, LARGEST_SIZE, SIZES, SMALL_SIZE, rows_and_columns
 from benchmarks.libraries import LIBRARIES
 from benchmarks.results import Results, Row, mean_ratio
 
@@ -35,6 +35,10 @@ def times(ratio: float | None) -> str:
     return f"{ratio:.2f}x" if ratio else "-"
 
 
+def shape_text(size: str, shape: str, seed: int) -> str:
+    return "{} x {}".format(*rows_and_columns(size, shape, seed)) if size in ELEMENTS else "-"
+
+
 def setting(results: Results) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in results.libraries.items())
     text = (
@@ -42,6 +46,8 @@ def setting(results: Results) -> str:
         f"Times are microseconds for {'the first call in a process' if results.cold else 'a call'}."
         " A ratio is the fastest peer's time over ours."
     )
+    odd = ", ".join(shape_text(size, "odd", results.seed) for size in ELEMENTS)
+    text += f"\nThe odd shapes, from seed {results.seed}, are {odd}."
     if results.bandwidth:
         text += (
             "\nBandwidth is our bytes of input and result per second, as a share of the"

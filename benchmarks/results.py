@@ -46,6 +46,7 @@ class Results:
     threads: int
     device: str
     cold: bool
+    seed: int  # of the odd shapes
     bandwidth: float | None = None  # bytes per second
     libraries: dict[str, str] = field(default_factory=dict)  # versions
     rows: list[Row] = field(default_factory=list)

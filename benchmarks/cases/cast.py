@@ -4,14 +4,13 @@ from benchmarks.case import Array, Case, Data
 
 
 def cast(name: str, source: Callable[[Data], Array], dtype: str) -> Case:
-    # Each library finds its own dtype object under the bare name, so none pays for a string.
     shorthand = {"float16": "half", "bfloat16": "bfloat16", "float32": "float", "int32": "int"}
     return Case(
         name,
         lambda data: {"x": source(data)},
-        numpy=f"x.astype({dtype})",
+        numpy=f"x.astype({dtype!r})",
         torch=f"x.{shorthand.get(dtype, 'cdouble')}()",
-        paddle=(f"x.astype({dtype})", f"paddle.cast(x, {dtype})"),
+        paddle=(f"x.astype({dtype!r})", f"paddle.cast(x, {dtype!r})"),
     )
 
 

@@ -35,9 +35,9 @@ CASES = [
     Case(
         "image normalisation",
         image,
-        numpy="(image.astype(float32) / 255 - mean) / std",
+        numpy="(image.astype('float32') / 255 - mean) / std",
         torch=("(image / 255 - mean) / std", "image.float().div_(255).sub_(mean).div_(std)"),
-        paddle="(image.astype(float32) / 255 - mean) / std",
+        paddle="(image.astype('float32') / 255 - mean) / std",
         others=numexpr("(image / top - mean) / std", top=255),
         fuse=True,
         tolerance=1e-5,
