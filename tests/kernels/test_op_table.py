@@ -173,3 +173,16 @@ def test_other_dtypes_are_refused_by_name(op):
             continue  # choosing is only copying
         with pytest.raises(TypeError, match=dtype):
             random_call(op, dtype, (3,)).run()
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+@pytest.mark.parametrize("count", [1, 3, 8, 21, 1030])
+def test_a_complex_product_rounds_each_term(dtype, count):
+    x, y = (sample(dtype, count, seed=seed) for seed in (0, 1))
+    for a, b in [(x, y), (x, y[:1]), (x[:1], y)]:
+        expected = np.empty(count, dtype)
+        with np.errstate(all="ignore"):
+            expected.real = a.real * b.real - a.imag * b.imag
+            expected.imag = a.real * b.imag + a.imag * b.real
+        parts = (tensor(a) * tensor(b)).numpy().view(expected.real.dtype)
+        np.testing.assert_array_equal(parts, expected.view(parts.dtype))

@@ -2,6 +2,7 @@
 
 enum {
     LEAST_SHARES = 3,
+    FOLLOWED_ROWS = 4,         // by the processor itself
     LEAST_POSITIONS = 3 << 20, // fewer come from the last-level cache, which needs no help
 };
 
@@ -15,7 +16,11 @@ static bool runs_on(const Schedule *schedule, const Step *step) {
 
 void plan_look_ahead(LookAhead *ahead, const Schedule *schedule) {
     ahead->count = 0;
-    if (plan_positions(schedule->plan) < LEAST_POSITIONS) return;
+    bool is_far = plan_positions(schedule->plan) >= LEAST_POSITIONS;
+    ahead->fetches_whole_tiles = is_far && schedule->is_transposed &&
+                                 sweep_direction(schedule) == BY_COLUMN &&
+                                 schedule->tile_rows > FOLLOWED_ROWS;
+    if (!is_far) return;
     const Step *end = schedule->steps + schedule->step_count;
     int shares = 0;
     for (const Step *step = schedule->steps; step < end; step++) {
@@ -30,5 +35,26 @@ void plan_look_ahead(LookAhead *ahead, const Schedule *schedule) {
         ahead->runs[ahead->count].home = step->home;
         ahead->runs[ahead->count].tile_bytes = bytes;
         ahead->runs[ahead->count++].share_bytes = round_up(divide_up(bytes, shares), CACHE_LINE);
+    }
+}
+
+static void fetch_lines(const char *first, int64_t lines, int64_t stride, int64_t bytes) {
+    for (; lines > 0; lines--, first += stride) {
+        for (int64_t byte = 0; byte < bytes; byte += CACHE_LINE)
+            __builtin_prefetch(first + byte, 0, 2);
+        __builtin_prefetch(first + bytes - 1, 0, 2);
+    }
+}
+
+void fetch_next_tile(const Schedule *schedule, char *const homes[]) {
+    int64_t rows = schedule->tile_rows, columns = schedule->tile_columns;
+    for (const Step *step = schedule->steps; step < schedule->steps + schedule->step_count;
+         step++) {
+        if (step->home >= MAX_VIEWS || step->extent != BY_BOTH) continue;
+        const char *next = homes[step->home] + columns * step->column_stride;
+        if (step->column_stride == step->item_size)
+            fetch_lines(next, rows, step->row_stride, columns * step->item_size);
+        else if (step->row_stride == step->item_size)
+            fetch_lines(next, columns, step->column_stride, rows * step->item_size);
     }
 }

@@ -7,6 +7,7 @@
 enum { MOST_RUNS = 8 };
 
 typedef struct {
+    bool fetches_whole_tiles;
     int count;
     struct {
         int home;
@@ -16,6 +17,9 @@ typedef struct {
 
 // Lists the views in which the next tile directly follows this one, if the chain is long enough.
 void plan_look_ahead(LookAhead *ahead, const Schedule *schedule);
+
+// A transposed tile touches far more rows of memory than the processor can follow by itself.
+void fetch_next_tile(const Schedule *schedule, char *const homes[]);
 
 static inline bool takes_a_share(const Step *step) {
     return step->kind == STEP_LOOP || step->kind == STEP_STREAM;

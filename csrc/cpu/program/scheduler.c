@@ -1,7 +1,7 @@
 // From nodes to steps: which values the loops can use where they lie, and which are copied first.
 #include "cpu/program/scheduler.h"
 
-#include "kernels/elementwise/divisor_loops.h"
+#include "kernels/elementwise/best_loop.h"
 
 enum { NEAR_BYTES = 256 << 10, NEAR_LOOKUP_COST = 8, FAR_LOOKUP_COST = 32 };
 

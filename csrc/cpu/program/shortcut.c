@@ -1,7 +1,7 @@
 #include "cpu/program/shortcut.h"
 
 #include "core/promotion.h"
-#include "kernels/elementwise/divisor_loops.h"
+#include "kernels/elementwise/best_loop.h"
 #include "kernels/movement/copy_loops.h"
 #include "kernels/reduce/reduce_loops.h"
 

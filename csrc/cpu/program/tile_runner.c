@@ -132,6 +132,8 @@ static void run_tiles(void *context, int64_t begin, int64_t end) {
         move_to(job, position, &tile);
         // A value that does not change along the sweep is still in its slot from the last tile.
         bool starts_sweep = number == begin || position[sweep == BY_ROW] == 0;
+        if (job->ahead.fetches_whole_tiles && position[0] + 1 < job->counts[0])
+            fetch_next_tile(schedule, tile.homes);
         int share = 0;
         for (int i = 0; i < job->step_count; i++) {
             const Step *step = job->steps[i];

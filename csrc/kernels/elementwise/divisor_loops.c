@@ -57,6 +57,35 @@ ALWAYS_INLINE int64_t divide_int32_vectors(int64_t count, int32_t *out, const in
     return i;
 }
 
+#if defined(__AVX2__)
+typedef uint64_t Words __attribute__((vector_size(32)));
+
+ALWAYS_INLINE Words low_product(Words a, Words b) {
+    return (Words)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+}
+
+ALWAYS_INLINE Words upper_product(Words n, Words m) {
+    Words middle = low_product(n >> 32, m) + (low_product(n, m) >> 32);
+    Words other = low_product(n, m >> 32) + (middle & UINT32_MAX);
+    return low_product(n >> 32, m >> 32) + (middle >> 32) + (other >> 32);
+}
+#endif
+
+ALWAYS_INLINE int64_t divide_int64_vectors(int64_t count, int64_t *out, const int64_t *n, int64_t d,
+                                           Reciprocal by, bool wants_remainder) {
+    int64_t i = 0;
+#if defined(__AVX2__)
+    Words multiplier = (Words){0} + by.multiplier;
+    for (; i + 4 <= count; i += 4) {
+        Words x = (Words)_mm256_loadu_si256((const __m256i *)(n + i)), sign = -(x >> 63);
+        Words result = upper_product(x ^ sign, multiplier) >> by.shift ^ sign;
+        if (wants_remainder) result = x - result * (uint64_t)d;
+        _mm256_storeu_si256((__m256i *)(out + i), (__m256i)result);
+    }
+#endif
+    return i;
+}
+
 // Divisors below 2 are rare, and take the general loop.
 #define DEFINE_DIVISION(op, T, dtype, bits, result)                                                \
     static void op##_##T(int64_t count, void *out, const void *const in[], Form form) {            \
@@ -69,6 +98,8 @@ ALWAYS_INLINE int64_t divide_int32_vectors(int64_t count, int32_t *out, const in
         int64_t i = 0;                                                                             \
         if ((dtype) == DTYPE_INT32)                                                                \
             i = divide_int32_vectors(count, out, in[0], (int32_t)d, by, OP_##op == OP_remainder);  \
+        if ((dtype) == DTYPE_INT64)                                                                \
+            i = divide_int64_vectors(count, out, in[0], d, by, OP_##op == OP_remainder);           \
         VECTORIZE                                                                                  \
         for (; i < count; i++) ((T *)out)[i] = (T)(result);                                        \
     }
