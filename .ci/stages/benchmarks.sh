@@ -4,7 +4,8 @@ python -m benchmarks --size 16 1M own --shape odd --rounds 1 --turn 0 >"$SCRATCH
 echo "Every benchmark result of ours matches NumPy's."
 python -m benchmarks.models --keyword '16 tokens|MobileNet' --rounds 1 --turn 0 --starts 0 >/dev/null
 echo "The benchmark's models agree across the libraries."
-python -m benchmarks.exported --keyword 'rec|MobileNet' --cache "$SCRATCH/models" \
-    --only main start --rounds 1 --turn 0 --starts 1 >/dev/null
+parts=(--keyword MobileNet --only main)
+[[ ! ${THOROUGH:-} ]] || parts=()
+python -m benchmarks.exported "${parts[@]}" --cache "$SCRATCH/models" --rounds 1 --turn 0 --starts 1 >/dev/null
 echo "The exported models agree across the engines."
 python -m benchmarks.peak --turns 1 >/dev/null
