@@ -376,6 +376,7 @@ if _TYPE_CHECKING:
         device as device,
         distributed as distributed,
         distribution as distribution,
+        fft as fft,
         fluid as fluid,
         framework as framework,
         incubate as incubate,
@@ -387,6 +388,7 @@ if _TYPE_CHECKING:
         metric as metric,
         nn as nn,
         regularizer as regularizer,
+        signal as signal,
         static as static,
         sysconfig as sysconfig,
         tensor as tensor,
@@ -414,6 +416,7 @@ if _TYPE_CHECKING:
         set_grad_enabled as set_grad_enabled,
     )
     from ._summary import summary as summary
+    from .amp import autocast as autocast, get_autocast_cpu_dtype as get_autocast_cpu_dtype, get_autocast_dtype as get_autocast_dtype, get_autocast_gpu_dtype as get_autocast_gpu_dtype, is_autocast_enabled as is_autocast_enabled
     from .base.framework import create_parameter as create_parameter
     from .base.param_attr import ParamAttr as ParamAttr
     from .device import (
@@ -445,6 +448,7 @@ else:
             "device",
             "distributed",
             "distribution",
+            "fft",
             "fluid",
             "framework",
             "incubate",
@@ -456,6 +460,7 @@ else:
             "metric",
             "nn",
             "regularizer",
+            "signal",
             "static",
             "sysconfig",
             "tensor",
@@ -468,6 +473,8 @@ else:
             **{name: home for home, names in _late._EXPORTS.items() for name in names},
             **dict.fromkeys(("conv1d", "conv2d", "conv3d"), "nn.functional"),
             **dict.fromkeys(("adaptive_avg_pool1d", "group_norm", "layer_norm"), "nn.functional"),
+            **dict.fromkeys(("autocast", "get_autocast_dtype", "is_autocast_enabled"), "amp"),
+            **dict.fromkeys(("get_autocast_cpu_dtype", "get_autocast_gpu_dtype"), "amp"),
             "ParamAttr": "base.param_attr",
             "create_parameter": "base.framework",
             "disable_static": "_modes",

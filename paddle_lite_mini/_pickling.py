@@ -21,7 +21,10 @@ from ._support.host import host_bits, little_endian_bytes, with_room
 from ._support.operation import method
 
 # Where a function may be public, as prefixes of its name in the package.
-_HOMES = ("", "Tensor.", "nn.functional.", "vision.ops.", "device.", "memory.", "_C_ops.")
+_HOMES = (
+    *("", "Tensor.", "nn.functional.", "vision.ops.", "device.", "memory.", "_C_ops."),
+    *("linalg.", "fft.", "signal."),
+)
 
 
 def function_v1(public_name: str) -> Any:

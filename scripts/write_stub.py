@@ -31,8 +31,11 @@ END = "# isort: on\n"
 
 # A function is exported unless one of these modules offers it, or it is only a method.
 OTHER_HOMES = ("nn/functional/__init__.py", "device/__init__.py", "memory.py")
-LATE_HOMES = ("linalg.py",)
-ALSO_AT_THE_TOP = {"sigmoid", "tanh", "tanh_", "get_device", "set_device"}
+LATE_HOMES = ("fft.py", "linalg.py", "signal.py")
+ALSO_AT_THE_TOP = {
+    *("sigmoid", "tanh", "tanh_", "get_device", "set_device"),
+    *("cholesky", "cross", "diagonal", "eigvalsh", "matrix_transpose", "vecdot"),
+}
 ONLY_METHODS = {
     *("erfinv_", "exponential_", "fill_diagonal_", "fill_diagonal_tensor", "fill_diagonal_tensor_"),
     *("put_along_axis_", "random_", "split_with_sizes", "top_p_sampling", "uniform_"),

@@ -25,19 +25,19 @@ class TopK(NamedTuple):
     indices: Tensor
 
 
-def _ordered_array(x: Tensor, name: str = "x") -> Array:
+def ordered_array(x: Tensor, name: str = "x") -> Array:
     if checked(x, name).dtype in COMPLEXES:
         raise TypeError(f"{x.dtype} values have no order")
     return as_array(x)
 
 
-def _lines(x: Tensor, axis: Integer) -> tuple[Array, int]:
+def lines_along(x: Tensor, axis: Integer) -> tuple[Array, int]:
     """The values with the axis swapped into last place, and that axis."""
     axis = as_axis(axis, checked(x).ndim)
-    return np.atleast_1d(_ordered_array(x)).swapaxes(axis, -1), axis
+    return np.atleast_1d(ordered_array(x)).swapaxes(axis, -1), axis
 
 
-def _like(x: Tensor, lines: Array, axis: int, dtype: _core.dtype) -> Tensor:
+def from_lines(x: Tensor, lines: Array, axis: int, dtype: _core.dtype) -> Tensor:
     return as_tensor(lines.swapaxes(axis, -1) if x.ndim else lines.reshape(()), dtype)
 
 
@@ -94,9 +94,9 @@ def sort(
     name: str | None = None,
 ) -> Tensor:
     """The values of x in order along an axis."""
-    lines, axis = _lines(x, axis)
+    lines, axis = lines_along(x, axis)
     ordered = np.sort(lines, kind="stable" if stable else None)
-    return _like(x, ordered[..., ::-1] if descending else ordered, axis, x.dtype)
+    return from_lines(x, ordered[..., ::-1] if descending else ordered, axis, x.dtype)
 
 
 @method
@@ -109,9 +109,9 @@ def argsort(
     name: str | None = None,
 ) -> Tensor:
     """The positions that would sort x along an axis. It is always stable."""
-    lines, axis = _lines(x, axis)
+    lines, axis = lines_along(x, axis)
     order = _first_in_order(_sort_keys(lines, descending), lines.shape[-1])
-    return _like(x, order, axis, _core.int64)
+    return from_lines(x, order, axis, _core.int64)
 
 
 @method
@@ -127,15 +127,15 @@ def topk(
     out: tuple[Tensor, Tensor] | None = None,
 ) -> TopK:
     """The k largest or smallest values along an axis, in order, and their positions."""
-    lines, axis = _lines(x, -1 if axis is None else axis)
+    lines, axis = lines_along(x, -1 if axis is None else axis)
     if (k := as_count(k, "k")) > lines.shape[-1]:
         raise ValueError(f"k is {k}, but axis {axis} has size {lines.shape[-1]}")
-    indices = _like(x, _first_in_order(_sort_keys(lines, largest), k), axis, _core.int64)
+    indices = from_lines(x, _first_in_order(_sort_keys(lines, largest), k), axis, _core.int64)
     values = x.take_along_axis(indices, axis) if x.ndim else x.clone()
     return TopK(values, indices)
 
 
-def _index_dtype(dtype: DTypeLike) -> _core.dtype:
+def index_dtype(dtype: DTypeLike) -> _core.dtype:
     if (dtype := dtype_or(dtype, _core.int64)) not in (_core.int32, _core.int64):
         raise ValueError(f"dtype must be int32 or int64, not {dtype}")
     return dtype
@@ -155,7 +155,7 @@ def unique(
 ) -> Any:
     """The distinct values, or slices along an axis, in order. On request, a tuple that also has
     where each first occurs, which one each element is, and how often each occurs."""
-    dtype, values = _index_dtype(dtype), np.atleast_1d(_ordered_array(x))
+    dtype, values = index_dtype(dtype), np.atleast_1d(ordered_array(x))
     wanted = bool(return_index), bool(return_inverse), bool(return_counts)
     along = None if axis is None else as_axis(axis, x.ndim)
     found = np.unique(values, *wanted, axis=along, equal_nan=False)  # type: ignore[call-overload]
@@ -180,7 +180,7 @@ def bincount(
         return as_tensor(np.bincount(bins, minlength=minlength), _core.int64)
     if checked(weights, "weights").shape != x.shape:
         raise ValueError(f"weights have shape {weights.shape}, but x has shape {x.shape}")
-    terms = _ordered_array(weights)
+    terms = ordered_array(weights)
     if terms.dtype == np.float64:
         rows = bins.astype(np.int64, copy=False)
         totals = add_rows(np.zeros((length, 1)), rows, terms[:, None])[:, 0]
@@ -206,8 +206,8 @@ def searchsorted(
         raise ValueError(f"side must be 'left' or 'right', not {side!r}")
     if sorter is not None:
         sorted_sequence = _core.take_along_axis(sorted_sequence, sorter, -1)
-    lines = _ordered_array(sorted_sequence, "sorted_sequence")
-    wanted = _ordered_array(values, "values")
+    lines = ordered_array(sorted_sequence, "sorted_sequence")
+    wanted = ordered_array(values, "values")
     if lines.ndim == 0 or (lines.ndim > 1 and lines.shape[:-1] != wanted.shape[:-1]):
         raise ValueError(f"shape {sorted_sequence.shape} has no line for each of {values.shape}")
     after: Literal["left", "right"] = "right" if right or side == "right" else "left"

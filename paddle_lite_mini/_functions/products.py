@@ -19,7 +19,7 @@ def _shared_dtype(a: _core.dtype, b: _core.dtype) -> _core.dtype:
     return a if a == b else (_core._empty([0], a, "cpu") * _core._empty([0], b, "cpu")).dtype
 
 
-def _promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dtype]:
+def promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dtype]:
     """The operands as arrays of one dtype, and the dtype of their product."""
     tensors = [
         _core.to_tensor(x, place="cpu") if isinstance(x, np.ndarray) else checked(x, "each operand")
@@ -67,7 +67,7 @@ _LONGEST_SINGLE_SUM = 4096
 def matmul_in_numpy(x: Tensor, y: Tensor) -> Tensor:
     """What matmul calls for the dtypes that have no kernels of ours."""
     with errors_named("matmul"):
-        (a, b), dtype = _promoted((x, y))
+        (a, b), dtype = promoted((x, y))
         if a.dtype == np.complex64 and a.ndim and a.shape[-1] > _LONGEST_SINGLE_SUM:
             a, b = a.astype(np.complex128), b.astype(np.complex128)
         return _multiply(a, b).astype(dtype)
@@ -135,7 +135,7 @@ def einsum(equation: str, *operands: Tensor) -> Tensor:
         raise TypeError(f"equation must be a str, not {type(equation).__name__}")
     if not operands:
         raise ValueError("there must be at least one operand")
-    arrays, dtype = _promoted(operands)
+    arrays, dtype = promoted(operands)
     is_large = sum(array.size for array in arrays) > _SMALL_EINSUM
     # Ours are as accurate as sum, and their bits do not depend on the threads.
     if is_large and _suits_our_products(equation, arrays):

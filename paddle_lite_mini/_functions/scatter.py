@@ -21,7 +21,7 @@ _REDUCTIONS = ("assign", "add", "mul", "multiply", "mean", "amax", "amin")
 _DENSE = 8  # up to so many rows for each update, it is quicker to take them all than to sort
 
 
-def _in_range(index: Array, axis: int, size: int) -> Array:
+def in_range(index: Array, axis: int, size: int) -> Array:
     if index.size and not (-size <= int(index.min()) and int(index.max()) < size):
         wide = index.astype(np.int64)
         position = np.argwhere((wide < -size) | (wide >= size))[0].tolist()
@@ -32,7 +32,7 @@ def _in_range(index: Array, axis: int, size: int) -> Array:
     return index
 
 
-def _values_for(x: Tensor, values: Any) -> Array:
+def values_for(x: Tensor, values: Any) -> Array:
     _core._borrow_array(x)  # refuses a tensor that is not on the CPU
     if not isinstance(values, Tensor):
         return as_array(_core.to_tensor(values, x.dtype, "cpu"))
@@ -54,7 +54,7 @@ def _combined(old: Array, rows: Array, values: Array, how: str, include_self: bo
     return totals if divisors is None else totals // divisors
 
 
-def _update(x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool) -> Tensor:
+def update(x: Tensor, key: Sequence[Array], values: Array, how: str, include_self: bool) -> Tensor:
     """Put the values in x at `key`, which has one index in range for each of the first axes.
 
     The cost is that of the values, whatever the size of x. Writing to x is the last thing done.
@@ -77,7 +77,7 @@ def _update(x: Tensor, key: Sequence[Array], values: Array, how: str, include_se
     return x
 
 
-def _copy(x: Tensor, name: str = "x") -> Tensor:
+def row_major_copy(x: Tensor, name: str = "x") -> Tensor:
     return x.clone() if checked(x, name).is_contiguous() else x.contiguous()
 
 
@@ -99,7 +99,7 @@ def scatter(
     """x with row index[i] replaced by updates[i]. Where an index repeats, the last update wins,
     or unless `overwrite`, their sum. PyTorch's scatter(x, dim, index, src) is put_along_axis."""
     return scatter_(
-        _copy(x), index, updates, overwrite, dim=dim, src=src, value=value, reduce=reduce
+        row_major_copy(x), index, updates, overwrite, dim=dim, src=src, value=value, reduce=reduce
     )
 
 
@@ -123,33 +123,33 @@ def scatter_(
     if dim is not None and source is not None:
         return put_along_axis_(x, index, source, dim, reduce or "assign", broadcast=False)
     updates = checked(updates, "updates")
-    rows, values = index_array(index, "index"), _values_for(checked(x), updates)
+    rows, values = index_array(index, "index"), values_for(checked(x), updates)
     if x.ndim == 0 or rows.shape[1:] not in ((), (1,)):
         raise ValueError(f"an index of shape {index.shape} names no rows of shape {x.shape}")
-    rows = _in_range(rows, 0, len(x)).reshape(-1)
+    rows = in_range(rows, 0, len(x)).reshape(-1)
     if index.ndim == 0 and values.ndim < x.ndim:
         values = values[None]
     if values.ndim != x.ndim or len(values) < len(rows) or list(values.shape[1:]) != x.shape[1:]:
         expected = [len(rows), *x.shape[1:]]
         raise ValueError(f"updates must have shape {expected}, not {list(values.shape)}")
     how = "assign" if overwrite else "add"
-    return _update(x, [rows], values[: len(rows)], how, include_self=False)
+    return update(x, [rows], values[: len(rows)], how, include_self=False)
 
 
 @method
 @operation
 def scatter_nd_add(x: Tensor, index: Tensor, updates: Tensor, name: str | None = None) -> Tensor:
     """x with the updates added at the coordinates in the last axis of index."""
-    coordinates, values = index_array(index, "index"), _values_for(checked(x), updates)
+    coordinates, values = index_array(index, "index"), values_for(checked(x), updates)
     if index.ndim == 0 or (depth := index.shape[-1]) > x.ndim:
         raise ValueError(f"an index of shape {index.shape} has no coordinates in shape {x.shape}")
     if list(values.shape) != (expected := index.shape[:-1] + x.shape[depth:]):
         raise ValueError(f"updates must have shape {expected}, not {list(values.shape)}")
     if depth == 0:  # every update goes to the whole of x
         first = np.zeros(index.shape[:-1], np.int64)
-        return _update(_copy(x)[None], [first], values, "add", include_self=True)[0]
-    key = [_in_range(coordinates[..., axis], axis, x.shape[axis]) for axis in range(depth)]
-    return _update(_copy(x), key, values, "add", include_self=True)
+        return update(row_major_copy(x)[None], [first], values, "add", include_self=True)[0]
+    key = [in_range(coordinates[..., axis], axis, x.shape[axis]) for axis in range(depth)]
+    return update(row_major_copy(x), key, values, "add", include_self=True)
 
 
 def _positions_shape(arr: Tensor, indices: Tensor, axis: int, broadcast: bool) -> list[int]:
@@ -179,7 +179,7 @@ def put_along_axis(
     """arr with the values put where take_along_axis would read: assigned, or combined by "add",
     "mul", "mean", "amax" or "amin", with the old value taking part if `include_self`."""
     return put_along_axis_(
-        _copy(arr, "arr"), indices, values, axis, reduce, include_self, broadcast
+        row_major_copy(arr, "arr"), indices, values, axis, reduce, include_self, broadcast
     )
 
 
@@ -195,7 +195,7 @@ def put_along_axis_(
     broadcast: bool = True,
 ) -> Tensor:
     """put_along_axis, in place."""
-    positions, updates = index_array(indices, "indices"), _values_for(checked(arr, "arr"), values)
+    positions, updates = index_array(indices, "indices"), values_for(checked(arr, "arr"), values)
     if arr.ndim == 0:
         raise ValueError("arr must have at least one dimension")
     axis = as_axis(axis, arr.ndim)
@@ -203,6 +203,6 @@ def put_along_axis_(
     if not broadcast and updates.ndim == arr.ndim:
         updates = updates[tuple(map(slice, shape))]
     key = list(np.indices(shape, sparse=True))
-    key[axis] = _in_range(positions, axis, arr.shape[axis])
+    key[axis] = in_range(positions, axis, arr.shape[axis])
     updates = as_array(as_tensor(updates).expand(shape))
-    return _update(arr, key, updates, reduce, include_self)
+    return update(arr, key, updates, reduce, include_self)

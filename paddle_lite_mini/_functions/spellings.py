@@ -5,7 +5,7 @@ Each is the very same object, and is a method of Tensor if its original is.
 
 from .. import _core
 from .._support import members as _members
-from . import products as _products, random as _random
+from . import products as _products, random as _random, stacking as _stacking
 
 # Arithmetic
 clamp = _core.clip
@@ -38,6 +38,7 @@ ne = _core.not_equal
 # Shapes and indices
 concatenate = _core.concat
 reverse = _core.flip
+row_stack = _stacking.vstack
 swapaxes = swapdims = _core.transpose
 take_along_dim = _core.take_along_axis
 view_as_complex = _core.as_complex

@@ -10,10 +10,10 @@ import numpy as np
 
 from .. import _core
 from .._core import Tensor
-from .._support.dtypes import COMPLEXES, FLOATS, HALVES, INTEGERS, DTypeLike
+from .._support.dtypes import COMPLEXES, HALVES, INTEGERS, DTypeLike, rounded_like
 from .._support.host import as_array, as_tensor
 from .._support.operation import method, operation
-from .._support.parsing import Integers, as_axis, as_number, checked, computable
+from .._support.parsing import Integers, as_axis, as_floats, as_number, checked
 
 # By real dtype: the integers of its width, its exponent's bits, and its least normal number.
 _FORMATS = {
@@ -21,15 +21,6 @@ _FORMATS = {
     _core.float64: (_core.int64, 0x7FF << 52, 2.0**-1022),
 }
 _TERMS_IN_TURN = 8  # add_n halves any longer list
-
-
-def _as_floats(x: Tensor) -> Tensor:
-    x = computable(x)
-    return x if x.dtype in FLOATS | COMPLEXES else x.astype(_core.float32)
-
-
-def _rounded_like(x: Tensor, result: Tensor) -> Tensor:
-    return result.astype(x.dtype) if x.dtype in FLOATS else result
 
 
 def _squared_magnitude(x: Tensor) -> Tensor:
@@ -64,7 +55,7 @@ def _variance(
 
     if checked(x).dtype in INTEGERS and x.size:
         x = _less_middle(x, axis)
-    totals, scales = _without_overflow(squared_deviations, _as_floats(x), axis)
+    totals, scales = _without_overflow(squared_deviations, as_floats(x), axis)
     return totals / max(x.size // max(totals.size, 1) - correction, 0), scales
 
 
@@ -93,7 +84,7 @@ def var(
     """The variance over the axes, dividing by the count less `correction`."""
     correction = as_number(correction, "correction") if unbiased is None else bool(unbiased)
     result, scales = _variance(x, axis, correction, keepdim)
-    return _rounded_like(x, result if scales is None else result * scales * scales)
+    return rounded_like(x, result if scales is None else result * scales * scales)
 
 
 @method
@@ -106,7 +97,7 @@ def std(
     name: str | None = None,
 ) -> Tensor:
     """The standard deviation over the axes."""
-    return _rounded_like(x, _scaled_root(*_variance(x, axis, bool(unbiased), keepdim)))
+    return rounded_like(x, _scaled_root(*_variance(x, axis, bool(unbiased), keepdim)))
 
 
 @method
@@ -120,15 +111,15 @@ def logsumexp(
     out: Tensor | None = None,
 ) -> Tensor:
     """log(sum(exp(x))) over the axes, without overflow."""
-    values = _as_floats(x)
+    values = as_floats(x)
     if values.size == 0:
-        return _rounded_like(x, values.sum(axis, keepdim=keepdim).log())
+        return rounded_like(x, values.sum(axis, keepdim=keepdim).log())
     shift = values.max(axis, keepdim=True).nan_to_num(0, 0, 0)
     result = (values - shift).exp_().sum(axis, keepdim=keepdim).log_()
-    return _rounded_like(x, result.add_(shift.reshape(result.shape)))
+    return rounded_like(x, result.add_(shift.reshape(result.shape)))
 
 
-def _vector_norm(x: Tensor, p: float, axis: Integers | None, keepdim: bool) -> Tensor:
+def norm_of_vectors(x: Tensor, p: float, axis: Integers | None, keepdim: bool) -> Tensor:
     if p == 2:
 
         def squares(values: Tensor) -> Tensor:
@@ -170,7 +161,7 @@ def _matrix_norm(x: Tensor, p: float | str, axes: list[int], keepdim: bool) -> T
 
 def _norm(x: Tensor, p: float | str | None, axis: Integers | None, keepdim: bool) -> Tensor:
     if p == "fro":
-        return _vector_norm(x, 2, axis, keepdim)
+        return norm_of_vectors(x, 2, axis, keepdim)
     p = 2 if p is None else p if p == "nuc" else as_number(p, "p")
     if p == "nuc" and axis is None:
         axis = range(x.ndim)
@@ -178,7 +169,7 @@ def _norm(x: Tensor, p: float | str | None, axis: Integers | None, keepdim: bool
         return _matrix_norm(x, p, [as_axis(each, x.ndim) for each in axis], keepdim)
     if isinstance(p, str):
         raise ValueError(f"p='nuc' needs two axes, but axis is {axis} and the shape {x.shape}")
-    return _vector_norm(x, p, axis, keepdim)
+    return norm_of_vectors(x, p, axis, keepdim)
 
 
 @method
@@ -195,7 +186,7 @@ def norm(
     """The p-norm over the axes, 2 by default. Over exactly two axes it is a matrix norm."""
     if dtype is not None:
         x = checked(x).astype(dtype)
-    return _rounded_like(x, _norm(_as_floats(x), p, axis, keepdim))
+    return rounded_like(x, _norm(as_floats(x), p, axis, keepdim))
 
 
 @method
@@ -221,6 +212,7 @@ def equal_all(x: Tensor, y: Tensor, name: str | None = None) -> Tensor:
     return (x == y).all()
 
 
+@method
 @operation
 def add_n(inputs: Tensor | Sequence[Tensor], name: str | None = None) -> Tensor:
     """The sum of several tensors of one shape."""

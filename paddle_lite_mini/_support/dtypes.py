@@ -40,3 +40,8 @@ def stored_dtype(name: str) -> np.dtype[Any]:
 def widened(x: Tensor) -> Tensor:
     """`x` in the dtype that it is computed in: 16-bit floats become float32."""
     return x.astype(_core.float32) if x.dtype in HALVES else x
+
+
+def rounded_like(x: Tensor, result: Tensor) -> Tensor:
+    """A result that was computed in a wider float, in the dtype of `x` if that is a float."""
+    return result.astype(x.dtype) if x.dtype in FLOATS else result

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar, cast
 
 from numpy.exceptions import AxisError
+from numpy.linalg import LinAlgError
 
 from .. import _core
 from .._core import Tensor
@@ -17,12 +18,13 @@ from .parsing import PlaceLike
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
-# The exceptions that C raises. Any other is a fault or the user's own, and keeps its words.
+# What C and NumPy raise. Any other exception is a fault or the user's own, and keeps its words.
 _REWORDED = (
     TypeError,
     ValueError,
     IndexError,
     AxisError,
+    LinAlgError,
     OverflowError,
     ZeroDivisionError,
     MemoryError,

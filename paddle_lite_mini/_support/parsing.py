@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.exceptions import AxisError
 
 from .. import _core
 from .._core import Tensor
-from .dtypes import FLOAT8S, dtype_name, widened
+from .dtypes import COMPLEXES, FLOAT8S, FLOATS, dtype_name, widened
 
 PlaceLike: TypeAlias = "_core._PlaceLike"
 Integer: TypeAlias = "_core._Integer"
@@ -29,11 +29,30 @@ def computable(x: Tensor, name: str = "x") -> Tensor:
     return widened(x)
 
 
+def as_floats(x: Tensor, name: str = "x") -> Tensor:
+    """`computable`, with integers and bools as float32."""
+    x = computable(x, name)
+    return x if x.dtype in FLOATS | COMPLEXES else x.astype(_core.float32)
+
+
+def tensors_in(items: object, name: str = "x") -> list[Tensor]:
+    if not isinstance(items, list | tuple):
+        raise TypeError(f"{name} must be a list of tensors, not {type(items).__name__}")
+    return [checked(item, f"each item of {name}") for item in items]
+
+
 def as_integer(value: Integer, name: str) -> int:
     number = as_number(value, name)
     if not isinstance(number, int):
         raise TypeError(f"{name} must be an integer, not {number!r}")
     return int(number)
+
+
+def as_integers(values: Integers, name: str) -> list[int]:
+    """One integer or several, as a list."""
+    items: Any = values.tolist() if isinstance(values, Tensor | np.ndarray) else values
+    several = tuple(items) if isinstance(items, list | tuple | range) else (items,)
+    return [as_integer(item, name) for item in several]
 
 
 def as_count(value: Integer, name: str) -> int:
@@ -56,3 +75,13 @@ def as_axis(axis: Integer, rank: int) -> int:
     if not -count <= axis < count:
         raise AxisError(f"axis {axis} is out of range for a tensor of rank {rank}")
     return axis % count
+
+
+def as_axes(axes: Integers | None, rank: int) -> list[int]:
+    """Distinct axes from 0 on, in the order given. None stands for all."""
+    if axes is None:
+        return list(range(rank))
+    found = [as_axis(axis, rank) for axis in as_integers(axes, "axis")]
+    if len(set(found)) < len(found):
+        raise ValueError(f"the axes {found} must all differ")
+    return found if rank else []

@@ -66,6 +66,9 @@ class Parameter(Tensor):
     def from_tensor(cls, tensor: Tensor, **settings: Any) -> "Parameter":
         return cls(tensor, **settings)
 
+    def initialize(self) -> None:
+        """Does nothing: even under LazyGuard, a parameter gets its values when it is made."""
+
     @property
     def trainable(self) -> bool:
         return not self.stop_gradient

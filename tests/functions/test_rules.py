@@ -21,7 +21,12 @@ UNUSUAL = {
     "where": lambda: [paddle.to_tensor([True, False]), paddle.ones([2]), paddle.zeros([2])],
     "scatter": lambda: [paddle.ones([2, 2]), paddle.to_tensor([1]), paddle.zeros([1, 2])],
     "transpose": lambda: [paddle.arange(6).reshape([2, 3]), [1, 0]],
-    **dict.fromkeys(("normal", "multinomial"), lambda: [paddle.ones([3])]),
+    "baddbmm": lambda: [paddle.ones([1, 2, 2]) for _ in range(3)],
+    "index_add": lambda: [paddle.ones([2]), paddle.to_tensor([1]), 0, paddle.ones([1])],
+    "index_put": lambda: [paddle.ones([2]), [paddle.to_tensor([1])], paddle.zeros([1])],
+    "masked_scatter": lambda: [paddle.ones([2]), paddle.to_tensor([True]), paddle.zeros([2])],
+    "scatter_add": lambda: [paddle.ones([2]), 0, paddle.to_tensor([1]), paddle.ones([1])],
+    **dict.fromkeys(("normal", "multinomial", "median"), lambda: [paddle.ones([3])]),
     **dict.fromkeys(("rand", "randn"), lambda: [[2, 3]]),
 }
 
@@ -139,7 +144,7 @@ def test_out(name):
 
 @pytest.mark.parametrize("name", [name for name in RULED if f"{name}_" in RULED])
 def test_an_in_place_form_leaves_the_plain_result_in_its_argument(name):
-    if name in ("normal", "uniform", "bernoulli"):  # their in-place forms fill any tensor
+    if name in ("normal", "log_normal", "uniform", "bernoulli"):  # these fill any tensor
         target = paddle.zeros([64])
         assert call(f"{name}_", target) is target and target.any()
         return

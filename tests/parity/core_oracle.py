@@ -62,3 +62,17 @@ def assert_agree(actual, expected, note=""):
         np.testing.assert_allclose(actual.values, expected.values, tolerance, tolerance, True, note)
     else:
         np.testing.assert_array_equal(actual.values, expected.values, note)
+
+
+def assert_all_agree(actual, expected, at="result", atol=1e-6):
+    """Of results that may be nested in lists and tuples."""
+    if isinstance(expected, list | tuple):
+        assert isinstance(actual, list) == isinstance(expected, list), at
+        assert len(actual) == len(expected), at
+        for k, pair in enumerate(zip(actual, expected, strict=True)):
+            assert_all_agree(*pair, f"{at}[{k}]", atol)
+    elif isinstance(expected, real.Tensor):
+        assert (str(actual.dtype), actual.shape) == (str(expected.dtype), list(expected.shape)), at
+        np.testing.assert_allclose(actual.numpy(), expected.numpy(), 2e-5, atol, err_msg=at)
+    else:
+        assert actual == expected, at

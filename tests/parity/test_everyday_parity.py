@@ -8,7 +8,7 @@ import inspect
 import numpy as np
 import paddle as real
 import pytest
-from core_oracle import eval_strictly
+from core_oracle import assert_all_agree, eval_strictly
 
 import paddle_lite_mini as ours
 
@@ -159,22 +159,9 @@ def evaluate(paddle, call):
     return eval_strictly(paddle, call, inputs(paddle))
 
 
-def assert_agree(actual, expected, at="result"):
-    if isinstance(expected, list | tuple):
-        assert isinstance(actual, list) == isinstance(expected, list), at
-        assert len(actual) == len(expected), at
-        for k, pair in enumerate(zip(actual, expected, strict=True)):
-            assert_agree(*pair, f"{at}[{k}]")
-    elif isinstance(expected, real.Tensor):
-        assert (str(actual.dtype), actual.shape) == (str(expected.dtype), list(expected.shape)), at
-        np.testing.assert_allclose(actual.numpy(), expected.numpy(), 2e-5, 1e-6, err_msg=at)
-    else:
-        assert actual == expected, at
-
-
 @pytest.mark.parametrize("call", CALLS)
 def test_a_call_gives_paddles_result(call):
-    assert_agree(evaluate(ours, call), evaluate(real, call))
+    assert_all_agree(evaluate(ours, call), evaluate(real, call))
 
 
 SHARING = (

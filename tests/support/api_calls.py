@@ -27,14 +27,21 @@ REFUSALS = (
 # These touch files or devices, or change a setting for the whole process.
 LEFT_OUT = {
     *("save", "load", "cuda", "seed", "manual_seed", "install_as_paddle", "load_ipython_extension"),
-    *("enable_static", "set_default_dtype", "set_device", "set_num_threads", "set_printoptions"),
+    *(
+        "enable_static",
+        "set_default_dtype",
+        "set_device",
+        "set_num_threads",
+        "set_printoptions",
+        "set_flags",
+    ),
 }
 
 
 def find_functions():
     found = {}
-    for owner in (functional, paddle, Tensor):
-        for name in dir(owner):
+    for owner in (functional, paddle, Tensor, paddle.linalg, paddle.fft, paddle.signal):
+        for name in getattr(owner, "__all__", dir(owner)):
             if name.startswith("_") or name in LEFT_OUT:
                 continue
             function = getattr(owner, name)
@@ -100,13 +107,14 @@ USUAL = {
     "dtype shape_or_dtype": [constant(name) for name in DTYPES],
     "place device": [constant("cpu")],
     "shape out_shape": [lambda: [4, 4], lambda: [1, 2, 4, 4], lambda: [-1]],
-    "axis source destination start": [constant(0), constant(1)],
+    "axis dim source destination start": [constant(0), constant(1)],
     "axes starts ends strides dims pad": [lambda: [1], lambda: [1, 0]],
+    "q max_norm": [constant(0.5)],
     "normalized_shape": [constant(4)],
     "equation": [constant("ii"), constant("ij->j")],
     "chunks num_rows fill_value stop num value n repeats shifts num_or_sections repeat_times k"
     " output_size output_sizes kernel_size kernel_sizes groups num_groups upscale_factor"
-    " downscale_factor": [constant(2)],
+    " downscale_factor p n_fft frame_length hop_length": [constant(2)],
 }
 USUAL = {name: makers for names, makers in USUAL.items() for name in names.split()}
 
