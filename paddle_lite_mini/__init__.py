@@ -416,7 +416,13 @@ if _TYPE_CHECKING:
         set_grad_enabled as set_grad_enabled,
     )
     from ._summary import summary as summary
-    from .amp import autocast as autocast, get_autocast_cpu_dtype as get_autocast_cpu_dtype, get_autocast_dtype as get_autocast_dtype, get_autocast_gpu_dtype as get_autocast_gpu_dtype, is_autocast_enabled as is_autocast_enabled
+    from .amp import (
+        autocast as autocast,
+        get_autocast_cpu_dtype as get_autocast_cpu_dtype,
+        get_autocast_dtype as get_autocast_dtype,
+        get_autocast_gpu_dtype as get_autocast_gpu_dtype,
+        is_autocast_enabled as is_autocast_enabled,
+    )
     from .base.framework import create_parameter as create_parameter
     from .base.param_attr import ParamAttr as ParamAttr
     from .device import (

@@ -42,9 +42,7 @@ _EXPORTS = {
         "set_rng_state", "standard_gamma",
     ),
     "_functions.settings": (
-        "CUDAPinnedPlace", "LazyGuard", "autocast", "batch", "get_autocast_cpu_dtype",
-        "get_autocast_dtype", "get_autocast_gpu_dtype", "get_flags", "is_autocast_enabled",
-        "set_flags",
+        "CUDAPinnedPlace", "LazyGuard", "batch", "get_flags", "set_flags",
     ),
     "_functions.spellings": (
         "bitwise_invert", "bitwise_invert_", "cdouble", "cfloat", "clamp", "clamp_", "concatenate",
@@ -190,10 +188,8 @@ if _TYPE_CHECKING:
         set_rng_state as set_rng_state, standard_gamma as standard_gamma,
     )
     from ._functions.settings import (
-        CUDAPinnedPlace as CUDAPinnedPlace, LazyGuard as LazyGuard, autocast as autocast,
-        batch as batch, get_autocast_cpu_dtype as get_autocast_cpu_dtype,
-        get_autocast_dtype as get_autocast_dtype, get_autocast_gpu_dtype as get_autocast_gpu_dtype,
-        get_flags as get_flags, is_autocast_enabled as is_autocast_enabled, set_flags as set_flags,
+        CUDAPinnedPlace as CUDAPinnedPlace, LazyGuard as LazyGuard, batch as batch,
+        get_flags as get_flags, set_flags as set_flags,
     )
     from ._functions.spellings import (
         bitwise_invert as bitwise_invert, bitwise_invert_ as bitwise_invert_, cdouble as cdouble,

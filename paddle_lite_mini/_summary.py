@@ -86,6 +86,8 @@ def summary(
         dtypes: The dtype of those inputs, or a list of them.
         input: A tensor, or a list or dict of them, to use instead.
     """
+    if not isinstance(net, Layer):
+        raise TypeError(f"summary: net must be a Layer, not {type(net).__name__}")
     if input is None:
         if input_size is None:
             raise ValueError("summary: give input_size or input")

@@ -26,7 +26,6 @@ from .._support.parsing import (
     checked,
 )
 
-
 _Transform = Callable[..., Tensor]
 _OPPOSITE: dict[str, Any] = {"backward": "forward", "forward": "backward", "ortho": "ortho"}
 

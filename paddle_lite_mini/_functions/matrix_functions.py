@@ -116,8 +116,9 @@ def matrix_rank(
 @operation
 def matrix_power(x: Tensor, n: Integer, name: str | None = None) -> Tensor:
     """x multiplied by itself n times, or its inverse for a negative n."""
+    base = inverse(x) if (n := as_integer(n, "n")) < 0 else x  # NumPy overflows on the least int64
     with np.errstate(all="ignore"):
-        return like(x, np.linalg.matrix_power(squares(x), as_integer(n, "n")).copy())
+        return like(x, np.linalg.matrix_power(squares(base), abs(n)).copy())
 
 
 @operation

@@ -94,7 +94,9 @@ def stft(
         margins = [(0, 0)] * (x.ndim - 1) + [(len(window) // 2,) * 2]
         x = as_tensor(np.pad(as_array(x), margins, pad_mode))  # type: ignore[call-overload]
     frames = unfold(x, -1, len(window), hop) * window
-    transform = fourier.rfft if (not frames.is_complex() if onesided is None else onesided) else fourier.fft
+    transform = (
+        fourier.rfft if (not frames.is_complex() if onesided is None else onesided) else fourier.fft
+    )
     return transform(frames, norm="ortho" if normalized else "backward").mT.contiguous()
 
 

@@ -37,7 +37,11 @@ def inputs(paddle):
     }
     modules = {"P": paddle, "L": paddle.linalg, "fft": paddle.fft, "signal": paddle.signal}
     tensors = {name: paddle.to_tensor(array) for name, array in arrays.items()}
-    return tensors | modules | {"T": paddle.to_tensor, "inf": np.inf, "nan": np.nan, "both": (False, True)}
+    return (
+        tensors
+        | modules
+        | {"T": paddle.to_tensor, "inf": np.inf, "nan": np.nan, "both": (False, True)}
+    )
 
 
 # Singular vectors and eigenvectors may differ by a factor of magnitude 1, and eigenvalues in order.
