@@ -7,6 +7,7 @@
 // Text that comes before the op bodies and defines, in the API's own language:
 //
 //   BODY, KERNEL           the qualifiers of a function and of the kernel
+//   IN_GROUPS_OF(threads)  comes before a KERNEL that needs groups of exactly that size
 //   GLOBAL, LOCAL, PRIVATE what a pointer points into: the device's, group's or thread's memory
 //   SHARED, BARRIER()      declares an array in the group's memory; waits for the group's writes
 //   WORK_ITEM              the number of this thread in the launch
@@ -32,12 +33,20 @@ enum { LARGEST_STAGED_UPLOAD = 64 << 10 };
 typedef struct {
     const char *type, *name; // declared as `type name<owner>_<axis>`, less any number that is -1
     int16_t owner, axis;
-    uint8_t size;
-    _Alignas(8) char value[MAX_ITEM_SIZE];
+    uint16_t size;
+    union {
+        _Alignas(8) char value[MAX_ITEM_SIZE];
+        const void *large; // where the value is, if it is larger than that
+    };
 } Argument;
+
+static inline const void *argument_value(const Argument *argument) {
+    return argument->size > MAX_ITEM_SIZE ? argument->large : argument->value;
+}
 
 typedef struct {
     int count;
+    int group_size; // that of IN_GROUPS_OF, or 0 if the kernel has none
     Argument items[MAX_ARGUMENTS];
 } Arguments;
 
@@ -83,7 +92,7 @@ typedef struct {
     Status (*compile)(void *session, const char *source, void **kernel); // waits
     void (*discard)(void *session, void *kernel);
 
-    // Queues at least `items` threads, in groups of at most GROUP_SIZE.
+    // Queues at least `items` threads, in groups of the arguments' size or at most GROUP_SIZE.
     Status (*launch)(void *session, void *kernel, const Arguments *arguments, int64_t items);
     Status (*synchronize)(void *session); // waits
 } Runtime;

@@ -9,6 +9,7 @@
 
 static const char dialect[] = "#define BODY static __device__ __forceinline__\n"
                               "#define KERNEL extern \"C\" __global__\n"
+                              "#define IN_GROUPS_OF(threads)\n"
                               "#define GLOBAL\n"
                               "#define LOCAL\n"
                               "#define PRIVATE\n"
@@ -257,9 +258,11 @@ static void discard(void *opened, void *kernel) {
 static Status launch(void *opened, void *kernel, const Arguments *arguments, int64_t items) {
     ENTER_SESSION(opened);
     void *values[MAX_ARGUMENTS];
-    for (int i = 0; i < arguments->count; i++) values[i] = (void *)arguments->items[i].value;
-    unsigned groups = (unsigned)divide_up(items, GROUP_SIZE);
-    return check(cu.LaunchKernel(((Kernel *)kernel)->function, groups, 1, 1, GROUP_SIZE, 1, 1, 0,
+    for (int i = 0; i < arguments->count; i++)
+        values[i] = (void *)argument_value(&arguments->items[i]);
+    unsigned threads = arguments->group_size ? (unsigned)arguments->group_size : GROUP_SIZE;
+    unsigned groups = (unsigned)divide_up(items, threads);
+    return check(cu.LaunchKernel(((Kernel *)kernel)->function, groups, 1, 1, threads, 1, 1, 0,
                                  session->stream, values, NULL),
                  "queue a kernel");
 }

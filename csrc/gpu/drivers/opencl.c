@@ -13,6 +13,7 @@ static const char dialect[] =
     "#endif\n"
     "#define BODY static inline\n"
     "#define KERNEL __kernel\n"
+    "#define IN_GROUPS_OF(threads) __attribute__((reqd_work_group_size(threads, 1, 1)))\n"
     "#define GLOBAL __global\n"
     "#define LOCAL __local\n"
     "#define PRIVATE __private\n"
@@ -248,13 +249,14 @@ static Status launch(void *opened, void *compiled, const Arguments *arguments, i
     const Kernel *kernel = compiled;
     for (int i = 0; i < arguments->count; i++) {
         const Argument *argument = &arguments->items[i];
-        TRY(check(cl.SetKernelArg(kernel->handle, i, argument->size, argument->value),
+        TRY(check(cl.SetKernelArg(kernel->handle, i, argument->size, argument_value(argument)),
                   "pass an argument"));
     }
-    size_t total = (size_t)round_up(items, (int64_t)kernel->group_size);
-    TRY(check(cl.EnqueueNDRangeKernel(queue, kernel->handle, 1, NULL, &total, &kernel->group_size,
-                                      0, NULL, NULL),
-              "queue a kernel"));
+    size_t group = arguments->group_size ? (size_t)arguments->group_size : kernel->group_size;
+    size_t total = (size_t)round_up(items, (int64_t)group);
+    TRY(check(
+        cl.EnqueueNDRangeKernel(queue, kernel->handle, 1, NULL, &total, &group, 0, NULL, NULL),
+        "queue a kernel"));
     return check(cl.Flush(queue), "start a kernel");
 }
 

@@ -91,7 +91,7 @@ static Status launch(Gpu *gpu, void *kernel, const Pass *pass, Step step, Locati
     const Location locations[] = {pass->input, lanes, totals};
     const int64_t counts[] = {threads, pass->width, chunks, pass->length, pass->stride};
     Arguments arguments;
-    arguments.count = 0;
+    arguments.count = arguments.group_size = 0;
     for (int i = 0; i < COUNT_OF(locations); i++) {
         add(&arguments, (const void *)&locations[i].memory, sizeof(void *));
         add(&arguments, &locations[i].start, sizeof(int64_t));

@@ -54,7 +54,7 @@ static void add_node_values(Listing *listing, const Node *node, int number) {
 Status list_arguments(Arguments *arguments, const Program *program, const Plan *plan,
                       const Schedule *schedule, void *faults, size_t byte_limit) {
     Listing listing = {.arguments = arguments, .wide = schedule->wide};
-    arguments->count = 0;
+    arguments->count = arguments->group_size = 0;
     for (int i = 0; i < program->view_count; i++) {
         const View *view = &program->views[i];
         const Buffer *buffer = view->storage->memory;
