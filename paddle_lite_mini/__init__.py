@@ -393,6 +393,7 @@ if _TYPE_CHECKING:
         sysconfig as sysconfig,
         tensor as tensor,
         testing as testing,
+        text as text,
         utils as utils,
         version as version,
         vision as vision,
@@ -402,10 +403,12 @@ if _TYPE_CHECKING:
         load_ipython_extension as load_ipython_extension,
     )
     from ._files import load as load, save as save
+    from ._files.mapped import MmapStorage as MmapStorage
     from ._fuse import fuse as fuse
     from ._headers import get_include as get_include
     from ._late import *  # noqa: F403
     from ._modes import (
+        disable_signal_handler as disable_signal_handler,
         disable_static as disable_static,
         enable_grad as enable_grad,
         enable_static as enable_static,
@@ -471,6 +474,7 @@ else:
             "sysconfig",
             "tensor",
             "testing",
+            "text",
             "utils",
             "version",
             "vision",
@@ -481,8 +485,10 @@ else:
             **dict.fromkeys(("adaptive_avg_pool1d", "group_norm", "layer_norm"), "nn.functional"),
             **dict.fromkeys(("autocast", "get_autocast_dtype", "is_autocast_enabled"), "amp"),
             **dict.fromkeys(("get_autocast_cpu_dtype", "get_autocast_gpu_dtype"), "amp"),
+            "MmapStorage": "_files.mapped",
             "ParamAttr": "base.param_attr",
             "create_parameter": "base.framework",
+            "disable_signal_handler": "_modes",
             "disable_static": "_modes",
             "enable_grad": "_modes",
             "enable_static": "_modes",

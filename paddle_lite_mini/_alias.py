@@ -7,8 +7,9 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
-from ._core import Tensor, _make_to_copy
-from ._support import not_offered, placeholders
+from . import _placeholders as placeholders
+from ._core import Tensor, _make_to_copy, _read_uint16_as_bfloat16
+from ._support import not_offered
 
 _ALIAS = "paddle"
 _PACKAGE = "paddle_lite_mini"
@@ -109,10 +110,10 @@ def _extend_to_children() -> None:
 def install_as_paddle(*, copying_to: bool = False) -> None:
     """Make imports of `paddle`, `paddlelite` and their submodules give this package's own.
 
-    From then on `x += y` and its like make a new tensor, as they do in Paddle, `__version__` is
-    Paddle's, and training-only names can be imported, though not used. All this lasts until the
-    process ends, and holds in the children that multiprocessing starts. It raises RuntimeError
-    if the real Paddle has been imported already.
+    From then on `x += y` and its like make a new tensor and a uint16 array is read as bfloat16,
+    as in Paddle, `__version__` is Paddle's, and training-only names can be imported, though not
+    used. All this lasts until the process ends, and holds in the children that multiprocessing
+    starts. It raises RuntimeError if the real Paddle has been imported already.
 
     Args:
         copying_to: From now on `Tensor.to` gives a new tensor and leaves its own alone, as in
@@ -128,7 +129,8 @@ def install_as_paddle(*, copying_to: bool = False) -> None:
         sys.meta_path.append(_MissingNameImporter)
         _extend_to_children()
     _make_augmented_assignment_rebind()
-    not_offered.has_placeholders = True
+    _read_uint16_as_bfloat16()
+    not_offered.fallback = placeholders.attribute
     if copying_to:
         _copying_to = True
         _make_to_copy()

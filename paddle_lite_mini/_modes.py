@@ -29,6 +29,10 @@ def enable_static() -> None:
     _is_static = True
 
 
+def disable_signal_handler() -> None:
+    """Paddle removes its handlers of signals. This library installs none."""
+
+
 def is_compiled_with_cuda() -> bool:
     """Always False. Scripts ask in order to choose a model's device, and models run on the CPU."""
     return False

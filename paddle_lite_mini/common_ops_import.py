@@ -1,6 +1,8 @@
 """Static-graph helpers that PaddleDetection imports. In eager mode they have nothing to do."""
 
-from ._core import Tensor
+from typing import Any
+
+from ._core import Tensor, dtype
 from ._support import not_offered as _not_offered
 
 __all__ = ["LayerHelper", "Variable", "check_dtype", "check_type", "check_variable_and_dtype"]
@@ -10,10 +12,13 @@ Variable = Tensor
 
 
 class LayerHelper:
-    """Eager code makes one and never uses it."""
+    """Eager code makes one, and at most asks it for a dtype."""
 
-    def __init__(self, layer_type: str, **arguments: object) -> None:
+    def __init__(self, layer_type: str, **arguments: Any) -> None:
         self.layer_type, self.kwargs = layer_type, arguments
+
+    def input_dtype(self, input_param_name: str = "input") -> dtype:
+        return self.kwargs[input_param_name].dtype  # type: ignore[no-any-return]
 
 
 def check_type(*arguments: object, **named_arguments: object) -> None:

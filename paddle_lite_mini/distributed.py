@@ -1,8 +1,10 @@
 """What a model asks about its training job. There is always one process."""
 
+from dataclasses import dataclass
+
 from ._support import not_offered as _not_offered
 
-__all__ = ["ParallelEnv", "get_rank", "get_world_size", "is_initialized"]
+__all__ = ["ParallelEnv", "Replicate", "Shard", "get_rank", "get_world_size", "is_initialized"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
 
 
@@ -31,3 +33,15 @@ class ParallelEnv:
     @property
     def trainer_endpoints(self) -> list[str]:
         return [self.current_endpoint]
+
+
+@dataclass(frozen=True)
+class Replicate:
+    """Says that each process has all of a tensor. Toolkits make these as they load."""
+
+
+@dataclass(frozen=True)
+class Shard:
+    """Says that processes divide a tensor along an axis."""
+
+    dim: int

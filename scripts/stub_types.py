@@ -64,7 +64,8 @@ RESULTS = _by_name(
     {
         "None": """
             set_default_dtype set_num_threads set_cache_limit empty_cache synchronize set_value
-            _rebind _assign _make_to_copy _combine_rows _shrink_engine _refuse_in_fuse""",
+            _rebind _assign _make_to_copy _read_uint16_as_bfloat16
+            _combine_rows _shrink_engine _refuse_in_fuse""",
         "NoReturn": "backward",
         "Self": "to",
         "Any": """

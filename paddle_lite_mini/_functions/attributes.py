@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 from .. import _core
 from .._core import Tensor
@@ -159,3 +160,28 @@ def apply(self: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
 def apply_(self: Tensor, func: Callable[[Tensor], Tensor]) -> Tensor:
     """Take the values of func(self)."""
     return checked(self).copy_(func(self))
+
+
+@method
+def get_tensor(self: Tensor) -> Tensor:
+    """This very tensor. Paddle gives its storage, which loaders of weights swap and free."""
+    return self
+
+
+@method
+def _share_data_with(self: Tensor, other: Tensor) -> Tensor:
+    _core._rebind(self, other)
+    return self
+
+
+@method
+def _clear(self: Tensor) -> None:
+    """Let go of the memory, and become empty."""
+    _core._rebind(self, checked(self).new_empty([0]))
+
+
+@method
+def _to(self: Tensor, device: Any = None, dtype: Any = None, blocking: object = None) -> Tensor:
+    """Convert this very tensor, whichever meaning `to` has."""
+    converted = checked(self).to(device=device, dtype=dtype)
+    return _share_data_with(self, converted)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-# install_as_paddle sets this.
-has_placeholders = False
+# install_as_paddle sets this, to answer for the names that only training needs.
+fallback: Callable[[str, str], object] | None = None
 
 
 def explain(full_name: str) -> str:
@@ -24,12 +24,9 @@ def not_offered(module_name: str, name: str) -> AttributeError:
 
 def missing_name(module_name: str, name: str) -> Any:
     """A placeholder where the alias has one. Otherwise AttributeError, so `hasattr` is truthful."""
-    if has_placeholders and not name.startswith("_"):
-        from . import placeholders
-
-        if placeholders.covers(full_name := f"{module_name}.{name}"):
-            return placeholders.find(full_name)
-    raise not_offered(module_name, name)
+    if fallback is None:
+        raise not_offered(module_name, name)
+    return fallback(module_name, name)
 
 
 def missing_name_hook(module_name: str) -> Callable[[str], Any]:

@@ -29,14 +29,16 @@ class StatusError(HTTPError, DownloadError):
     """The last attempt ended with an HTTP status, which is `code`."""
 
 
-def has_checksum(path: Path, md5sum: str | None) -> bool:
-    if md5sum is None:
-        return True
+def checksum(path: Path) -> str:
     digest = hashlib.md5(usedforsecurity=False)
     with path.open("rb") as file:
         while chunk := file.read(_CHUNK_BYTES):
             digest.update(chunk)
-    return digest.hexdigest() == md5sum.lower()
+    return digest.hexdigest()
+
+
+def has_checksum(path: Path, md5sum: str | None) -> bool:
+    return md5sum is None or checksum(path) == md5sum.lower()
 
 
 def fetch(url: str, path: Path, md5sum: str | None) -> None:

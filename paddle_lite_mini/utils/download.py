@@ -1,6 +1,8 @@
 """The download that model files call when they are asked for pretrained weights."""
 
 import os
+from collections.abc import Iterable
+from pathlib import Path
 
 from .._support import not_offered as _not_offered
 
@@ -51,3 +53,17 @@ def get_path_from_url(
     folder = DownloadFolder(root_dir)
     path = (folder.find(url, md5sum) if check_exist else None) or folder.download(url, md5sum)
     return str(folder.unpacked(path, url) if decompress else path)
+
+
+def _decompress(fname: str) -> str:
+    """Unpack an archive beside itself. Toolkits import this, and the next, by Paddle's names."""
+    from ._download_folder import DownloadFolder
+
+    path = Path(fname).absolute()
+    return str(DownloadFolder(path.parent).unpacked(path, path.as_uri()))
+
+
+def _get_unique_endpoints(trainer_endpoints: Iterable[str]) -> set[str]:
+    """The first of each host's endpoints, in sorted order."""
+    last_first = sorted(trainer_endpoints, reverse=True)
+    return set({each.partition(":")[0]: each for each in last_first}.values())

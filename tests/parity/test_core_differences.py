@@ -33,9 +33,6 @@ DIFFERENCES = {
         ("paddle.Tensor([1, 2]).dtype == paddle.float32", True, False),
         ("paddle.Tensor(2, 3).shape", [2, 3], TypeError),
     ],
-    "`Tensor(array, zero_copy=True)`": [
-        ("paddle.Tensor(value=x.numpy(), zero_copy=True).shape", [2, 2], NotImplementedError)
-    ],
     "`bool(x)`": [("bool(t(-1)), bool(t(nan))", (False, False), (True, True))],
     "`numpy()` of bfloat16 and float8": [
         ("t([1.5], 'bfloat16').numpy().dtype.name", "uint16", "bfloat16")

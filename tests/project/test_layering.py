@@ -138,7 +138,6 @@ PARTS = [
     ["_support"],
     ["_headers", "_limits", "_modes", "static", "utils"],
     [
-        "_alias",
         "_display",
         "_files",
         "_functions",

@@ -88,6 +88,7 @@ for statement in [
     "from paddle.incubate.nn.functional import fused_gate_attention",
     "import paddle.incubate.nn.memory_efficient_attention",
     "from paddle._C_ops import fused_rms_norm_ext",
+    "from paddle.nn.functional.flash_attention import flash_attention",
     "import fused_ln",
 ]:
     try:
@@ -95,4 +96,27 @@ for statement in [
     except ImportError:
         print("absent")
 print(hasattr(paddle.distributed.fleet.fleet, "_hcg"), hasattr(paddle, "optimizers"))
-""") == ["absent"] * 4 + ["False False"]
+""") == ["absent"] * 5 + ["False False"]
+
+
+def test_the_internals_that_loaders_of_weights_use():
+    assert run_aliased("""
+import numpy as np
+from paddle.base.framework import _current_expected_place, use_pir_api
+from paddle.common_ops_import import convert_dtype
+from paddle.distribution.gumbel import Gumbel
+from paddle.io.dataloader.collate import default_collate_fn
+
+assert paddle.core.eager.Tensor is paddle.Tensor and Gumbel is paddle.distribution.Gumbel
+assert paddle.framework.core.VarDesc.VarType.FP16 is paddle.float16
+assert default_collate_fn is paddle.io.default_collate_fn
+assert isinstance(_current_expected_place(), paddle.core.CPUPlace) and use_pir_api() is True
+
+weight, bits = paddle.nn.Linear(1, 1).bias, np.array([16256], "uint16")
+loaded = paddle.Tensor(bits, zero_copy=True)
+assert loaded.place._equals(weight.place)
+weight.get_tensor()._share_data_with(loaded.value().get_tensor())
+loaded.value().get_tensor()._clear()
+print(weight.tolist(), convert_dtype(weight.dtype), loaded.shape)
+print(weight._to(dtype="float64") is weight, weight.dtype)
+""") == ["[1.0] uint16 [0]", "True paddle.float64"]

@@ -80,6 +80,10 @@ static PyObject *place_compare(PyObject *self, PyObject *other, int comparison) 
     return PyBool_FromLong((place_hash(self) == place_hash(other)) == (comparison == Py_EQ));
 }
 
+static PyObject *place_equals(PyObject *self, PyObject *other) {
+    return PyObject_RichCompare(self, other, Py_EQ);
+}
+
 static PyObject *is_cpu_place(PyObject *self, PyObject *unused) {
     return PyBool_FromLong(address_of(self).kind == PLACE_CPU);
 }
@@ -97,6 +101,7 @@ static PyMethodDef methods[] = {
     {"is_gpu_place", is_gpu_place, METH_NOARGS, "Whether this is a real GPU."},
     {"get_device_id", device_id, METH_NOARGS, "The N in 'gpu:N'."},
     {"gpu_device_id", device_id, METH_NOARGS, "The N in 'gpu:N'."},
+    {"_equals", place_equals, METH_O, "=="},
     {0},
 };
 

@@ -1,12 +1,15 @@
 #include "python/parse/to_tensor.h"
 
 #include "core/copy.h"
+#include "core/device.h"
 #include "core/promotion.h"
 #include "python/cpython/errors.h"
 #include "python/objects/dtype.h"
 #include "python/objects/numpy_bridge.h"
 #include "python/objects/tensor.h"
 #include "python/parse/numbers.h"
+
+bool uint16_is_bfloat16;
 
 // Makes `array`, of uint64, the float64 array that rounds to `dtype` as the integers would:
 // whatever float64 drops is kept as one low bit, so that a second rounding sees it.
@@ -28,13 +31,13 @@ static Status view_foreign_array(PyArrayObject *array, const DType *wanted, View
     if (!PyTypeNum_ISNUMBER(number))
         return fail(TYPE_ERROR, "data of %s is not numeric",
                     object_text((PyObject *)PyArray_DESCR(array)).text);
+    if (number == NPY_UINT16 && (wanted ? *wanted == DTYPE_BFLOAT16 : uint16_is_bfloat16))
+        return view_over_array(array, DTYPE_BFLOAT16, view);
     if (!wanted)
         return fail(TYPE_ERROR,
                     "tensors have no %s; pass dtype='int32', 'int64' or a float to convert the "
                     "values, or dtype='bfloat16' to take uint16 as bits",
                     object_text((PyObject *)PyArray_DESCR(array)).text);
-    if (number == NPY_UINT16 && *wanted == DTYPE_BFLOAT16)
-        return view_over_array(array, *wanted, view);
 
     DType wide = PyTypeNum_ISCOMPLEX(number) ? DTYPE_COMPLEX128 : DTYPE_FLOAT64;
     if (PyTypeNum_ISINTEGER(number) && dtype_kind(*wanted) <= KIND_INT) wide = DTYPE_INT64;
@@ -184,4 +187,12 @@ Status view_from_object(PyObject *data, const DType *dtype, Device *device, View
     // A cast, rather than a copy, makes every true byte a 1.
     if (source.dtype == DTYPE_BOOL && target == DTYPE_BOOL) source.dtype = DTYPE_UINT8;
     return view_copy(view, &source, device, target);
+}
+
+Status view_sharing_object(PyObject *data, const DType *dtype, Device *device, View *view) {
+    PyArrayObject *array = (PyArrayObject *)data;
+    bool can_share = PyArray_Check(data) && PyArray_ISCARRAY(array) && !PyArray_ISBOOL(array) &&
+                     !dtype && device == &host_device;
+    return can_share ? view_array_like(data, NULL, view)
+                     : view_from_object(data, dtype, device, view);
 }

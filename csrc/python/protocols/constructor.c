@@ -19,8 +19,6 @@ static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, 
                                      &dtype_argument, &place, &stop_gradient, &data, &place, &name,
                                      &persistable, &zero_copy))
         return ALREADY_RAISED;
-    if (zero_copy)
-        return fail(NOT_IMPLEMENTED_ERROR, "zero_copy=True is not offered; use from_dlpack");
     TRY(require_stack("Tensor"));
     DType dtype = default_dtype;
     Device *device = data && is_tensor(data) ? view_device(tensor_view(data)) : default_device;
@@ -28,8 +26,9 @@ static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, 
     TRY(parse_place(place, &device));
 
     SCOPED_VIEW(view);
+    const DType *wanted = dtype_argument == Py_None ? NULL : &dtype;
     if (data)
-        TRY(view_from_object(data, dtype_argument == Py_None ? NULL : &dtype, device, &view));
+        TRY((zero_copy ? view_sharing_object : view_from_object)(data, wanted, device, &view));
     else
         TRY(view_allocate(&view, device, dtype, &(Shape){.rank = 1}));
     SCOPED_OBJECT(tensor);
@@ -67,8 +66,15 @@ static Status to_tensor(Call *call) {
     return OK;
 }
 
+static Status py_read_uint16_as_bfloat16(Call *call) {
+    (void)call;
+    uint16_is_bfloat16 = true;
+    return OK;
+}
+
 const FunctionSpec to_tensor_functions[] = {
     {"to_tensor", "data, dtype=None, place=None, stop_gradient=True", to_tensor, FUSABLE,
      "A new tensor with a copy of a number, nested lists, an array or a tensor."},
+    {"_read_uint16_as_bfloat16", "", py_read_uint16_as_bfloat16},
     {0},
 };

@@ -1,6 +1,7 @@
 """The functions that the layers of `nn` apply."""
 
 from ..._support import not_offered as _not_offered
+from . import flash_attention as flash_attention
 from .activation import (
     celu,
     elu,

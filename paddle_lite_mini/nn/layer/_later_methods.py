@@ -3,9 +3,10 @@
 import builtins
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from ..._core import Tensor, _as_dtype, empty
+from ..._core import Tensor, _as_dtype, empty, get_default_dtype
 from ..._support.operation import aliased
 from ...base.framework import Parameter
 from ._registry import Registry, YieldingMethod
@@ -169,3 +170,7 @@ def _or_batch_norm(excluded: _Kinds) -> _Kinds:
 for _name, _method in list(vars(LaterMethods).items()):
     if callable(_method) and not _name.startswith("_"):
         setattr(LaterMethods, _name, YieldingMethod(_name, _method))
+
+# Layers in toolkits ask Paddle's private helper for the default dtype.
+_helper = SimpleNamespace(get_default_dtype=get_default_dtype)
+LaterMethods._helper = YieldingMethod("_helper", staticmethod(_helper))  # type: ignore[attr-defined, arg-type]

@@ -114,6 +114,14 @@ class Embedding(Layer):
         if _freeze:
             self.weight.trainable = False
 
+    @property
+    def padding_idx(self) -> int | None:
+        return self._padding_idx
+
+    @padding_idx.setter
+    def padding_idx(self, index: int | None) -> None:
+        self._padding_idx = index
+
     @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.embedding(x, self.weight, self._padding_idx, self._max_norm, self._norm_type)

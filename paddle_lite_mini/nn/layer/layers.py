@@ -240,10 +240,12 @@ class Layer(LaterMethods):
                 continue
             missing.append(key)
             problem = "is absent" if value is None else f"has shape {value.shape}"
-            warnings.warn(
-                f"set_state_dict: skipped {key}, which {problem}; expected shape {target.shape}",
-                stacklevel=2,
+            message = (
+                f"set_state_dict: skipped {key}, which {problem}; expected shape {target.shape}"
             )
+            # Toolkits take any warning for an error, unless it has these words.
+            ending = ", but it is not found in the provided dict" if value is None else ""
+            warnings.warn(message + ending, stacklevel=2)
         for _, target, value in matches:
             _assign(target, value)
         used = {key for key, _, _ in matches}

@@ -11,43 +11,27 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
+from . import _internals
+from ._support.not_offered import not_offered
+
 _PACKAGE = "paddle_lite_mini"
 
-# Toolkits probe for fused kernels under `incubate.nn`, `nn` and `_C_ops`, so those are not here.
+# Toolkits probe for fused kernels under `incubate.nn`, `nn` and `_C_ops`, so those are not here
+# as a whole. The last rows are files of Paddle's within a module that is one piece here.
 NAMESPACES = (
-    "DataParallel",
-    "Model",
-    "amp",
-    "autograd",
-    "base",
-    "callbacks",
-    "distributed",
-    "fluid",
-    "framework",
-    "grad",
-    "hapi",
-    "incubate.asp",
-    "incubate.autograd",
-    "incubate.distributed",
-    "incubate.optimizer",
-    "jit",
-    *("nn.ClipGradByGlobalNorm", "nn.ClipGradByNorm", "nn.ClipGradByValue", "nn.clip"),
-    *("nn.utils.clip_grad_norm_", "nn.utils.clip_grad_value_"),
-    "optimizer",
-    "pir",
-    "profiler",
-    "quantization",
-    "static",
-)
+    "DataParallel", "Model", "amp", "autograd", "base", "callbacks", "common_ops_import", "core",
+    "dataset", "distributed", "fluid", "framework", "grad", "hapi", "jit", "onnx",
+    "optimizer", "pir", "profiler", "quantization", "static",
+    "incubate.asp", "incubate.autograd", "incubate.distributed", "incubate.multiprocessing",
+    "incubate.nn.functional.cal_aux_loss", "incubate.optimizer", "incubate.tensor",
+    "nn.ClipGradByGlobalNorm", "nn.ClipGradByNorm", "nn.ClipGradByValue", "nn.clip", "nn.quant",
+    "nn.functional.flash_attention.flashmask_attention",
+    "nn.utils.clip_grad_norm_", "nn.utils.clip_grad_value_",
 
-# Paddle keeps these in several of those namespaces, and toolkits call them as they load.
-_WORK_EVERYWHERE = (
-    "enable_grad",
-    "in_dynamic_mode",
-    "is_compiled_with_",
-    "no_grad",
-    "set_grad_enabled",
-)
+    "distribution.categorical", "distribution.gumbel", "distribution.normal",
+    "distribution.uniform", "io.dataloader", "nn.initializer.constant", "nn.initializer.normal",
+    "nn.initializer.uniform",
+)  # fmt: skip
 
 
 def covers(full_name: str) -> bool:
@@ -86,9 +70,7 @@ class Placeholder(ModuleType):
         return self._function(*arguments, **named_arguments)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):  # toolkits and Python's own tools probe for these
-            raise AttributeError(f"{self!r} has no attribute {name!r}")
-        return find(f"{self.__name__}.{name}")
+        return attribute(self.__name__, name)
 
     def __mro_entries__(self, bases: tuple[object, ...]) -> tuple[type]:
         return (self._as_class,)
@@ -115,13 +97,24 @@ def placeholder(full_name: str) -> Placeholder:
     return made
 
 
-def find(full_name: str) -> object:
+def _find(full_name: str) -> object:
     """What a covered name gives. Paddle has many paths to one object, so it may be offered."""
     parent, _, name = full_name.rpartition(".")
     while isinstance(sys.modules[parent], Placeholder):
         parent = parent.rpartition(".")[0]
     if name in getattr(sys.modules[parent], "__all__", ()):
         return getattr(sys.modules[parent], name)
-    if name.startswith(_WORK_EVERYWHERE):
+    if name in _internals.__all__:
+        return getattr(_internals, name)
+    if name.startswith("is_compiled_with_"):
         return getattr(import_module(_PACKAGE), name)
     return placeholder(full_name)
+
+
+def attribute(module_name: str, name: str) -> object:
+    """What a module gives for a name that it lacks."""
+    # Toolkits and Python's own tools ask for private attributes to learn whether they exist.
+    is_probe = name.startswith("_") and name not in _internals.__all__
+    if is_probe or not covers(full_name := f"{module_name}.{name}"):
+        raise not_offered(module_name, name)
+    return _find(full_name)
