@@ -34,12 +34,26 @@ EVERYWHERE = [
 BEYOND_SSE2 = ["floor_loop_Float32", "remainder_loop_Float32"]
 AVX_ONLY = ["cast_Int64_to_Float32_loop"]
 
+# A loop, the size of its results, and the most instructions that each may take.
+NEON_INSTRUCTIONS = [
+    ("add_loop_Float32", 4, 2),
+    ("exp_loop_Float32", 4, 10),
+    ("tanh_loop_Float32", 4, 9),
+    ("cast_Float32_to_Float16_loop", 2, 1.5),
+    ("cast_Float16_to_Float32_loop", 4, 1.5),
+    ("cast_Float32_to_Int32_loop", 4, 1.5),
+    ("cast_Float32_to_Int64_loop", 8, 2.5),
+    ("cast_Float32_to_UInt8_loop", 1, 2),
+    ("floor_divide_int32_t", 4, 3.5),
+    ("multiply_complex64", 8, 5.5),
+]
+
 # An instruction that stores a whole register of that kind, or narrows one to float16.
 VECTOR_RESULTS = {
     "sse2": r"mov(ups|upd|dqu)\s+%xmm\d+,.*\(%r(?!sp)",
     "avx2": r"vmov(ups|upd|dqu)\s+%ymm\d+,.*\(%r(?!sp)|vcvtps2ph .*%ymm",
     "avx512": r"vmov(ups|upd|dqu\d+)\s+%zmm\d+,.*\(%r(?!sp)|vcvtps2ph .*%zmm",
-    "neon": r"(str|stur|stp)\s+q\d+.*\[x|st[1-4]\s+\{.*\}, \[x|fcvtn\s+v\d+\.4h",
+    "neon": r"(str|stur|stp)\s+q\d+.*\[x|st[1-4]\s+\{.*\}, \[x|(fcvtn|uqxtn)\s+v\d+\.4h",
 }
 
 
@@ -81,9 +95,30 @@ def test_hot_loops_use_the_full_width_on_x86(extension, instruction_set):
     assert scalar_loops(extension, names, instruction_set) == []
 
 
-def test_hot_loops_use_neon(aarch64_driver):
-    functions = disassemble("aarch64-linux-gnu-objdump", aarch64_driver)
-    assert scalar_loops(functions, EVERYWHERE + BEYOND_SSE2, "neon") == []
+@pytest.fixture(scope="module")
+def arm(aarch64_driver):
+    return disassemble("aarch64-linux-gnu-objdump", aarch64_driver)
+
+
+def test_hot_loops_use_neon(arm):
+    assert scalar_loops(arm, EVERYWHERE + BEYOND_SSE2, "neon") == []
+
+
+def stored_bytes(loop):
+    stores = (re.match(r"(str|stur|stp)\s+([qd])\d+.*\[x", line) for line in loop)
+    return sum({"q": 16, "d": 8}[each[2]] * (1 + (each[1] == "stp")) for each in stores if each)
+
+
+@pytest.mark.parametrize(("name", "item_size", "most"), NEON_INSTRUCTIONS)
+def test_instructions_per_element_on_neon(arm, name, item_size, most):
+    loops = [loop for function in arm[name] for loop in inner_loops(function) if stored_bytes(loop)]
+    assert min(len(loop) * item_size / stored_bytes(loop) for loop in loops) <= most
+
+
+def test_the_tile_of_a_product_stays_in_neon_registers(arm):
+    (tile,) = arm["strided_6_4"]
+    loop = min((each for each in inner_loops(tile) if "fmla" in "".join(each)), key=len)
+    assert not [line for line in loop if "[sp" in line]
 
 
 @pytest.mark.parametrize("instruction_set", ["sse2", "avx2", "avx512"])

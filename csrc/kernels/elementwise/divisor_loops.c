@@ -8,6 +8,8 @@
 
 #if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 typedef unsigned __int128 UInt128;
@@ -52,6 +54,17 @@ ALWAYS_INLINE int64_t divide_int32_vectors(int64_t count, int32_t *out, const in
         __m256i result = _mm256_xor_si256(_mm256_srlv_epi32(upper, shift), sign);
         if (wants_remainder) result = _mm256_sub_epi32(x, _mm256_mullo_epi32(result, divisor));
         _mm256_storeu_si256((__m256i *)(out + i), result);
+    }
+#elif defined(__aarch64__)
+    uint32x4_t multiplier = vdupq_n_u32((uint32_t)by.multiplier);
+    for (; i + 4 <= count; i += 4) {
+        int32x4_t x = vld1q_s32(n + i), sign = x >> 31;
+        uint32x4_t size = (uint32x4_t)(x ^ sign);
+        uint64x2_t low = vmull_u32(vget_low_u32(size), vget_low_u32(multiplier));
+        uint32x4_t upper =
+            vuzp2q_u32((uint32x4_t)low, (uint32x4_t)vmull_high_u32(size, multiplier));
+        int32x4_t result = (int32x4_t)(upper >> by.shift) ^ sign;
+        vst1q_s32(out + i, wants_remainder ? vmlsq_n_s32(x, result, d) : result);
     }
 #endif
     return i;

@@ -25,6 +25,7 @@ ALWAYS_INLINE int64_t widen_float16_vectors(int64_t count, float *out, const uin
     for (; i + 8 <= count; i += 8)
         _mm256_storeu_ps(out + i, _mm256_cvtph_ps(_mm_loadu_si128((const __m128i *)(in + i))));
 #elif defined(__aarch64__)
+#pragma GCC unroll 4
     for (; i + 4 <= count; i += 4)
         vst1q_f32(out + i, vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(in + i))));
 #endif
@@ -44,6 +45,7 @@ ALWAYS_INLINE int64_t narrow_float16_vectors(int64_t count, uint16_t *out, const
         _mm_storeu_si128((__m128i *)(out + i),
                          _mm256_cvtps_ph(_mm256_loadu_ps(in + i), _MM_FROUND_TO_NEAREST_INT));
 #elif defined(__aarch64__)
+#pragma GCC unroll 4
     for (; i + 4 <= count; i += 4)
         vst1_u16(out + i, vreinterpret_u16_f16(vcvt_f16_f32(vld1q_f32(in + i))));
 #endif

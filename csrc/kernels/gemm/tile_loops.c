@@ -59,6 +59,9 @@ ALWAYS_INLINE void add_terms(int rows, int vectors, Floats sums[], const BlockPr
         FOR_ROWS {
             Floats factor = splat(a[row * a_stride + k]);
             FOR_VECTORS SUM = mul_add(factor, terms[v], SUM);
+#if defined(__aarch64__) // or gcc loads all the factors first, and spills sums to make room
+            if (rows * vectors > 20 && row % 2) KEEP_APART();
+#endif
         }
     }
 }
