@@ -1,10 +1,10 @@
 """Layers for inference, with Paddle's names, parameters and state-dict keys."""
 
-from .._support import not_offered as _not_offered
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from .._support import loading as _loading
 from ..base.framework import Parameter
-from . import decode, functional, init, initializer, layer, utils
-from .decode import BeamSearchDecoder, dynamic_decode
-from .layer import loss as loss
+from . import functional, initializer, layer
 from .layer.activation import (
     CELU,
     ELU,
@@ -40,12 +40,6 @@ from .layer.activation import (
 from .layer.common import (
     AlphaDropout,
     Bilinear,
-    CircularPad1D,
-    CircularPad2D,
-    CircularPad3D,
-    ConstantPad1D,
-    ConstantPad2D,
-    ConstantPad3D,
     CosineSimilarity,
     Dropout,
     Dropout2D,
@@ -56,53 +50,16 @@ from .layer.common import (
     Fold,
     Identity,
     Linear,
-    Pad1D,
-    Pad2D,
-    Pad3D,
     PairwiseDistance,
-    ReflectionPad1D,
-    ReflectionPad2D,
-    ReflectionPad3D,
-    ReplicationPad1D,
-    ReplicationPad2D,
-    ReplicationPad3D,
     Unflatten,
     Unfold,
     Upsample,
     UpsamplingBilinear2D,
     UpsamplingNearest2D,
-    ZeroPad1D,
-    ZeroPad2D,
-    ZeroPad3D,
 )
 from .layer.container import LayerDict, LayerList, ParameterDict, ParameterList, Sequential
 from .layer.conv import Conv1D, Conv1DTranspose, Conv2D, Conv2DTranspose, Conv3D, Conv3DTranspose
 from .layer.layers import Layer
-from .layer.loss import (
-    AdaptiveLogSoftmaxWithLoss,
-    BCELoss,
-    BCEWithLogitsLoss,
-    CosineEmbeddingLoss,
-    CrossEntropyLoss,
-    CTCLoss,
-    GaussianNLLLoss,
-    HingeEmbeddingLoss,
-    HSigmoidLoss,
-    KLDivLoss,
-    L1Loss,
-    MarginRankingLoss,
-    MSELoss,
-    MultiLabelMarginLoss,
-    MultiLabelSoftMarginLoss,
-    MultiMarginLoss,
-    NLLLoss,
-    PoissonNLLLoss,
-    RNNTLoss,
-    SmoothL1Loss,
-    SoftMarginLoss,
-    TripletMarginLoss,
-    TripletMarginWithDistanceLoss,
-)
 from .layer.norm import (
     BatchNorm,
     BatchNorm1D,
@@ -116,6 +73,26 @@ from .layer.norm import (
     LocalResponseNorm,
     SpectralNorm,
     SyncBatchNorm,
+)
+from .layer.padding import (
+    CircularPad1D,
+    CircularPad2D,
+    CircularPad3D,
+    ConstantPad1D,
+    ConstantPad2D,
+    ConstantPad3D,
+    Pad1D,
+    Pad2D,
+    Pad3D,
+    ReflectionPad1D,
+    ReflectionPad2D,
+    ReflectionPad3D,
+    ReplicationPad1D,
+    ReplicationPad2D,
+    ReplicationPad3D,
+    ZeroPad1D,
+    ZeroPad2D,
+    ZeroPad3D,
 )
 from .layer.pooling import (
     AdaptiveAvgPool1D,
@@ -223,6 +200,7 @@ __all__ = [
     "Hardswish",
     "Hardtanh",
     "HingeEmbeddingLoss",
+    "HuberLoss",
     "Identity",
     "InstanceNorm1D",
     "InstanceNorm2D",
@@ -320,14 +298,50 @@ __all__ = [
     "layer",
     "utils",
 ]
-__getattr__ = _not_offered.missing_name_hook(__name__)
+
+if _TYPE_CHECKING:
+    from . import decode, init, utils
+    from .decode import BeamSearchDecoder, dynamic_decode
+    from .layer import loss as loss
+    from .layer.loss import (
+        AdaptiveLogSoftmaxWithLoss,
+        BCELoss,
+        BCEWithLogitsLoss,
+        CosineEmbeddingLoss,
+        CrossEntropyLoss,
+        CTCLoss,
+        GaussianNLLLoss,
+        HingeEmbeddingLoss,
+        HSigmoidLoss,
+        HuberLoss,
+        KLDivLoss,
+        L1Loss,
+        MarginRankingLoss,
+        MSELoss,
+        MultiLabelMarginLoss,
+        MultiLabelSoftMarginLoss,
+        MultiMarginLoss,
+        NLLLoss,
+        PoissonNLLLoss,
+        RNNTLoss,
+        SmoothL1Loss,
+        SoftMarginLoss,
+        TripletMarginLoss,
+        TripletMarginWithDistanceLoss,
+    )
+
+__getattr__, __dir__ = _loading.on_first_use(
+    globals(),
+    modules=["decode", "init", "utils"],
+    names={"BeamSearchDecoder": "decode", "dynamic_decode": "decode", "loss": "layer"}
+    | {name: "layer.loss" for name in __all__ if name.endswith("Loss")},
+)
 
 # The layers that Paddle offers under PyTorch's names too. A "#" stands for each rank that exists.
 _SPELLINGS = {
     "Module": "Layer",
     "ModuleDict": "LayerDict",
     "ModuleList": "LayerList",
-    "HuberLoss": "SmoothL1Loss",
     "MaxUnpool#d": "MaxUnPool#D",
     **{
         f"{family}#d": f"{family}#D"

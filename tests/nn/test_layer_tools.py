@@ -1,7 +1,10 @@
 """Layers made from functions, the weight hooks, and the methods under PyTorch's names."""
 
 import copy
+import inspect
 import pickle
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -21,6 +24,8 @@ def test_a_layer_of_the_table_can_be_subclassed_changed_and_pickled():
 
     x, y = paddle.ones([4]), paddle.zeros([4])
     layer = Halved()
+    assert str(inspect.signature(nn.L1Loss)) == "(reduction='mean', name=None)"
+    assert str(inspect.signature(Halved)) == "()"
     assert layer(x, y).item() == 2
     layer.reduction = "mean"
     assert layer(x, y).item() == 0.5
@@ -107,3 +112,11 @@ def test_a_decoder_of_ones_own_stops_each_sample_at_its_end():
         [0, 0],
         [3, 1],
     )
+
+
+def test_the_rarer_parts_of_nn_load_on_first_use():
+    script = "import sys; from paddle_lite_mini import nn; nn.Linear; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    rarer = ("decode", "init", "utils", "layer.loss", "functional.loss")
+    assert "paddle_lite_mini.nn.layer.common" in loaded
+    assert not {f"paddle_lite_mini.nn.{part}" for part in rarer} & set(loaded)

@@ -54,6 +54,12 @@ def test_a_16_bit_image_keeps_its_values():
     assert T.resize(depths, (1, 4), "nearest").tolist() == [[0, 0, 40000, 40000]]
 
 
+def test_an_array_of_floats_has_a_white_of_255():
+    pixels = PIXELS.astype("float32")
+    for adjust in (T.adjust_contrast, T.functional.adjust_saturation):
+        np.testing.assert_allclose(adjust(pixels, 1), pixels, strict=True)
+
+
 def test_what_is_no_image_is_refused():
     with pytest.raises(TypeError, match="an image must be"):
         T.Resize(4)("cat.jpg")
@@ -97,3 +103,8 @@ def test_matrix_nms_lowers_a_score_by_its_overlap():
         [3],
         [[0], [2], [1]],
     )
+
+
+def test_a_chance_over_one_is_refused():
+    with pytest.raises(ValueError, match="prob must be from 0 to 1, not 50"):
+        T.RandomHorizontalFlip(50)(PIXELS)

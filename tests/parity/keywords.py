@@ -74,8 +74,5 @@ def declared_keywords(path):
         function, is_method = function.__init__, True
     forms = [function, *(get_overloads(function) if isinstance(function, FunctionType) else ())]
     names = {p.name for form in forms for p in parameters(form)[is_method:]}
-    return (names | alias_keywords(function)) - {
-        "args",
-        "CrossEntropyLoss",
-        "KLDivLoss",
-    }  # no keywords
+    not_keywords = {"args", "CrossEntropyLoss", "KLDivLoss"}
+    return (names | alias_keywords(function)) - not_keywords

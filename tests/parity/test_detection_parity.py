@@ -59,6 +59,12 @@ CALLS = {
             ("RoIPool", "PSRoIPool", "RoIAlign")),
         f"ops.RoIAlign(2)(x(2, 8, 9, 11), {REGIONS}, False)",
     ],
+    "yolo_loss": spellings(
+        "ops.yolo_loss(x(2, {0[0]}, 5, 5), F.relu(F.sigmoid(x(2, 9, 4)) - 0.2),"
+        " (x(2, 9) > 0).astype('int32'), [20, 30, 60, 50, 70, 120, 130, 90], {0[1]}, {1}, 32{2})",
+        ((14, "[1, 3], 2"), (165, "[2, 0, 1], 50")), (0.7, 0.2),
+        ("", ", x(2, 9).abs(), False, scale_x_y=1.3"),
+    ),
     "read_file": [f"ops.read_file({__file__!r})"],
 }  # fmt: skip
 

@@ -45,3 +45,16 @@ def test_a_weight_assigned_under_its_flat_name():
         return not np.array_equal(lstm(x)[0].numpy(), before)
 
     assert is_used(ours) and not is_used(real)
+
+
+def test_the_mean_of_smoothed_labels_under_an_ignore_index():
+    def loss(library):
+        layer = library.nn.CrossEntropyLoss(ignore_index=255, label_smoothing=0.1)
+        return layer(library.zeros([1, 2]), library.to_tensor([0])).item()
+
+    assert (loss(ours), loss(real)) == pytest.approx((np.log(2), np.log(2) / 2))
+
+
+def test_a_centre_crop_that_is_larger_than_the_array():
+    shapes = [m.vision.center_crop(np.ones((4, 4, 3)), 8).shape for m in (ours, real)]
+    assert shapes == [(4, 4, 3), (2, 2, 3)]

@@ -46,6 +46,7 @@ LOSSES = [
         for label in (CLASSES, f"{CLASSES}[:, None]")
     ),
     ("cross_entropy", "CrossEntropyLoss", "x(2, 5), t([-100, -100])", []),
+    ("cross_entropy", "CrossEntropyLoss", "x(3, 5), t([1, -100, 2])", [WEIGHT]),
     ("cross_entropy", "CrossEntropyLoss", "x(2, 5, 2), t([[1, 0], [255, 4]])", None),
     ("multi_label_soft_margin_loss", "MultiLabelSoftMarginLoss", f"x(4, 5), {CHANCES}", [WEIGHT]),
     (
@@ -92,6 +93,10 @@ OTHERS = [
     f"F.cross_entropy(x(4, 5), {CLASSES}, label_smoothing=0.2)",
     f"F.cross_entropy(x(4, 5), {CLASSES}, {WEIGHT}, label_smoothing=0.2, reduction='none')",
     f"F.square_error_cost({PAIR})",
+    *spellings("F.{}_loss(t([1, 2]), t([4, 1]), {!r})", ("l1", "mse"), ("sum", "none")),
+    *spellings("F.{}(x(3), x(3, dtype='float64'))", ("l1_loss", "mse_loss", "kl_div")),
+    # The first label is too long for its input, as its repeat needs a blank.
+    f"F.ctc_loss(x(3, 3, 5), {TEXT}, t([3, 1, 2]), t([3, 1, 2]), reduction='none')",
     *spellings("F.log_loss(F.sigmoid(x(4, 1)), F.sigmoid(x(4, 1)){})", ("", ", 0.1")),
     f"F.dice_loss({SOFT}, {CLASSES}[:, None])",
     f"F.npair_loss({PAIR}, t([1.0, 0, 1, 2]))",

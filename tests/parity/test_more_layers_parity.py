@@ -152,7 +152,7 @@ def test_spectral_norm(layer):
 
 def test_every_pytorch_spelling_names_the_same_layer():
     def spellings(nn):
-        classes = {name: value for name, value in vars(nn).items() if isinstance(value, type)}
+        classes = {name: cls for name in dir(nn) if isinstance(cls := getattr(nn, name), type)}
         return {name: cls.__name__ for name, cls in classes.items() if name != cls.__name__}
 
     assert spellings(ours.nn) | {"Parameter": "EagerParamBase"} == spellings(real.nn)
@@ -188,6 +188,7 @@ DTYPES = "[str(p.dtype) for p in m.{}.parameters()]"
         "m.load_state_dict(m.state_dict()).missing_keys, m.zero_grad(), m.clear_gradients()",
         "[p.stop_gradient for p in m.requires_grad_(False).parameters()]",
         "nn.utils.vector_to_parameters(x(6), m[0].parameters()), m[0].weight.tolist()",
+        "m._helper.get_default_dtype()",
         "list(nn.ParameterDict({'b': m[0].bias, 'a': m[0].weight}).state_dict())",
     ],
 )
@@ -197,6 +198,36 @@ def test_methods(call, monkeypatch):
     assert evaluate(ours, call, m=evaluate(ours, MODEL)) == evaluate(
         real, call, m=evaluate(real, MODEL)
     )
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "Embedding(3,2,1).padding_idx",
+        "CosineSimilarity(2).dim",
+        "GLU(2).dim",
+        "Hardshrink(2).lambd",
+        "Softshrink(2).lambd",
+        "PairwiseDistance(1,3).eps",
+        "PairwiseDistance(1,3).norm",
+        "MaxPool3D(2).ksize",
+        "AvgPool3D(2).ksize",
+        "AdaptiveAvgPool2D(2).output_size",
+        "AdaptiveMaxPool2D(2,True).return_indices",
+        "AdaptiveMaxPool3D(2,True).return_indices",
+        "Fold(1,2,3,4,5).output_size",
+        "Fold(1,2,3,4,5).kernel_size",
+        "Fold(1,2,3,4,5).dilation",
+        "Fold(1,2,3,4,5).padding",
+        "Fold(1,2,3,4,5).stride",
+    ],
+)
+def test_a_setting_under_its_other_name(setting):
+    constructor, name = setting.split(".")
+    mine, theirs = (evaluate(library, f"nn.{constructor}") for library in (ours, real))
+    assert getattr(mine, name) == getattr(theirs, name)
+    setattr(mine, name, 0)
+    assert getattr(mine, name) == 0 and name not in vars(mine)
 
 
 def test_the_global_initializer_yields_only_to_a_param_attr():

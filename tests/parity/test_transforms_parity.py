@@ -63,6 +63,7 @@ CALLS = {
         "resize(img, 20, 'box')", "resize(img, 20, 'hamming')",
         "crop(img, -2, 40, 9, 20)",
     ],
+    ("array",): ["adjust_brightness(img.astype('float32'), 1.2)"],
     ("array", "tensor"): ["resize(img, (20, 23), 'area')", "resize(img, (50, 70), 'area')"],
     ("tensor",): ["erase(img, 1, 2, 3, 4, 0.5)", "pad(img, 1, 0.5)"],
 }  # fmt: skip

@@ -1,6 +1,8 @@
 """The functions that the layers of `nn` apply."""
 
-from ..._support import not_offered as _not_offered
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from ..._support import loading as _loading
 from . import flash_attention as flash_attention
 from .activation import (
     celu,
@@ -72,37 +74,6 @@ from .conv import (
     unfold,
 )
 from .interpolation import interpolate, upsample
-from .loss import (
-    adaptive_log_softmax_with_loss,
-    binary_cross_entropy,
-    binary_cross_entropy_with_logits,
-    cosine_embedding_loss,
-    cross_entropy,
-    ctc_loss,
-    dice_loss,
-    gaussian_nll_loss,
-    hinge_embedding_loss,
-    hsigmoid_loss,
-    kl_div,
-    l1_loss,
-    log_loss,
-    margin_ranking_loss,
-    mse_loss,
-    multi_label_margin_loss,
-    multi_label_soft_margin_loss,
-    multi_margin_loss,
-    nll_loss,
-    npair_loss,
-    poisson_nll_loss,
-    rnnt_loss,
-    sigmoid_focal_loss,
-    smooth_l1_loss,
-    soft_margin_loss,
-    softmax_with_cross_entropy,
-    square_error_cost,
-    triplet_margin_loss,
-    triplet_margin_with_distance_loss,
-)
 from .norm import (
     batch_norm,
     group_norm,
@@ -274,4 +245,40 @@ __all__ = [
     "upsample",
     "zeropad2d",
 ]
-__getattr__ = _not_offered.missing_name_hook(__name__)
+
+if _TYPE_CHECKING:
+    from .loss import (
+        adaptive_log_softmax_with_loss,
+        binary_cross_entropy,
+        binary_cross_entropy_with_logits,
+        cosine_embedding_loss,
+        cross_entropy,
+        ctc_loss,
+        dice_loss,
+        gaussian_nll_loss,
+        hinge_embedding_loss,
+        hsigmoid_loss,
+        kl_div,
+        l1_loss,
+        log_loss,
+        margin_ranking_loss,
+        mse_loss,
+        multi_label_margin_loss,
+        multi_label_soft_margin_loss,
+        multi_margin_loss,
+        nll_loss,
+        npair_loss,
+        poisson_nll_loss,
+        rnnt_loss,
+        sigmoid_focal_loss,
+        smooth_l1_loss,
+        soft_margin_loss,
+        softmax_with_cross_entropy,
+        square_error_cost,
+        triplet_margin_loss,
+        triplet_margin_with_distance_loss,
+    )
+
+__getattr__, __dir__ = _loading.on_first_use(
+    globals(), modules=["loss"], names={name: "loss" for name in __all__ if name not in globals()}
+)

@@ -49,6 +49,7 @@ def ctc_loss(
     """Connectionist temporal classification, of softmax(log_probs) as [time, batch, classes].
 
     A mean first divides each loss by its label's length. `norm_by_times` concerns only gradients.
+    As in Paddle, a label that is too long for its input costs 0.
     """
     (x,) = operands(log_probs)
     if x.ndim != 3 or not 0 <= blank < x.shape[2]:
@@ -66,6 +67,10 @@ def ctc_loss(
         arriving = logsumexp(stack([totals, _delayed(totals, 1), skipping]), 0)
         totals = where(durations > time, arriving + logs.take_along_axis(states, 1), totals)
     losses = -logaddexp(totals, _delayed(totals, 1)).take_along_axis(2 * lengths, 1)
+    is_repeat = labels == _delayed(labels, 1, -1)
+    is_used = arange(labels.shape[1], device=x.place) < lengths
+    shortest = lengths + (is_repeat & is_used).sum(1, keepdim=True)
+    losses = where(shortest > durations, 0.0, losses)
     if zero_infinity:
         losses = where(losses.isinf(), 0.0, losses)
     if reduction == "mean":

@@ -5,9 +5,11 @@ from collections.abc import Callable
 from functools import partial
 
 from ... import arange, finfo, matmul
-from ..._core import Tensor, log_softmax, relu, sigmoid, softmax, softplus, where
+from ..._core import Tensor, float64, log_softmax, relu, sigmoid, softmax, softplus, where
+from ..._support.dtypes import HALVES, INTEGERS, widened
 from ..._support.operation import operation
 from ..._support.parsing import as_axis, checked
+from ._arguments import check_float
 from ._losses import checked_classes, class_losses, class_weights, operands, reduced, weighted
 from ._structured_losses import adaptive_log_softmax_with_loss, ctc_loss, hsigmoid_loss, rnnt_loss
 from .common import label_smooth, one_hot, pairwise_distance
@@ -47,13 +49,23 @@ __all__ = [
 # Losses of each element.
 
 
+def _error_losses(
+    input: Tensor, label: Tensor, cost: Callable[[Tensor], Tensor], reduction: str
+) -> Tensor:
+    """Unlike the other losses, these promote as a subtraction does, and take integers."""
+    errors = widened(checked(input, "input")) - widened(checked(label, "label"))
+    if reduction == "mean":
+        check_float("input", errors)
+    is_narrow = input.dtype in HALVES and label.dtype in (input.dtype, *INTEGERS)
+    return reduced(cost(errors), reduction, input if is_narrow else errors)
+
+
 @operation
 def l1_loss(
     input: Tensor, label: Tensor, reduction: str = "mean", name: str | None = None
 ) -> Tensor:
     """|input - label|."""
-    x, y = operands(input, label)
-    return reduced((x - y).abs(), reduction, input)
+    return _error_losses(input, label, Tensor.abs, reduction)
 
 
 @operation
@@ -61,8 +73,7 @@ def mse_loss(
     input: Tensor, label: Tensor, reduction: str = "mean", name: str | None = None
 ) -> Tensor:
     """(input - label) ** 2."""
-    x, y = operands(input, label)
-    return reduced((x - y).square(), reduction, input)
+    return _error_losses(input, label, Tensor.square, reduction)
 
 
 @operation
@@ -158,6 +169,8 @@ def kl_div(
     name: str | None = None,
 ) -> Tensor:
     """label * (log(label) - input). The reduction "batchmean" divides the sum by the batch."""
+    if checked(label, "label").dtype == float64:
+        input = checked(input, "input").astype(float64)
     x, y = operands(input, label)
     losses = y.exp() * (y - x) if log_target else where(y <= 0, 0.0, y * (y.log() - x))
     if reduction == "batchmean":
@@ -272,14 +285,16 @@ def cross_entropy(
     """Of softmax(input) along `axis`, with classes or, if `soft_label`, with distributions.
 
     Unreduced, the result has an `axis` of size 1, unless it is of plain classes that lack one.
+    As in Paddle, an unweighted mean counts the ignored labels too if `ignore_index` is negative.
     """
     (x,) = operands(input)
     axis, classes = as_axis(axis, x.ndim), x.shape[axis]
     logs = log_softmax(x, axis) if use_softmax else x.clip(min=finfo(x.dtype).tiny).log()
+    counts_all = weight is None and ignore_index < 0
     if not soft_label and not label_smoothing:
         losses, shares = class_losses(logs, label, axis, ignore_index, weight)
         losses = losses if label.ndim == x.ndim else losses.squeeze(axis)
-        return reduced(losses, reduction, input, shares)
+        return reduced(losses, reduction, input, None if counts_all else shares)
 
     logs, counts = logs.moveaxis(axis, -1), None
     if checked(label, "label").shape == x.shape:
@@ -296,7 +311,8 @@ def cross_entropy(
     if weight is not None:
         mixed = weighted(targets, class_weights(weight, classes)).sum(-1, keepdim=True)
         counts = weighted(mixed, counts)
-    return reduced(weighted(losses, counts).moveaxis(-1, axis), reduction, input, counts)
+    losses = weighted(losses, counts).moveaxis(-1, axis)
+    return reduced(losses, reduction, input, None if counts_all else counts)
 
 
 @operation

@@ -1,13 +1,14 @@
 """The layers, in the modules where Paddle keeps them."""
 
-from ..._support import not_offered as _not_offered
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from ..._support import loading as _loading
 from . import (
     activation,
     common,
     container,
     conv,
     layers,
-    loss,
     norm,
     pooling,
     rnn,
@@ -30,4 +31,8 @@ __all__ = [
     "transformer",
     "vision",
 ]
-__getattr__ = _not_offered.missing_name_hook(__name__)
+
+if _TYPE_CHECKING:
+    from . import loss
+
+__getattr__, __dir__ = _loading.on_first_use(globals(), modules=["loss"], names={})

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _Self = TypeVar("_Self", bound="Layer")
 _Kinds: TypeAlias = type | Sequence[type] | None
+_HELPER = SimpleNamespace(get_default_dtype=get_default_dtype)
 
 
 class IncompatibleKeys(NamedTuple):
@@ -40,6 +41,9 @@ def _member(model: Registry, target: str, table: str, kind: str) -> Any:
 
 class LaterMethods(Registry):
     """A part of Layer. Models name members `type`, `modules` or `half`, so each of these yields."""
+
+    # PaddleNLP's layers ask this for the default dtype.
+    _helper = YieldingMethod("_helper", property(lambda _: _HELPER))
 
     def add_module(self, name: str, module: "Layer | None") -> None:
         """The same as `add_sublayer`."""
@@ -170,7 +174,3 @@ def _or_batch_norm(excluded: _Kinds) -> _Kinds:
 for _name, _method in list(vars(LaterMethods).items()):
     if callable(_method) and not _name.startswith("_"):
         setattr(LaterMethods, _name, YieldingMethod(_name, _method))
-
-# Layers in toolkits ask Paddle's private helper for the default dtype.
-_helper = SimpleNamespace(get_default_dtype=get_default_dtype)
-LaterMethods._helper = YieldingMethod("_helper", staticmethod(_helper))  # type: ignore[attr-defined, arg-type]

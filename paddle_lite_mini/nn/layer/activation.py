@@ -6,7 +6,7 @@ from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..initializer import Constant
 from ._applying import Applying
-from .layers import Layer
+from .layers import Layer, another_name_for
 
 
 class _Activation(Layer):
@@ -207,6 +207,8 @@ class LogSoftmax(_AxisActivation):
 class GLU(_AxisActivation):
     """Applies `functional.glu`."""
 
+    dim = another_name_for("_axis")
+
     @aliased
     def forward(self, x: Tensor) -> Tensor:
         return F.glu(x, self._axis)
@@ -239,13 +241,16 @@ class Softmax2D(_Activation):
     """The softmax over the channels of [batch, channels, height, width], or of one image."""
 
     def forward(self, x: Tensor) -> Tensor:
+        if x.ndim not in (3, 4):
+            raise ValueError(f"Softmax2D: the shape {x.shape} must have 3 or 4 axes")
         return F.softmax(x, -3)
 
 
 class CELU(Applying, function=F.celu): ...
 
 
-class Hardshrink(Applying, function=F.hardshrink): ...
+class Hardshrink(Applying, function=F.hardshrink):
+    lambd = another_name_for("threshold")
 
 
 class Maxout(Applying, function=F.maxout, settings="groups axis name"): ...
@@ -254,7 +259,8 @@ class Maxout(Applying, function=F.maxout, settings="groups axis name"): ...
 class RReLU(Applying, function=F.rrelu): ...
 
 
-class Softshrink(Applying, function=F.softshrink): ...
+class Softshrink(Applying, function=F.softshrink):
+    lambd = another_name_for("threshold")
 
 
 class Softsign(Applying, function=F.softsign): ...

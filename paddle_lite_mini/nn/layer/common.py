@@ -1,6 +1,5 @@
-"""Linear and embedding layers, dropout, padding, resizing and reshaping."""
+"""Linear and embedding layers, dropout, resizing and reshaping."""
 
-from numbers import Integral
 from typing import Any, ClassVar
 
 from ..._core import Tensor, get_default_dtype, unflatten
@@ -10,7 +9,10 @@ from ...base.param_attr import AttrLike
 from .. import functional as F
 from ..functional._arguments import Sizes
 from ._applying import Applying
-from .layers import Layer
+from .layers import Layer, another_name_for
+
+# Paddle keeps these here, and saved pickles name them here.
+from .padding import Pad1D as Pad1D, Pad2D as Pad2D, Pad3D as Pad3D, ZeroPad2D as ZeroPad2D
 
 
 class Identity(Layer):
@@ -75,6 +77,8 @@ class Bilinear(Layer):
 class Embedding(Layer):
     """Looks up rows of a table. The row at `padding_idx` reads as zeros."""
 
+    padding_idx = another_name_for("_padding_idx")
+
     def __init__(
         self,
         num_embeddings: int,
@@ -113,14 +117,6 @@ class Embedding(Layer):
             raise ValueError(f"Embedding: _weight has shape {_weight.shape}, not {self._size}")
         if _freeze:
             self.weight.trainable = False
-
-    @property
-    def padding_idx(self) -> int | None:
-        return self._padding_idx
-
-    @padding_idx.setter
-    def padding_idx(self, index: int | None) -> None:
-        self._padding_idx = index
 
     @aliased
     def forward(self, x: Tensor) -> Tensor:
@@ -176,117 +172,6 @@ class Dropout2D(Layer):
 
     def forward(self, input: Tensor) -> Tensor:
         return F.dropout2d(input, self.p, self.training, self.data_format)
-
-
-class _Pad(Layer):
-    _repr_attributes = ("padding", "_mode", "value", "_data_format")
-    _default_format: str
-
-    def __init__(
-        self,
-        padding: Any,
-        mode: str = "constant",
-        value: float = 0.0,
-        data_format: str | None = None,
-        name: str | None = None,
-    ) -> None:
-        super().__init__()
-        sides = 2 * len(self._default_format[2:])
-        self.padding = [padding] * sides if isinstance(padding, Integral) else padding
-        self._mode, self.value, self._name = mode, value, name
-        self._data_format = data_format or self._default_format
-
-    @aliased
-    def forward(self, x: Tensor) -> Tensor:
-        return F.pad(x, self.padding, self._mode, self.value, self._data_format)
-
-
-class Pad1D(_Pad):
-    """Applies `functional.pad`, with one size or [left, right]."""
-
-    _default_format = "NCL"
-
-
-class Pad2D(_Pad):
-    """Applies `functional.pad`, with one size or [left, right, top, bottom]."""
-
-    _default_format = "NCHW"
-
-
-class Pad3D(_Pad):
-    """Applies `functional.pad`, with one size or [left, right, top, bottom, front, back]."""
-
-    _default_format = "NCDHW"
-
-
-class _PadInMode(_Pad):
-    _fixed_mode = "constant"
-
-    def __init__(
-        self, padding: Any, data_format: str | None = None, name: str | None = None
-    ) -> None:
-        super().__init__(padding, self._fixed_mode, 0.0, data_format, name)
-
-
-class _ConstantPad(_Pad):
-    def __init__(
-        self, padding: Any, value: float, data_format: str | None = None, name: str | None = None
-    ) -> None:
-        super().__init__(padding, "constant", value, data_format, name)
-
-
-class ZeroPad1D(_PadInMode, Pad1D): ...
-
-
-class ZeroPad2D(_PadInMode, Pad2D): ...
-
-
-class ZeroPad3D(_PadInMode, Pad3D): ...
-
-
-class ConstantPad1D(_ConstantPad, Pad1D): ...
-
-
-class ConstantPad2D(_ConstantPad, Pad2D): ...
-
-
-class ConstantPad3D(_ConstantPad, Pad3D): ...
-
-
-class ReflectionPad1D(_PadInMode, Pad1D):
-    _fixed_mode = "reflect"
-
-
-class ReflectionPad2D(_PadInMode, Pad2D):
-    _fixed_mode = "reflect"
-
-
-class ReflectionPad3D(_PadInMode, Pad3D):
-    _fixed_mode = "reflect"
-
-
-class ReplicationPad1D(_PadInMode, Pad1D):
-    _fixed_mode = "replicate"
-
-
-class ReplicationPad2D(_PadInMode, Pad2D):
-    _fixed_mode = "replicate"
-
-
-class ReplicationPad3D(_PadInMode, Pad3D):
-    _fixed_mode = "replicate"
-
-
-class CircularPad1D(_PadInMode, Pad1D):
-    _fixed_mode = "circular"
-
-
-class CircularPad2D(_PadInMode, Pad2D):
-    _fixed_mode = "circular"
-
-
-class CircularPad3D(_PadInMode, Pad3D):
-    _fixed_mode = "circular"
 
 
 class Upsample(Layer):
@@ -389,6 +274,7 @@ class CosineSimilarity(Layer):
     """Applies `functional.cosine_similarity`."""
 
     _repr_attributes = ("_axis", "_eps")
+    dim = another_name_for("_axis")
 
     @aliased
     def __init__(self, axis: int = 1, eps: float = 1e-08) -> None:
@@ -410,10 +296,17 @@ class Dropout3D(Applying, function=F.dropout3d): ...
 
 class Fold(
     Applying, function=F.fold, settings="output_sizes kernel_sizes dilations paddings strides name"
-): ...
+):
+    output_size = another_name_for("output_sizes")
+    kernel_size = another_name_for("kernel_sizes")
+    dilation = another_name_for("dilations")
+    padding = another_name_for("paddings")
+    stride = another_name_for("strides")
 
 
-class PairwiseDistance(Applying, function=F.pairwise_distance): ...
+class PairwiseDistance(Applying, function=F.pairwise_distance):
+    eps = another_name_for("epsilon")
+    norm = another_name_for("p")
 
 
 class Unflatten(Applying, function=unflatten, settings="axis shape name"):

@@ -5,6 +5,7 @@ import re
 import warnings
 from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar, TypeVar
 
 from ..._core import Tensor, _as_dtype, _as_place, _assign, _rebind
@@ -31,6 +32,11 @@ def _is_dtype(value: object) -> bool:
 
 def _is_inexact(tensor: Tensor) -> bool:
     return tensor.is_floating_point() or tensor.is_complex()
+
+
+def another_name_for(attribute: str) -> Any:
+    """A property for a setting that Paddle's layer has under two names."""
+    return property(attrgetter(attribute), lambda layer, value: setattr(layer, attribute, value))
 
 
 class Layer(LaterMethods):

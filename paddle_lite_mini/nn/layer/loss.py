@@ -70,6 +70,9 @@ class RNNTLoss(Applying, function=F.rnnt_loss): ...
 class SmoothL1Loss(Applying, function=F.smooth_l1_loss): ...
 
 
+HuberLoss = SmoothL1Loss
+
+
 class SoftMarginLoss(Applying, function=F.soft_margin_loss): ...
 
 

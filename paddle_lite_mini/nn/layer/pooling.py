@@ -7,11 +7,12 @@ from ..._support.operation import aliased
 from .. import functional as F
 from ..functional._arguments import Padding, Sizes
 from ._applying import Applying
-from .layers import Layer
+from .layers import Layer, another_name_for
 
 
 class _Pool(Layer):
     _repr_attributes = ("kernel_size", "stride", "padding")
+    kernel_size = another_name_for("ksize")
 
     def __init__(
         self,
@@ -24,15 +25,6 @@ class _Pool(Layer):
         super().__init__()
         self.ksize, self.stride, self.padding = kernel_size, stride, padding
         self.ceil_mode, self.name = ceil_mode, name
-
-    @property
-    def kernel_size(self) -> Sizes:
-        """Paddle's one-dimensional layers have this name for `ksize`."""
-        return self.ksize
-
-    @kernel_size.setter
-    def kernel_size(self, size: Sizes) -> None:
-        self.ksize = size
 
 
 class MaxPool1D(_Pool):
@@ -138,6 +130,7 @@ class AdaptiveAvgPool2D(Layer):
     """Applies `functional.adaptive_avg_pool2d`."""
 
     _repr_attributes = ("_output_size",)
+    output_size = another_name_for("_output_size")
 
     def __init__(
         self, output_size: Any, data_format: str = "NCHW", name: str | None = None
@@ -152,6 +145,7 @@ class AdaptiveAvgPool2D(Layer):
 
 class _AdaptiveMaxPool(Layer):
     _repr_attributes = ("_output_size", "_return_mask")
+    return_indices = another_name_for("_return_mask")
 
     @aliased
     def __init__(
@@ -181,14 +175,16 @@ class MaxPool3D(
     Applying,
     function=F.max_pool3d,
     settings="kernel_size stride padding return_mask ceil_mode data_format name",
-): ...
+):
+    ksize = another_name_for("kernel_size")
 
 
 class AvgPool3D(
     Applying,
     function=F.avg_pool3d,
     settings="kernel_size stride padding ceil_mode exclusive divisor_override data_format name",
-): ...
+):
+    ksize = another_name_for("kernel_size")
 
 
 class AdaptiveAvgPool3D(
@@ -198,7 +194,8 @@ class AdaptiveAvgPool3D(
 
 class AdaptiveMaxPool3D(
     Applying, function=F.adaptive_max_pool3d, settings="output_size return_mask name"
-): ...
+):
+    return_indices = another_name_for("return_mask")
 
 
 class LPPool1D(

@@ -7,12 +7,18 @@ import numpy as np
 
 from ... import _core
 from ..._core import Tensor, where
-from ._images import Image, chosen, is_pillow, on_batch
+from ._images import Image, is_pillow, on_batch
+
+
+def _has_channels_first(data_format: str) -> bool:
+    if data_format.upper() not in ("CHW", "HWC"):
+        raise ValueError(f"data_format must be 'CHW' or 'HWC', not {data_format!r}")
+    return data_format.upper() == "CHW"
 
 
 def to_tensor(pic: Image, data_format: str = "CHW") -> Tensor:
     """An array or one of Pillow's images as "CHW" or "HWC". uint8 becomes float32 from 0 to 1."""
-    is_first = chosen("data_format", data_format, ("CHW", "HWC")) == "CHW"
+    is_first = _has_channels_first(data_format)
     if isinstance(pic, Tensor):
         return pic if is_first else pic.moveaxis(-3, -1)
     pixels = np.atleast_3d(
@@ -28,7 +34,7 @@ def normalize(
     img: Image, mean: Any, std: Any, data_format: str = "CHW", to_rgb: bool = False
 ) -> Image:
     """(img - mean) / std by channel. Pillow's become arrays, and `to_rgb` reverses an array's."""
-    shape = [-1, 1, 1] if chosen("data_format", data_format, ("CHW", "HWC")) == "CHW" else [-1]
+    shape = [-1, 1, 1] if _has_channels_first(data_format) else [-1]
     if isinstance(img, Tensor):
         dtype = img.dtype if img.is_floating_point() else _core.float32
         centre, spread = (_core.to_tensor(v, dtype, img.place).reshape(shape) for v in (mean, std))
@@ -57,7 +63,7 @@ def to_grayscale(img: Image, num_output_channels: int = 1) -> Image:
 
 
 def _enhanced(img: Image, factor: float, enhancer: str, dullest: Callable[[Tensor], Any]) -> Image:
-    """Moves away from the `dullest` form by `factor`. White is 1 in floats, and else 255."""
+    """Moves away from the `dullest` form by `factor`. White is 255, but 1 in a tensor of floats."""
     if factor < 0:
         raise ValueError(f"a factor cannot be negative, but is {factor}")
     if is_pillow(img):
@@ -65,17 +71,19 @@ def _enhanced(img: Image, factor: float, enhancer: str, dullest: Callable[[Tenso
 
         return getattr(ImageEnhance, enhancer)(img).enhance(factor)
     has_floats = img.is_floating_point() if isinstance(img, Tensor) else img.dtype.kind == "f"
+    white = 1 if has_floats and isinstance(img, Tensor) else 255
 
     def blend(x: Tensor) -> Tensor:
-        blended: Tensor = x * factor + dullest(x) * (1 - factor)
-        return blended.clip(0, 1) if has_floats else blended.clip(0, 255).floor()
+        blended: Tensor = (x * factor + dullest(x) * (1 - factor)).clip(0, white)
+        return blended if has_floats else blended.floor()
 
     return on_batch(img, blend)
 
 
 def adjust_brightness(img: Image, brightness_factor: float) -> Image:
-    """A factor of 0 gives black."""
-    return _enhanced(img, brightness_factor, "Brightness", lambda x: 0)
+    """A factor of 0 gives black. As in Paddle, any array becomes uint8."""
+    result = _enhanced(img, brightness_factor, "Brightness", lambda x: 0)
+    return result.astype("uint8", copy=False) if isinstance(result, np.ndarray) else result
 
 
 def adjust_contrast(img: Image, contrast_factor: float) -> Image:

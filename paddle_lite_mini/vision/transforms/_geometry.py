@@ -48,10 +48,9 @@ def resize(img: Image, size: int | Sequence[int], interpolation: str = "bilinear
         target = pair([target[0] * side // min(sizes) for side in sizes])
     if is_pillow(img):
         return img.resize(target[::-1], _resampling(interpolation, "box", "lanczos", "hamming"))
-    more = ("area",) if isinstance(img, Tensor) else ("area", "lanczos")
-    if chosen("interpolation", interpolation, _FILTERS + more) in _FILTERS or isinstance(
-        img, Tensor
-    ):
+    is_tensor = isinstance(img, Tensor)
+    chosen("interpolation", interpolation, (*_FILTERS, "area", *([] if is_tensor else ["lanczos"])))
+    if is_tensor or interpolation in _FILTERS:
         return on_batch(img, lambda x: F.interpolate(x, target, mode=interpolation))
     down, across = (
         _opencv_weights(*each, interpolation) for each in zip(sizes, target, strict=True)
@@ -95,14 +94,10 @@ def vflip(img: Image) -> Image:
 
 def _pillow_fill(img: Image, fill: Any) -> Any:
     """Pillow would take one number for red alone."""
+    if np.ndim(fill):
+        return tuple(fill)
     bands = len(img.getbands())
-    return (
-        tuple(fill)
-        if np.ndim(fill)
-        else fill
-        if bands == 1 or isinstance(fill, str)
-        else (fill,) * bands
-    )
+    return fill if bands == 1 or isinstance(fill, str) else (fill,) * bands
 
 
 def pad(
@@ -129,9 +124,8 @@ def pad(
         for size, ends in ((height, (top, bottom)), (width, (left, right)))
     )
     if isinstance(img, Tensor):
-        padded = img[..., to_tensor(rows, place=img.place), :][
-            ..., to_tensor(columns, place=img.place)
-        ]
+        down, across = (to_tensor(each, place=img.place) for each in (rows, columns))
+        padded = img.index_select(down, -2).index_select(across, -1)
     else:
         padded = img[rows][:, columns]
     if mode == "constant":
@@ -245,11 +239,7 @@ def affine(
     height, width = size = size_of(img)
     x, y = (width / 2, height / 2) if center is None else center
     across, down = np.tan(np.radians([*np.ravel(shear), 0][:2]))
-    shearing = np.array([[1, 0, 0], [-down, 1, 0], [0, 0, 1]]) @ [
-        [1, -across, 0],
-        [0, 1, 0],
-        [0, 0, 1],
-    ]
+    shearing = np.array([[1, -across, 0], [-down, 1 + across * down, 0], [0, 0, 1]])
     about_centre = _turn(angle) @ shearing @ np.diag([scale, scale, 1])
     forwards = _shift(*translate) @ _shift(x, y) @ about_centre @ _shift(-x, -y)
     return _warped(img, np.linalg.inv(forwards), size, interpolation, fill)

@@ -41,6 +41,10 @@ class BaseTransform:
 
     def __init__(self, keys: Keys = None) -> None:
         self.keys = keys
+        BaseTransform.__post_init__(self)
+
+    def __post_init__(self) -> None:
+        self.keys = ("image",) if self.keys is None else self.keys
 
     def _get_params(self, inputs: tuple[Any, ...]) -> Any:
         return None
@@ -57,10 +61,16 @@ class BaseTransform:
     def __call__(self, inputs: Any) -> Any:
         inputs = inputs if isinstance(inputs, tuple) else (inputs,)
         self.params, outputs = self._get_params(inputs), list(inputs)
-        for position, key in enumerate((self.keys or ["image"])[: len(inputs)]):
+        for position, key in enumerate((self.keys or ())[: len(inputs)]):
             if apply := getattr(self, f"_apply_{key}", None):
                 outputs[position] = apply(inputs[position])
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
+
+
+def _happens(chance: float) -> bool:
+    if not 0 <= chance <= 1:
+        raise ValueError(f"prob must be from 0 to 1, not {chance}")
+    return random.random() < chance
 
 
 def _drawn(limits: Any, centre: float = 0, lowest: float = -math.inf) -> float:
@@ -116,9 +126,12 @@ class Normalize(BaseTransform):
     to_rgb: bool = False
     keys: Keys = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.mean, self.std = (v if np.ndim(v) else [v] * 3 for v in (self.mean, self.std))
+
     def _apply_image(self, img: Image) -> Image:
-        mean, std = (each if np.ndim(each) else [each] * 3 for each in (self.mean, self.std))
-        return F.normalize(img, mean, std, self.data_format, self.to_rgb)
+        return F.normalize(img, self.mean, self.std, self.data_format, self.to_rgb)
 
 
 @dataclass(eq=False)
@@ -176,7 +189,7 @@ class RandomHorizontalFlip(BaseTransform):
     keys: Keys = None
 
     def _apply_image(self, img: Image) -> Image:
-        return F.hflip(img) if random.random() < self.prob else img
+        return F.hflip(img) if _happens(self.prob) else img
 
 
 @dataclass(eq=False)
@@ -187,7 +200,7 @@ class RandomVerticalFlip(BaseTransform):
     keys: Keys = None
 
     def _apply_image(self, img: Image) -> Image:
-        return F.vflip(img) if random.random() < self.prob else img
+        return F.vflip(img) if _happens(self.prob) else img
 
 
 @dataclass(eq=False)
@@ -249,7 +262,7 @@ class RandomErasing(BaseTransform):
     keys: Keys = None
 
     def _apply_image(self, img: Image) -> Image:
-        if random.random() >= self.prob:
+        if not _happens(self.prob):
             return img
         patch = _patch(img, self.scale, [1 / each for each in reversed(self.ratio)])
         if patch is None:
@@ -317,7 +330,7 @@ class RandomPerspective(BaseTransform):
     keys: Keys = None
 
     def _apply_image(self, img: Image) -> Image:
-        if random.random() >= self.prob:
+        if not _happens(self.prob):
             return img
         sides = np.array(size_of(img)[::-1])
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
