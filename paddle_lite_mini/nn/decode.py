@@ -155,6 +155,8 @@ def dynamic_decode(
     Returns the outputs, the last states and, if asked for, the lengths. With `impute_finished`, a
     finished sample's states stay as they were, unless the decoder `tracks_own_finished`.
     """
+    if not hasattr(decoder, "initialize"):
+        raise TypeError(f"dynamic_decode: expected a Decoder, not {type(decoder).__name__}")
     inputs, states, finished = decoder.initialize(inits)
     lengths = zeros_like(finished, "int64")
     history: list[Any] = []

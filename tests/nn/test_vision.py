@@ -74,7 +74,7 @@ def test_pretrained_weights_are_loaded_and_a_new_head_is_used(tmp_path, monkeypa
     model = paddle.vision.shufflenet_v2_x0_25(pretrained=True).eval()
     assert_close(model(x), trained(x), rtol=0, atol=0)
     model._fc = paddle.nn.Linear(512, 3)
-    assert pickle.loads(pickle.dumps(model))(x).shape == [1, 3]
+    assert pickle.loads(pickle.dumps(model))(inputs=x).shape == [1, 3]
     with pytest.raises(ValueError, match="publishes no weights"):
         models.mobilenet_v1(True, 0.25)
 

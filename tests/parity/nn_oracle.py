@@ -1,6 +1,7 @@
 """Runs one expression, or one layer with the same weights, on both libraries."""
 
 import itertools
+import pickle
 
 import numpy as np
 import paddle as real
@@ -45,6 +46,7 @@ BOOLS = (False, True)
 def assert_same_layer(constructor, call, same_repr=True):
     with ours.utils.unique_name.guard(), real.utils.unique_name.guard():
         mine, theirs = evaluate(ours, constructor), evaluate(real, constructor)
+    mine = pickle.loads(pickle.dumps(mine))
     assert not same_repr or repr(mine).replace("paddle.float32", "float32") == repr(theirs)
     assert mine.full_name() == theirs.full_name()
     assert describe_state(mine) == describe_state(theirs)

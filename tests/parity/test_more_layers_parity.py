@@ -88,6 +88,9 @@ CALLS = {
             ("eye_(y := x(2, 3))", "ones_(y := x(2))", "zeros_(y := x(2))",
                 "constant_(y := x(2), 3)", "dirac_(y := x(2, 3, 3))"),
         ),
+        "(nn.initializer.Orthogonal(2)(y := x(3, 2, 2)), y.flatten(1) @ y.flatten(1).T)[1]",
+        *spellings("t(1.0 * nn.initializer.calculate_gain({}))",
+            ("'tanh'", "'relu'", "'selu'", "'conv2d'", "'leaky_relu'", "'leaky_relu', 0.2")),
         "(nn.init.orthogonal_(y := x(3, 5), 2), y @ y.T)[1]",
         "(nn.init.orthogonal_(y := x(5, 3)), y.T @ y)[1]",
     ],
@@ -104,7 +107,8 @@ ON_INPUTS = {
     "m(x(2, 4, 8))": (
         "ZeroPad1D(1) ConstantPad1D([1,2],3.0) ReflectionPad1D(2) ReplicationPad1D(2) "
         "CircularPad1D([2,1],'NLC') LPPool1D(2,3) Fold([3,5],2) Unflatten(2,[2,-1]) SimpleRNN(8,3) "
-        "SimpleRNN(8,3,2,'bidirect',activation='relu') SpectralNorm([2,4,8],1,2)"
+        "SimpleRNN(8,3,2,'bidirect',activation='relu') SpectralNorm([2,4,8],1,2) "
+        "BiRNN(nn.GRUCell(8,3),nn.GRUCell(8,3))"
     ),
     "m(x(2, 4, 6, 8))": (
         "CELU(0.5) Hardshrink() Softshrink(0.2) Softsign() Tanhshrink() ThresholdedReLU(0.3,1.0) "
@@ -115,7 +119,8 @@ ON_INPUTS = {
     "m(x(2, 4, 3, 5, 6))": (
         "Pad3D(1,'reflect') ZeroPad3D(1) ConstantPad3D(1,2.0) ReflectionPad3D(1) CircularPad3D(1) "
         "ReplicationPad3D(1) MaxPool3D(2) AvgPool3D(3,2,1) AdaptiveAvgPool3D(2) Dropout3D(0.0) "
-        "AdaptiveMaxPool3D(2,True) FractionalMaxPool3D(2,None,0.5) InstanceNorm3D(4)"
+        "AdaptiveMaxPool3D(2,True) FractionalMaxPool3D(2,None,0.5) InstanceNorm3D(4) "
+        "BatchNorm3D(4)"
     ),
     "m(x(2, 4), x(2, 4))": "Bilinear(4,4,3) PairwiseDistance(1.0) SimpleRNNCell(4,4)",
     "m(*F.max_pool1d(x(2, 3, 8), 2, return_mask=True))": "MaxUnPool1D(2)",
@@ -188,6 +193,16 @@ DTYPES = "[str(p.dtype) for p in m.{}.parameters()]"
         "m.load_state_dict(m.state_dict()).missing_keys, m.zero_grad(), m.clear_gradients()",
         "[p.stop_gradient for p in m.requires_grad_(False).parameters()]",
         "nn.utils.vector_to_parameters(x(6), m[0].parameters()), m[0].weight.tolist()",
+        "m.set_sublayer('1.0', nn.ReLU()), m.register_module('a', nn.PReLU()), list(m.state_dict())",
+        "m.create_tensor().dtype.name, m.create_variable(dtype='int32').dtype.name",
+        "[name for name, _ in m.named_children()], len(list(m.children())), len(m.buffers())",
+        "[name for name, _ in (*m.named_sublayers(), *m.named_parameters('top'))]",
+        "m.add_sublayer('a', nn.LayerDict({'b': nn.PReLU()})) is m.a, list(m.state_dict())",
+        "list(nn.ParameterList(m[0].parameters()).state_dict())",
+        "list(nn.SyncBatchNorm.convert_sync_batchnorm(nn.BatchNorm2D(2)).state_dict())",
+        "m.register_forward_pre_hook(lambda *_: x(2, 2)).remove(), m.apply(id) is m",
+        "(m.register_forward_post_hook(lambda _, inputs, y: inputs[0].shape[0]), m(x(3, 2)))[1]",
+        "(m.register_state_dict_hook(lambda state: {'n': len(state)}), m.state_dict())[1]",
         "m._helper.get_default_dtype()",
         "list(nn.ParameterDict({'b': m[0].bias, 'a': m[0].weight}).state_dict())",
     ],

@@ -112,3 +112,20 @@ def test_decode_jpeg_gives_pillows_pixels(tmp_path):
     assert ops.decode_jpeg(data, "gray").shape == [1, 37, 50]
     with pytest.raises(ValueError, match="does not hold a whole JPEG file"):
         ops.decode_jpeg(data[:700])
+
+
+def test_a_transform_of_ones_own_gets_its_keys_and_params():
+    def result(library):
+        class Shift(library.vision.transforms.BaseTransform):
+            def _get_params(self, inputs):
+                return len(inputs)
+
+            def _apply_image(self, img):
+                return img + self.params
+
+            def _apply_boxes(self, boxes):
+                return boxes - self.params
+
+        return Shift()(10), Shift().keys, Shift(("boxes", "label", "image"))((10, 20, 30, 40))
+
+    assert result(ours) == result(real)

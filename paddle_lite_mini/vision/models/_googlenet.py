@@ -66,7 +66,7 @@ class GoogLeNet(Classifier):
         # Only the first has an activation in the network that Paddle's weights are for.
         return self._run([f"_drop_o{side}", f"_out{side}"], relu(x) if side == 1 else x)
 
-    def forward(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    def _outputs(self, x: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         names = self._feature_names
         first, second = (names.index(name) + 1 for name in ("_ince4a", "_ince4d"))
         early = self._run(names[:first], x)

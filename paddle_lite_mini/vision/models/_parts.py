@@ -4,6 +4,8 @@ from typing import Any
 
 from ... import nn
 from ..._core import Tensor
+from ..._support.operation import aliased
+from ..._support.parsing import checked
 
 
 def chain(kind: type[nn.Sequential] = nn.Sequential, /, **layers: nn.Layer | None) -> nn.Sequential:
@@ -48,8 +50,13 @@ class Classifier(nn.Layer):
     def _scores(self, x: Tensor) -> Tensor:
         return self._run(self._head_names, x.flatten(1)) if self._head_names else x
 
-    def forward(self, x: Tensor) -> Any:
+    def _outputs(self, x: Tensor) -> Any:
         return self._scores(self._run(self._feature_names, x))
+
+    @aliased
+    def forward(self, x: Any = None, *, inputs: Any = None) -> Any:
+        """Paddle's models call the images `x`, `input` or `inputs`."""
+        return self._outputs(checked(inputs if x is None else x))
 
 
 class Residual(nn.Sequential):

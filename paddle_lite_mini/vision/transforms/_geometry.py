@@ -119,22 +119,22 @@ def pad(
         if mode == "constant":
             return ImageOps.expand(img, (left, top, right, bottom), _pillow_fill(img, fill))
         return on_array(img, lambda pixels: pad(pixels, padding, fill, mode))
-    rows, columns = (
-        np.pad(np.arange(size), ends, "edge" if mode == "constant" else mode)
-        for size, ends in ((height, (top, bottom)), (width, (left, right)))
-    )
+    ends = (top, bottom), (left, right)
+    source: Any = "edge" if mode == "constant" else mode
     if isinstance(img, Tensor):
-        down, across = (to_tensor(each, place=img.place) for each in (rows, columns))
-        padded = img.index_select(down, -2).index_select(across, -1)
-    else:
-        padded = img[rows][:, columns]
-    if mode == "constant":
-        padded[...] = (
-            to_tensor(fill, img.dtype, img.place).reshape([-1, 1, 1])
-            if isinstance(img, Tensor)
-            else fill
+        down, across = (
+            to_tensor(np.pad(np.arange(size), each, source), place=img.place)
+            for size, each in zip((height, width), ends, strict=True)
         )
-        padded[region(img, slice(top, top + height), slice(left, left + width))] = img
+        padded = img.index_select(down, -2).index_select(across, -1)
+        fill = to_tensor(fill, img.dtype, img.place).reshape([-1, 1, 1])
+    else:
+        padded = np.pad(img, [*ends, (0, 0)][: img.ndim], source)
+    if mode == "constant":
+        for outside in slice(top), slice(top + height, None):
+            padded[region(img, outside, slice(None))] = fill
+        for outside in slice(left), slice(left + width, None):
+            padded[region(img, slice(None), outside)] = fill
     return padded
 
 

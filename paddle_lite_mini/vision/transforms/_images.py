@@ -61,7 +61,7 @@ def on_batch(img: Image, function: Callable[[Tensor], Tensor]) -> Image:
             limits = iinfo(img.dtype)
             result = result.round().clip(limits.min, limits.max)
         return result.astype(img.dtype)
-    wide = to_tensor(np.atleast_3d(img).astype(np.result_type(img, "float32")), place="cpu")
+    wide = to_tensor(np.atleast_3d(img), np.result_type(img, "float32"), "cpu")
     pixels = function(wide.transpose([2, 0, 1])[None])[0].transpose([1, 2, 0]).numpy()
     if img.dtype.kind in "iu":
         pixels = pixels.round().clip(np.iinfo(img.dtype).min, np.iinfo(img.dtype).max)

@@ -55,6 +55,9 @@ class BaseTransform:
     def _apply_boxes(self, boxes: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} does not define _apply_boxes")
 
+    def _apply_coords(self, coords: Any) -> Any:
+        raise NotImplementedError(f"{type(self).__name__} does not define _apply_coords")
+
     def _apply_mask(self, mask: Any) -> Any:
         raise NotImplementedError(f"{type(self).__name__} does not define _apply_mask")
 
