@@ -105,6 +105,8 @@ def test_matrix_nms_lowers_a_score_by_its_overlap():
     )
 
 
-def test_a_chance_over_one_is_refused():
+def test_bad_settings_are_refused():
+    with pytest.raises(NotImplementedError, match="Resize does not define _apply_img"):
+        T.Resize(4, keys=["img"])
     with pytest.raises(ValueError, match="prob must be from 0 to 1, not 50"):
         T.RandomHorizontalFlip(50)(PIXELS)

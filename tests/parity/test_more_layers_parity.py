@@ -193,7 +193,7 @@ DTYPES = "[str(p.dtype) for p in m.{}.parameters()]"
         "m.load_state_dict(m.state_dict()).missing_keys, m.zero_grad(), m.clear_gradients()",
         "[p.stop_gradient for p in m.requires_grad_(False).parameters()]",
         "nn.utils.vector_to_parameters(x(6), m[0].parameters()), m[0].weight.tolist()",
-        "m.set_sublayer('1.0', nn.ReLU()), m.register_module('a', nn.PReLU()), list(m.state_dict())",
+        "m.set_sublayer('1.0', nn.ReLU()), m.register_module('a', nn.PReLU()), [*m.state_dict()]",
         "m.create_tensor().dtype.name, m.create_variable(dtype='int32').dtype.name",
         "[name for name, _ in m.named_children()], len(list(m.children())), len(m.buffers())",
         "[name for name, _ in (*m.named_sublayers(), *m.named_parameters('top'))]",

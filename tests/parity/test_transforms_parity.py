@@ -126,6 +126,6 @@ def test_a_transform_of_ones_own_gets_its_keys_and_params():
             def _apply_boxes(self, boxes):
                 return boxes - self.params
 
-        return Shift()(10), Shift().keys, Shift(("boxes", "label", "image"))((10, 20, 30, 40))
+        return Shift()(10), Shift().keys, Shift(("boxes", "image"))((10, 20, 30, 40))
 
     assert result(ours) == result(real)

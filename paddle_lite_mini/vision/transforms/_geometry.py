@@ -126,7 +126,7 @@ def pad(
             to_tensor(np.pad(np.arange(size), each, source), place=img.place)
             for size, each in zip((height, width), ends, strict=True)
         )
-        padded = img.index_select(down, -2).index_select(across, -1)
+        padded: Image = img.index_select(down, -2).index_select(across, -1)
         fill = to_tensor(fill, img.dtype, img.place).reshape([-1, 1, 1])
     else:
         padded = np.pad(img, [*ends, (0, 0)][: img.ndim], source)

@@ -35,7 +35,7 @@ class Compose:
 class BaseTransform:
     """A subclass writes `_apply_image`, and may write `_apply_boxes`, `_apply_mask` and so on.
 
-    `keys` names the members of a tuple of inputs; one with another key passes unchanged.
+    `keys` names the members of a tuple of inputs; any beyond them pass unchanged.
     What `_get_params` returns for the inputs is in `self.params` for those methods.
     """
 
@@ -45,6 +45,9 @@ class BaseTransform:
 
     def __post_init__(self) -> None:
         self.keys = ("image",) if self.keys is None else self.keys
+        for key in self.keys:
+            if not hasattr(self, f"_apply_{key}"):
+                raise NotImplementedError(f"{type(self).__name__} does not define _apply_{key}")
 
     def _get_params(self, inputs: tuple[Any, ...]) -> Any:
         return None
@@ -65,8 +68,7 @@ class BaseTransform:
         inputs = inputs if isinstance(inputs, tuple) else (inputs,)
         self.params, outputs = self._get_params(inputs), list(inputs)
         for position, key in enumerate((self.keys or ())[: len(inputs)]):
-            if apply := getattr(self, f"_apply_{key}", None):
-                outputs[position] = apply(inputs[position])
+            outputs[position] = getattr(self, f"_apply_{key}")(inputs[position])
         return outputs[0] if len(outputs) == 1 else tuple(outputs)
 
 
