@@ -10,7 +10,7 @@
 #include "python/parse/op_names.h"
 
 // The public numbers are fixed. Should ours ever differ, the casts below must become tables.
-_Static_assert((int)DTYPE_COMPLEX128 == PLM_COMPLEX128 && (int)PLACE_OPENCL == PLM_OPENCL,
+_Static_assert((int)DTYPE_COMPLEX128 == PLM_COMPLEX128 && (int)PLACE_METAL == PLM_METAL,
                "dtypes and places are numbered as in paddle_lite_mini.h");
 
 static const Work eagerly;

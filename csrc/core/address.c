@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const place_kind_names[PLACE_KIND_COUNT] = {"cpu", "gpu", "opencl"};
+const char *const place_kind_names[PLACE_KIND_COUNT] = {"cpu", "gpu", "opencl", "metal"};
 
 // In either case.
 static bool spells(const char *text, size_t length, const char *word) {

@@ -3,7 +3,7 @@
 
 #include "core/device.h"
 
-typedef enum { PLACE_CPU, PLACE_GPU, PLACE_OPENCL, PLACE_KIND_COUNT } PlaceKind;
+typedef enum { PLACE_CPU, PLACE_GPU, PLACE_OPENCL, PLACE_METAL, PLACE_KIND_COUNT } PlaceKind;
 
 typedef struct {
     PlaceKind kind;

@@ -14,11 +14,11 @@ typedef struct {
 } Group;
 
 static struct {
-    bool searched;
+    bool searched, searched_metal;
     PackageFolder package_folder;
     int count, gpu_count;
-    Group cuda, opencl;
-    Gpu devices[2 * MAX_DEVICES];
+    Group cuda, opencl, metal;
+    Gpu devices[3 * MAX_DEVICES];
 } registry;
 
 void set_package_folders(PackageFolder package_folder) { registry.package_folder = package_folder; }
@@ -47,9 +47,11 @@ static void add_group(Group *group, const Runtime *runtime) {
     for (Hardware *found = group->found; found < group->found + count; found++) {
         if (found->lacks_compiler) continue;
         if (group != &registry.cuda && cuda_serves(found)) found->is_gpu = false; // counted already
-        gpu_initialize(&group->first[group->count], runtime, found,
-                       found->is_gpu ? "gpu" : "opencl",
-                       found->is_gpu ? registry.gpu_count++ : group->count);
+        PlaceKind kind = group == &registry.metal ? PLACE_METAL
+                         : found->is_gpu          ? PLACE_GPU
+                                                  : PLACE_OPENCL;
+        gpu_initialize(&group->first[group->count], runtime, found, place_kind_names[kind],
+                       kind == PLACE_GPU ? registry.gpu_count++ : group->count);
         group->count++;
     }
     registry.count += group->count;
@@ -67,7 +69,7 @@ static Status search(void) {
 static Status find_gpu(int64_t index, Device **device) {
     TRY(search());
     for (Gpu *gpu = registry.devices; gpu < registry.devices + registry.count; gpu++) {
-        if (!gpu->hardware.is_gpu || gpu->device.index != index) continue;
+        if (device_address(&gpu->device).kind != PLACE_GPU || gpu->device.index != index) continue;
         *device = &gpu->device;
         return OK;
     }
@@ -97,9 +99,27 @@ static Status find_opencl_device(int64_t index, Device **device) {
     return OK;
 }
 
+static Status find_metal_device(int64_t index, Device **device) {
+    Group *metal = &registry.metal;
+    if (!registry.searched_metal) {
+        TRY(gpu_check_process());
+        registry.searched_metal = true;
+        add_group(metal, &metal_runtime);
+    }
+    if (!metal->count)
+        return fail(VALUE_ERROR, "no Metal device was found (%s); it needs macOS 11 or later",
+                    metal->problem);
+    if (index < 0 || index >= metal->count)
+        return fail(VALUE_ERROR, "there is no metal:%" PRId64 "; the last device is metal:%d",
+                    index, metal->count - 1);
+    *device = &metal->first[index].device;
+    return OK;
+}
+
 Status find_device(Address address, Device **device) {
     if (address.kind == PLACE_GPU) return find_gpu(address.index, device);
     if (address.kind == PLACE_OPENCL) return find_opencl_device(address.index, device);
+    if (address.kind == PLACE_METAL) return find_metal_device(address.index, device);
     *device = &host_device;
     return OK;
 }

@@ -3,6 +3,7 @@
 // "gpu:N" counts real GPUs, each once: those that CUDA can compile for, then the rest of OpenCL's.
 // "opencl:N" counts every OpenCL device, CPU drivers included; where that device is also a "gpu:N",
 // the two names mean one device, which goes by the latter.
+// "metal:N" has never run on a Mac, so Metal is not loaded or listed until it is named.
 #pragma once
 
 #include "core/address.h"

@@ -97,4 +97,4 @@ typedef struct {
     Status (*synchronize)(void *session); // waits
 } Runtime;
 
-extern const Runtime cuda_runtime, opencl_runtime;
+extern const Runtime cuda_runtime, metal_runtime, opencl_runtime;

@@ -54,7 +54,7 @@ typedef enum {
     PLM_COMPLEX128,
 } PlmDType;
 
-typedef enum { PLM_CPU, PLM_GPU, PLM_OPENCL } PlmDeviceKind;
+typedef enum { PLM_CPU, PLM_GPU, PLM_OPENCL, PLM_METAL } PlmDeviceKind;
 
 // {PLM_GPU, 1} is "gpu:1". A zeroed one is the CPU.
 typedef struct {

@@ -2,7 +2,9 @@
 
 import ctypes
 import os
+import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import paddle_lite_mini as paddle
 
 MARKERS = {
     "limited": "needs --apple-limits",
+    "mock_metal": "needs --mock-metal",
     "long": "compiles many kernels; needs --long",
     "memory_access": "is part of the sample that runs under oclgrind",
 }
@@ -21,15 +24,27 @@ def pytest_addoption(parser):
     parser.addoption("--device", default="opencl:0", help="the device to test")
     parser.addoption("--long", action="store_true", help="also run each op as its own kernel")
     parser.addoption("--apple-limits", action="store_true", help="make OpenCL act like Apple's")
+    parser.addoption("--mock-metal", action="store_true", help="test metal:0 on a mock of Metal")
     parser.addoption("--exact-buffers", action="store_true", help="for a memory checker")
+
+
+def use_mock_metal(folder):
+    sources = Path(__file__).with_name("metal")
+    library = os.environ["PADDLE_LITE_MINI_METAL"] = f"{folder}/mock_metal.so"
+    os.environ["MOCK_METAL_COMPILER"] = shlex.join([sys.executable, "-IS", f"{sources}/compile.py"])
+    command = ["cc", "-shared", "-fPIC", "-Wl,-Bsymbolic", *sources.glob("*.c"), "-o", library]
+    subprocess.run(command, check=True)
 
 
 def pytest_configure(config):
     for name, meaning in MARKERS.items():
         config.addinivalue_line("markers", f"{name}: {meaning}")
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    if config.getoption("--mock-metal"):
+        config.option.device = "metal:0"
+        use_mock_metal(folder.name)
     if config.getoption("--apple-limits"):
-        folder = tempfile.TemporaryDirectory()
-        config.add_cleanup(folder.cleanup)
         library = os.environ["PADDLE_LITE_MINI_OPENCL"] = f"{folder.name}/limited_opencl.so"
         os.environ["PADDLE_LITE_MINI_CUDA"] = os.devnull  # or it would take the name gpu:0
         source = Path(__file__).with_name("limited_opencl.c")
@@ -38,7 +53,8 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(config, items):
-    for marker, option in ("limited", "--apple-limits"), ("long", "--long"):
+    options = {"limited": "--apple-limits", "mock_metal": "--mock-metal", "long": "--long"}
+    for marker, option in options.items():
         if not config.getoption(option):
             unwanted = [item for item in items if item.get_closest_marker(marker)]
             config.hook.pytest_deselected(items=unwanted)

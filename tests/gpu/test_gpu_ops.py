@@ -24,7 +24,7 @@ from reference_cast import all_patterns, midpoints
 import paddle_lite_mini as paddle
 from paddle_lite_mini import _core
 
-MOST_TENSORS = 40  # that one kernel reads and writes
+MOST_TENSORS = defaultdict(lambda: 40, Metal=29)  # that one kernel reads and writes
 
 
 def hard_call(op, dtype):
@@ -43,12 +43,12 @@ def key_of(array):
     return array.dtype, array.shape, array.tobytes()
 
 
-def in_packs(calls):
+def in_packs(calls, most_tensors):
     """Groups of calls that fit one kernel, each with its distinct operands."""
     pack, operands = [], {}
     for call in calls:
         own = {key_of(array): array for array in call.arrays}
-        if len(pack) + 1 + len(operands | own) > MOST_TENSORS:
+        if len(pack) + 1 + len(operands | own) > most_tensors:
             yield pack, operands
             pack, operands = [], {}
         pack.append(call)
@@ -66,7 +66,7 @@ def run_together(pack, operands, device):
 
 
 @pytest.mark.parametrize("dtype", ARITHMETIC_DTYPES)
-def test_every_op(device, computes_in, dtype):
+def test_every_op(device, info, computes_in, dtype):
     supported, failures = defaultdict(list), []
     for op in OPS:
         if dtype in op_cases.dtypes_of(op):
@@ -75,7 +75,7 @@ def test_every_op(device, computes_in, dtype):
         if not (call.op in ("real", "conj") and dtype == "float64"):
             with pytest.raises(TypeError, match="cannot compute in"):
                 call.run(device)
-    for pack, operands in in_packs(supported[True]):
+    for pack, operands in in_packs(supported[True], MOST_TENSORS[info.runtime]):
         for call, result in zip(pack, run_together(pack, operands, device), strict=True):
             try:
                 call.check(result.numpy(), call.run("cpu"))

@@ -9,7 +9,7 @@ typedef struct {
     Address address;
 } Place;
 
-// CPUPlace, CUDAPlace, and their base class Place, which also serves for OpenCL.
+// CPUPlace, CUDAPlace, and their base class Place, which also serves for OpenCL and Metal.
 static PyTypeObject *types[PLACE_KIND_COUNT];
 
 bool is_place(PyObject *object) { return PyObject_TypeCheck(object, types[PLACE_OPENCL]); }
@@ -28,7 +28,8 @@ Status place_address(PyObject *object, Address *address) {
     const char *text = PyUnicode_AsUTF8AndSize(object, &length);
     if (!text) return ALREADY_RAISED;
     if (address_from_name(text, (size_t)length, address)) return OK;
-    return fail(VALUE_ERROR, "'%s' is not a device; use 'cpu', 'gpu', 'gpu:N' or 'opencl:N'", text);
+    return fail(VALUE_ERROR,
+                "'%s' is not a device; use 'cpu', 'gpu', 'gpu:N', 'opencl:N' or 'metal:N'", text);
 }
 
 static PyObject *create_place(PyTypeObject *type, Address address) {
@@ -126,6 +127,7 @@ static Status add_type(PyObject *module, PlaceKind kind, const char *name, newfu
 Status add_places(PyObject *module) {
     TRY(add_type(module, PLACE_OPENCL, "paddle_lite_mini.Place", new_place,
                  "Place(device)\n--\n\nThe name of a device, such as 'cpu' or 'opencl:0'."));
+    types[PLACE_METAL] = types[PLACE_OPENCL];
     TRY(add_type(module, PLACE_CPU, "paddle_lite_mini.CPUPlace", new_cpu_place,
                  "CPUPlace()\n--\n\nThe CPU."));
     return add_type(module, PLACE_GPU, "paddle_lite_mini.CUDAPlace", new_cuda_place,

@@ -12,7 +12,13 @@ enum { DLPACK_MAJOR = 1, DLPACK_MINOR = 1 };
 #define DLPACK_LEGACY_CAPSULE "dltensor"
 #define DLPACK_USED_LEGACY_CAPSULE "used_dltensor"
 
-enum { DLPACK_CPU = 1, DLPACK_CUDA_HOST = 3, DLPACK_OPENCL = 4, DLPACK_ROCM_HOST = 11 };
+enum {
+    DLPACK_CPU = 1,
+    DLPACK_CUDA_HOST = 3,
+    DLPACK_OPENCL = 4,
+    DLPACK_METAL = 8,
+    DLPACK_ROCM_HOST = 11
+};
 enum { DLPACK_READ_ONLY = 1 << 0, DLPACK_IS_COPIED = 1 << 1 };
 
 typedef enum {

@@ -1,6 +1,7 @@
 // Lending a tensor's memory through a DLPack capsule.
 #include "python/functions/lists.h"
 
+#include "core/address.h"
 #include "core/copy.h"
 #include "python/cpython/errors.h"
 #include "python/parse/arguments.h"
@@ -73,7 +74,8 @@ static Status parse_first_of_pair(PyObject *object, const char *name, int64_t *f
 }
 
 static int64_t device_type(const View *view) {
-    return view_is_on_host(view) ? DLPACK_CPU : DLPACK_OPENCL;
+    if (view_is_on_host(view)) return DLPACK_CPU;
+    return device_address(view_device(view)).kind == PLACE_METAL ? DLPACK_METAL : DLPACK_OPENCL;
 }
 
 static Status refuse_device(const View *view) {

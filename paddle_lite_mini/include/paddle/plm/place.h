@@ -1,4 +1,4 @@
-// Where a tensor lies. An OpenCL device that is no GPU is the custom device "opencl".
+// Where a tensor lies. "opencl:N" and "metal:N" are custom devices of those types.
 #pragma once
 
 #include "deprecation.h"
@@ -27,6 +27,9 @@ class Place {
     Place() = default;
     explicit Place(AllocationType type, int id = 0)
         : device(static_cast<int8_t>(id)), type_(type) {}
+    Place(AllocationType type, int id, const std::string &device_type) : Place(type, id) {
+        is_metal_ = device_type == "metal";
+    }
     Place(paddle::PlaceType type) : type_(static_cast<AllocationType>(type)) {
         paddle::plm::note(paddle::plm::PLACE_TYPE);
     }
@@ -37,7 +40,9 @@ class Place {
 
     AllocationType GetType() const { return type_; }
     int8_t GetDeviceId() const { return device; }
-    std::string GetDeviceType() const { return type_ == AllocationType::CUSTOM ? "opencl" : ""; }
+    std::string GetDeviceType() const {
+        return type_ != AllocationType::CUSTOM ? "" : is_metal_ ? "metal" : "opencl";
+    }
 
     [[gnu::cold]] std::string DebugString() const {
         std::string number = ":" + std::to_string(device) + ")";
@@ -46,13 +51,13 @@ class Place {
         case AllocationType::GPU: return "Place(gpu" + number;
         case AllocationType::GPUPINNED: return "Place(gpu_pinned)";
         case AllocationType::XPU: return "Place(xpu" + number;
-        case AllocationType::CUSTOM: return "Place(opencl" + number;
+        case AllocationType::CUSTOM: return "Place(" + GetDeviceType() + number;
         default: return "Place(undefined" + number;
         }
     }
 
     friend bool operator==(const Place &a, const Place &b) {
-        return a.type_ == b.type_ && a.device == b.device;
+        return a.type_ == b.type_ && a.is_metal_ == b.is_metal_ && a.device == b.device;
     }
     friend bool operator==(const Place &a, paddle::PlaceType b) {
         return a.type_ == Place(b).type_;
@@ -63,7 +68,8 @@ class Place {
     friend bool operator!=(paddle::PlaceType a, const Place &b) { return !(a == b); }
     // Else the deprecated conversion would order places, and all GPUs would be one key of a map.
     friend bool operator<(const Place &a, const Place &b) {
-        return a.type_ != b.type_ ? a.type_ < b.type_ : a.device < b.device;
+        if (a.type_ != b.type_) return a.type_ < b.type_;
+        return a.is_metal_ != b.is_metal_ ? b.is_metal_ : a.device < b.device;
     }
     friend std::ostream &operator<<(std::ostream &stream, const Place &place) {
         return stream << place.DebugString();
@@ -73,6 +79,7 @@ class Place {
 
   private:
     AllocationType type_ = AllocationType::UNDEFINED;
+    bool is_metal_ = false;
 };
 
 struct CPUPlace : Place {
@@ -120,7 +127,8 @@ inline Place place_or(const Place &place, const Place &fallback) {
 inline PlmPlace to_c(const Place &place) {
     switch (place.GetType()) {
     case AllocationType::GPU: return {PLM_GPU, place.device};
-    case AllocationType::CUSTOM: return {PLM_OPENCL, place.device};
+    case AllocationType::CUSTOM:
+        return {place.GetDeviceType() == "metal" ? PLM_METAL : PLM_OPENCL, place.device};
     case AllocationType::XPU: fail(PLM_NOT_IMPLEMENTED_ERROR, {place, " is not offered"});
     default: return {PLM_CPU, 0};
     }
@@ -128,6 +136,7 @@ inline PlmPlace to_c(const Place &place) {
 
 inline Place from_c(PlmPlace place) {
     if (place.kind == PLM_CPU) return CPUPlace();
+    if (place.kind == PLM_METAL) return Place(AllocationType::CUSTOM, place.index, "metal");
     return Place(place.kind == PLM_GPU ? AllocationType::GPU : AllocationType::CUSTOM, place.index);
 }
 

@@ -1,0 +1,128 @@
+#include "gpu/drivers/metal_source.h"
+
+#include "gpu/drivers/metal_api.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Metal has no expm1, log1p or erfc. The op bodies have the first two, and erf.
+const char metal_dialect[] =
+    "#include <metal_stdlib>\n"
+    "#pragma METAL fp contract(off)\n"
+    "#define BODY static inline\n"
+    "#define KERNEL kernel\n"
+    "#define IN_GROUPS_OF(threads) [[max_total_threads_per_threadgroup(threads)]]\n"
+    "#define GLOBAL device\n"
+    "#define LOCAL threadgroup\n"
+    "#define PRIVATE thread\n"
+    "#define SHARED threadgroup\n"
+    "#define BARRIER() metal::threadgroup_barrier(metal::mem_flags::mem_threadgroup)\n"
+    "#define WORK_ITEM ((unsigned long)group_id_ * group_size_ + local_id_)\n"
+    "#define GROUP_ID group_id_\n"
+    "#define LOCAL_ID local_id_\n"
+    "#define HIGH_PRODUCT metal::mulhi\n"
+    "#define LIBM_Float32(name) libm::name\n"
+    "typedef uint2 Bytes8;\n"
+    "typedef uint4 Bytes16;\n"
+    "BODY float widen_half(unsigned short bits) { return (float)as_type<half>(bits); }\n"
+    "BODY unsigned short narrow_to_half(float x) { return as_type<unsigned short>((half)x); }\n"
+    "BODY float expm1_Float32(float x);\n"
+    "BODY float log1p_Float32(float x);\n"
+    "BODY float erf_Float32(float x);\n"
+    "namespace libm {\n"
+    "using namespace metal;\n"
+    "BODY float expm1(float x) { return expm1_Float32(x); }\n"
+    "BODY float log1p(float x) { return log1p_Float32(x); }\n"
+    "BODY float erfc(float x) {\n"
+    "    if (!(x > 0.5f)) return 1 - erf_Float32(x);\n"
+    "    if (x > 11) return 0;\n"
+    "    float fraction = x, square = x * x;\n" // Laplace's, from a depth at which it has settled
+    "    for (int k = 200; k > 0; k--) fraction = x + 0.5f * k / fraction;\n"
+    "    return exp(-square) * ((1 - fma(x, x, -square)) * 0.564189584f / fraction);\n"
+    "}\n"
+    "}\n";
+
+typedef struct {
+    const char *text; // `type name`
+    int length, name_start;
+} Parameter;
+
+typedef struct {
+    const char *start, *body; // of the head's first line, and past its brace
+    const char *opening;      // past its parenthesis
+    int count;
+    Parameter parameters[MAX_ARGUMENTS];
+} Head;
+
+static Parameter read_parameter(const char *text) {
+    int length = (int)strcspn(text, ",)"), name_start = length;
+    while (isalnum((unsigned char)text[name_start - 1]) || text[name_start - 1] == '_')
+        name_start--;
+    return (Parameter){text, length, name_start};
+}
+
+static bool read_head(const char *source, Head *head) {
+    static const char opening[] = "KERNEL void " KERNEL_NAME "(";
+    const char *next = strstr(source, opening);
+    if (!next) return false;
+    head->start = next;
+    while (head->start > source && head->start[-1] != '\n') head->start--;
+    head->opening = next += strlen(opening);
+    for (head->count = 0; head->count < MAX_ARGUMENTS; next++) {
+        next += (head->parameters[head->count++] = read_parameter(next)).length;
+        if (*next != ',') break;
+    }
+    head->body = *next == ')' ? strchr(next, '{') : NULL;
+    return head->body++;
+}
+
+static void print_head(FILE *text, const Head *head, const bool is_buffer[]) {
+    const Parameter *parameters = head->parameters;
+    (void)fputs("struct Numbers_ {\n", text);
+    for (int i = 0; i < head->count; i++)
+        if (!is_buffer[i])
+            (void)fprintf(text, "alignas(%d) %.*s;\n", NUMBER_ALIGNMENT, parameters[i].length,
+                          parameters[i].text);
+    (void)fprintf(text, "};\n%.*sconstant Numbers_ &numbers_ [[buffer(%d)]],\n",
+                  (int)(head->opening - head->start), head->start, NUMBERS_SLOT);
+    for (int i = 0, slot = FIRST_BUFFER_SLOT; i < head->count; i++)
+        if (is_buffer[i])
+            (void)fprintf(text, "%.*s [[buffer(%d)]],\n", parameters[i].length, parameters[i].text,
+                          slot++);
+    (void)fputs("uint group_id_ [[threadgroup_position_in_grid]],\n"
+                "uint group_size_ [[threads_per_threadgroup]],\n"
+                "uint local_id_ [[thread_position_in_threadgroup]]) {\n",
+                text);
+    for (const Parameter *each = parameters; each < parameters + head->count; each++)
+        if (!is_buffer[each - parameters])
+            (void)fprintf(text, "%.*s = numbers_.%.*s;\n", each->length, each->text,
+                          each->length - each->name_start, each->text + each->name_start);
+}
+
+Status metal_rewrite_head(const char *source, char **rewritten, bool is_buffer[MAX_ARGUMENTS]) {
+    Head head;
+    if (!read_head(source, &head)) return fail(RUNTIME_ERROR, "a kernel has no parameter list");
+    int slots = FIRST_BUFFER_SLOT;
+    for (int i = 0; i < head.count; i++) {
+        is_buffer[i] = memchr(head.parameters[i].text, '*', (size_t)head.parameters[i].length);
+        slots += is_buffer[i];
+    }
+    if (slots > METAL_BUFFER_SLOTS)
+        return fail(VALUE_ERROR,
+                    "a Metal kernel reads and writes at most %d tensors, or one fewer if it checks "
+                    "an index or a divisor; fuse the function in smaller parts",
+                    METAL_BUFFER_SLOTS - FIRST_BUFFER_SLOT);
+
+    size_t length;
+    FILE *text = open_memstream(rewritten, &length);
+    if (!text) return fail(MEMORY_ERROR, "cannot allocate a kernel's source");
+    (void)fwrite(source, 1, (size_t)(head.start - source), text);
+    print_head(text, &head, is_buffer);
+    (void)fputs(head.body, text);
+    bool failed = ferror(text);
+    if (fclose(text) == 0 && !failed) return OK;
+    free(*rewritten);
+    return fail(MEMORY_ERROR, "cannot allocate a kernel's source");
+}
