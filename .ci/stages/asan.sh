@@ -20,5 +20,5 @@ if [[ ${THOROUGH:-} ]]; then
     for isa in baseline avx2; do PADDLE_LITE_MINI_ISA=$isa check -m 'kernels and not huge'; done
 else
     check tests/*/test_{errors,exchange,gather,indexing,odd_arguments,to_tensor}.py \
-        tests/kernels/test_{convolution,gemm,sequence_kernels,windows}.py
+        tests/kernels/test_{convolution,gemm,sequence_kernels,windows}.py tests/graph/test_{engine,packed_kernels}.py
 fi

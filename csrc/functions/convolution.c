@@ -153,7 +153,7 @@ Status pack_convolution(const View *weight, int64_t groups, View *packed) {
     if (rank < 3 || rank > 4 || groups < 1 || weight->shape.sizes[0] % groups != 0 ||
         terms_per_output(weight, NULL, false) > LONGEST_FLOAT32_SUM)
         return OK;
-    TRY(dense_as(&dense, weight, weight->dtype));
+    TRY(view_contiguous(&dense, weight, view_device(weight), weight->dtype));
     TRY(add_unit_axes(&dense));
     ConvolutionOptions options = {.groups = groups};
     for (int axis = 0; axis < SPATIAL_AXES; axis++)

@@ -24,7 +24,7 @@ struct Runner {
     Runner *next; // for whoever keeps the idle ones
 };
 
-Status runner_create(const Engine *engine, Runner **runner);
+Status runner_create(const Engine *engine, Runner **result);
 void runner_destroy(Runner *runner);
 
 // Is called holding the interpreter's lock, and lets go of it until the last step is done.

@@ -80,7 +80,10 @@ static Status align_step(StepCall *call) {
     int rank = call->inputs[1].shape.rank, axis;
     if (y->shape.rank == 0 || y->shape.rank >= rank) return give_first_input(call);
     TRY(normalize_axis(call->options->axis, rank, &axis));
-    while (axis + y->shape.rank > rank && size_from_end(&y->shape, 1) == 1) y->shape.rank--;
+    for (int last = y->shape.rank - 1; last > 0 && axis + last >= rank; last--) {
+        if (y->shape.sizes[last] != 1) break;
+        view_remove_axis(y, last);
+    }
     while (axis + y->shape.rank < rank) TRY(view_insert_axis(y, y->shape.rank, 1));
     return give_first_input(call);
 }

@@ -86,14 +86,14 @@ typedef struct {
 
 static void release_tensors(Tensors *tensors) {
     for (int i = 0; i < tensors->count; i++) view_release(&tensors->views[i]);
-    free(tensors->views);
+    PyMem_Free(tensors->views);
 }
 
 static Status parse_inputs(PyObject *inputs, const Engine *engine, Tensors *tensors) {
     if (!PyTuple_Check(inputs) || PyTuple_GET_SIZE(inputs) != engine->input_count)
         return fail(VALUE_ERROR, "the graph takes a tuple of %d inputs", engine->input_count);
     tensors->views =
-        calloc((size_t)engine->input_count + (size_t)engine->output_count + 1, sizeof(View));
+        PyMem_Calloc((size_t)engine->input_count + (size_t)engine->output_count + 1, sizeof(View));
     if (!tensors->views) return raise_no_memory();
     tensors->count = engine->input_count + engine->output_count;
     for (int i = 0; i < engine->input_count; i++)
@@ -131,8 +131,8 @@ static Status run_engine(Call *call) {
     HeldEngine *held;
     int64_t threads;
     TRY(parse_engine(call->args[0], &held));
-    TRY(parse_inputs(call->args[1], &held->engine, &tensors));
     TRY(parse_integer(call->args[2], "threads", &threads));
+    TRY(parse_inputs(call->args[1], &held->engine, &tensors));
     TRY(parse_times(call->args[3], &held->engine, &times));
     Run run = {tensors.views, tensors.views + held->engine.input_count,
                (int)smaller(larger(threads, 0), INT32_MAX), check_for_signals,
