@@ -50,7 +50,7 @@ typedef struct {
 } Parameter;
 
 typedef struct {
-    const char *start, *body; // of the head's first line, and past its brace
+    const char *start, *body; // the body starts past the brace
     const char *opening;      // past its parenthesis
     int count;
     Parameter parameters[MAX_ARGUMENTS];
@@ -63,12 +63,18 @@ static Parameter read_parameter(const char *text) {
     return (Parameter){text, length, name_start};
 }
 
+// The head includes an IN_GROUPS_OF that stands just before it.
+static const char *start_of_head(const char *source, const char *kernel) {
+    static const char macro[] = "\nIN_GROUPS_OF(";
+    const char *found = strstr(source, macro);
+    return found && found < kernel ? found + 1 : kernel;
+}
+
 static bool read_head(const char *source, Head *head) {
     static const char opening[] = "KERNEL void " KERNEL_NAME "(";
     const char *next = strstr(source, opening);
     if (!next) return false;
-    head->start = next;
-    while (head->start > source && head->start[-1] != '\n') head->start--;
+    head->start = start_of_head(source, next);
     head->opening = next += strlen(opening);
     for (head->count = 0; head->count < MAX_ARGUMENTS; next++) {
         next += (head->parameters[head->count++] = read_parameter(next)).length;

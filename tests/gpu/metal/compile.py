@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 import zlib
 
@@ -14,10 +15,16 @@ FLAGS = [
         "-Werror=vla",
         "-Werror=c99-extensions",
     ),
-    *("-Werror=undefined-internal", "-Werror=return-type"),
+    *("-Werror=undefined-internal", "-Werror=return-type", "-ferror-limit=0"),
     *(["-mf16c", "-mfma"] if os.uname().machine == "x86_64" else []),
 ]
 END_OF_BODIES = "#undef NAME\n"
+
+# Unlike Metal, C++ cannot copy a struct between address spaces. A kernel with no other error is
+# built again without them.
+STRUCT_COPY = re.compile("no matching constructor for initialization|no viable overloaded '='")
+NO_ADDRESS_SPACES = "#undef device\n#define device\n#undef threadgroup\n#define threadgroup\n"
+
 POSITIONS = {
     "threadgroup_position_in_grid": "group",
     "threads_per_threadgroup": "size",
@@ -76,31 +83,32 @@ def check_pointers(text):
 
 
 def clang(text, output, *options):
-    """Other processes may want the same output, so it appears whole."""
+    """Gives the errors, if any. Other processes may want the same output, so it appears whole."""
     draft = f"{output}.{os.getpid()}"
-    with open(draft + ".cc", "w") as file:
-        file.write(text)
-    if os.spawnvp(os.P_WAIT, "clang", ["clang", *FLAGS, *options, draft + ".cc", "-o", draft]):
-        sys.exit(1)
+    command = ["clang", *FLAGS, *options, "-", "-o", draft]
+    result = subprocess.run(command, input=text, stderr=subprocess.PIPE, text=True)
+    if result.returncode:
+        return result.stderr
     os.rename(draft, output)
+    return None
 
 
-def main(source, library):
+def build(source, library):
     with open(source) as file:
         prelude, text = file.read().split(END_OF_BODIES)
     prelude += END_OF_BODIES
     header = f"{os.path.dirname(library)}/{zlib.crc32(prelude.encode())}.pch"
-    if not os.path.exists(header):
-        clang(prelude, header, "-xc++-header")
+    if not os.path.exists(header) and (errors := clang(prelude, header, "-xc++-header")):
+        return errors
     check_pointers(text)
     text += export(text)
     text = re.sub(r"\bSHARED\b", '__attribute__((section("shared"))) static SHARED', text)
-    if "Complex" in text:  # unlike Metal, C++ cannot copy a struct out of an address space
-        text = "#undef device\n#define device\n" + text
-    clang(
-        text, library, "-include-pch", header, "-shared", "-nostdlib", "-Wl,--no-as-needed", "-lm"
-    )
+    options = "-xc++", "-include-pch", header, "-shared", "-nostdlib", "-Wl,--no-as-needed", "-lm"
+    errors = clang(text, library, *options)
+    if errors and all(map(STRUCT_COPY.match, re.findall(r"error: (.*)", errors))):
+        return clang(NO_ADDRESS_SPACES + text, library, *options)
+    return errors
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    sys.exit(build(*sys.argv[1:]))
