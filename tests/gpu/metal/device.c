@@ -7,7 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MEMORY_BYTES = 1 << 30, LARGEST_BUFFER = 1 << 28, SHARED_BYTES = 32 << 10 };
+#define MEMORY_BYTES (8L << 30)
+#define LARGEST_BUFFER (4L << 30)
+
+enum { SHARED_BYTES = 32 << 10 };
 enum { STORAGE_MODE_SHARED = 0, LANGUAGE_2_3 = 0x20003, LANGUAGE_4 = 0x40000 };
 
 long buffer_bytes;
