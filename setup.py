@@ -44,6 +44,10 @@ X86_SETS = {"avx512": AVX2 + AVX512, "avx2": AVX2, "baseline": []}
 
 GPU_TEXTS = {
     "op_bodies_text": ["ops/casts.h", "ops/bodies.h"],
+    **{
+        f"{file.stem}_text": ["gpu/primitives/toolkit.inc", f"gpu/primitives/{file.name}"]
+        for file in sorted(SOURCES.glob("gpu/primitives/*_kernel.inc"))
+    },
     "reduce_kernel_text": ["gpu/primitives/reduce_kernel.inc"],
 }
 

@@ -234,7 +234,21 @@ static Status run(Device *device, const Program *program, const Plan *plan) {
 
 void gpu_initialize(Gpu *gpu, const Runtime *runtime, const Hardware *hardware, const char *kind,
                     int index) {
-    static const Routine *const routines[] = {&gpu_reduce_routine, NULL};
+    static const Routine *const routines[] = {
+        &gpu_attention_routine,
+        &gpu_convolution_routine,
+        &gpu_layer_norm_routine,
+        &gpu_nonzero_routine,
+        &gpu_pool_routine,
+        &gpu_product_routine,
+        &gpu_recurrence_routine,
+        &gpu_reduce_routine,
+        &gpu_resize_routine,
+        &gpu_scan_routine,
+        &gpu_search_routine,
+        &gpu_softmax_routine,
+        NULL,
+    };
     *gpu = (Gpu){
         .device = {kind, "", index, allocate, release, upload, download, run, synchronize,
                    routines},

@@ -147,6 +147,11 @@ def test_the_real_compiler_takes_our_kernels(run):
         paddle.fuse(lambda x: (x.T.exp() * 2).cast("int64") // 3)(x)
         paddle.gather(x, paddle.to_tensor([1], place="gpu"))
         x.mean(), x.max(0), (x > 0).all(), x.cast("uint8").sum(), x.cast("complex128").prod(1)
+        F, images = paddle.nn.functional, x.reshape([10, 4, 15, 20])
+        x @ x.T, F.conv2d(images, images), F.conv2d(images, images[:4, :1], groups=4)
+        F.softmax(x), F.layer_norm(x, 300), F.scaled_dot_product_attention(images, images, images)
+        F.max_pool2d(images, 2), F.interpolate(images, (9, 9), mode="bilinear")
+        x.argmax(), x.cumsum(), paddle.nn.LSTM(20, 4).to("gpu")(images[0].cast("float32"))
         print(count("launches") > 0, last_image()[:4])
     """
     assert run("12 61", code, hide_packages=False) == [r"True b'\x7fELF'"]

@@ -41,7 +41,7 @@ def test_the_result_is_the_cpus_and_stays_on_the_device(device, name):
     assert_identical(result, CALLS[name](tensor(A)))
 
 
-@pytest.mark.parametrize("name", ["argmax", "cumsum", "sort", "unique", "nonzero"])
+@pytest.mark.parametrize("name", ["sort", "unique"])
 def test_a_cpu_function_refuses_by_name(device, name):
     with pytest.raises(NotImplementedError, match=f"^{name}: .*CPU only"):
         getattr(paddle, name)(tensor(A, place=device))
@@ -50,11 +50,9 @@ def test_a_cpu_function_refuses_by_name(device, name):
 def test_other_refusals(device):
     x = tensor(A, place=device)
     with pytest.raises(NotImplementedError, match=r"matmul: .*CPU only"):
-        x @ x.mT
-    with pytest.raises(NotImplementedError, match="CPU only"):
-        x[[0]] = 1
+        x.cast("int32") @ x.cast("int32").mT
     with pytest.raises(NotImplementedError, match=r"CPU only.*cpu\(\)"):
-        x[x > 0]
+        x[[0]] = 1
     with pytest.raises(ValueError, match="different devices"):
         paddle.concat([x, x.cpu()])
 
