@@ -1,9 +1,13 @@
 """Settings that every test folder shares."""
 
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
 import paddle_lite_mini as paddle
+
+os.environ["PADDLE_LITE_MINI_KERNEL_CACHE"] = "none"  # leaves the user's own alone
 
 # The same examples on every run, and no limit on time, so that a busy machine fails nothing.
 settings.register_profile(

@@ -5,16 +5,16 @@
 #include "gpu/preamble.h"
 #include "gpu/primitives/routines.h"
 #include "gpu/program/arguments.h"
+#include "gpu/program/checks.h"
 #include "gpu/program/generator.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-typedef struct FaultBuffer {
-    struct FaultBuffer *next;
-    void *handle;
-} FaultBuffer;
+typedef struct SpareFlags {
+    struct SpareFlags *next;
+    FaultFlags flags;
+} SpareFlags;
 
 // Makes a call that waits, while the interpreter's other threads run.
 #define UNLOCKED(call)                                                                             \
@@ -188,48 +188,53 @@ static Status launch(Gpu *gpu, const Program *program, const Plan *plan, void *f
     return WITH_ROOM(gpu, queue_kernel(gpu, program, &schedule, &arguments, items));
 }
 
-// False if all that the program checks is divisors that are constant and not zero.
-static bool may_fault(const Program *program) {
-    static const char zero[MAX_ITEM_SIZE];
-    for (const Node *node = program->nodes; node < program->nodes + program->node_count; node++) {
-        if (node->kind == NODE_INDEX) return true;
-        if (!node_checks_divisor(node)) continue;
-        const Node *divisor = &program->nodes[node->sources[1]];
-        if (divisor->kind != NODE_CONSTANT ||
-            memcmp(divisor->constant, zero, dtype_size(divisor->dtype)) == 0)
-            return true;
-    }
-    return false;
+static Status launch_unchecked(Gpu *gpu, const Program *program, const Plan *plan) {
+    if (program->can_fail && !gpu->unread_flags.buffer)
+        TRY(gpu->runtime->allocate_faults(gpu->session, &gpu->unread_flags));
+    return launch(gpu, program, plan, gpu->unread_flags.buffer);
 }
 
-static Status add_fault_buffer(Gpu *gpu) {
-    void *handle;
-    TRY(gpu->runtime->allocate_faults(gpu->session, &handle));
-    FaultBuffer *buffer = malloc(sizeof *buffer);
-    if (!buffer) return fail(MEMORY_ERROR, "cannot allocate a kernel's flags");
-    *buffer = (FaultBuffer){gpu->spare_faults, handle};
-    gpu->spare_faults = buffer;
-    return OK;
+// Where it pays, the checks go first and the wait is for them alone, so the device stays busy with
+// the rest. That is safe, since a kernel takes a bad index for 0.
+__attribute__((noinline)) static Status launch_and_check(Gpu *gpu, const Program *program,
+                                                         const Plan *plan, FaultFlags *flags) {
+    SCOPED_PROGRAM(checks);
+    Plan their_plan;
+    bool can_request = gpu->runtime->request_faults != NULL;
+    bool are_apart = can_request && extract_checks(program, plan, &checks, &their_plan);
+    TRY(launch(gpu, are_apart ? &checks : program, are_apart ? &their_plan : plan, flags->buffer));
+    if (can_request) TRY(gpu->runtime->request_faults(gpu->session, flags));
+    Status status = are_apart ? launch_unchecked(gpu, program, plan) : OK;
+    TRY(UNLOCKED(gpu->runtime->take_faults(gpu->session, flags)));
+    if (flags->found.bad_index) return fail(INDEX_ERROR, "an index is out of range");
+    if (flags->found.zero_divisor) return fail(ZERO_DIVISION_ERROR, "integer division by zero");
+    return status;
+}
+
+static Status add_spare_flags(Gpu *gpu) {
+    SpareFlags *spare = calloc(1, sizeof *spare);
+    if (!spare) return fail(MEMORY_ERROR, "cannot allocate a kernel's flags");
+    Status status = gpu->runtime->allocate_faults(gpu->session, &spare->flags);
+    if (status == OK)
+        gpu->spare_flags = spare;
+    else
+        free(spare);
+    return status;
 }
 
 static Status run(Device *device, const Program *program, const Plan *plan) {
     Gpu *gpu = (Gpu *)device;
     TRY(gpu_check_process());
-    if (!program->can_fail) return launch(gpu, program, plan, NULL);
+    if (!program->can_fail || !may_fault(program)) return launch_unchecked(gpu, program, plan);
 
     // The run has its flags to itself, because other threads queue kernels while it waits.
-    if (!gpu->spare_faults) TRY(add_fault_buffer(gpu));
-    FaultBuffer *buffer = gpu->spare_faults;
-    gpu->spare_faults = buffer->next;
-    Faults faults = {0};
-    Status status = launch(gpu, program, plan, buffer->handle);
-    if (status == OK && may_fault(program))
-        status = UNLOCKED(gpu->runtime->take_faults(gpu->session, buffer->handle, &faults));
-    buffer->next = gpu->spare_faults;
-    gpu->spare_faults = buffer;
-
-    if (faults.bad_index) return fail(INDEX_ERROR, "an index is out of range");
-    return faults.zero_divisor ? fail(ZERO_DIVISION_ERROR, "integer division by zero") : status;
+    if (!gpu->spare_flags) TRY(add_spare_flags(gpu));
+    SpareFlags *own = gpu->spare_flags;
+    gpu->spare_flags = own->next;
+    Status status = launch_and_check(gpu, program, plan, &own->flags);
+    own->next = gpu->spare_flags;
+    gpu->spare_flags = own;
+    return status;
 }
 
 void gpu_initialize(Gpu *gpu, const Runtime *runtime, const Hardware *hardware, const char *kind,

@@ -16,7 +16,8 @@ typedef struct {
     BufferCache buffers;
     KernelCache kernels;      // of programs, which are without number
     KernelCache kept_kernels; // of primitives, which are few
-    struct FaultBuffer *spare_faults;
+    struct SpareFlags *spare_flags;
+    FaultFlags unread_flags; // for a kernel that cannot fail, or whose checks have run apart
 } Gpu;
 
 // It is named `kind:index`. The driver is not called before the device is used.

@@ -64,6 +64,13 @@ typedef struct {
     int32_t bad_index, zero_divisor;
 } Faults;
 
+// Where kernels report Faults, and how those come back. It is never freed.
+typedef struct {
+    void *buffer; // what a kernel is given
+    void *event;  // the runtime's own
+    Faults found;
+} FaultFlags;
+
 // One of the folders in which Python looks for packages, or null past the last. It may be empty.
 typedef const char *(*PackageFolder)(int index);
 
@@ -85,9 +92,11 @@ typedef struct {
     Status (*upload)(void *session, void *buffer, size_t offset, const void *from, size_t bytes);
     Status (*download)(void *session, void *buffer, size_t offset, void *to, size_t bytes);
 
-    // A buffer of clear Faults, which is never freed. take_faults waits, and leaves it clear.
-    Status (*allocate_faults)(void *session, void **buffer);
-    Status (*take_faults)(void *session, void *buffer, Faults *faults);
+    // Flags start clear. take_faults waits for the work that was queued before request_faults, or
+    // if that is null, for all. It fills `found`, and leaves the buffer clear.
+    Status (*allocate_faults)(void *session, FaultFlags *flags);
+    Status (*request_faults)(void *session, FaultFlags *flags);
+    Status (*take_faults)(void *session, FaultFlags *flags);
 
     Status (*compile)(void *session, const char *source, void **kernel); // waits
     void (*discard)(void *session, void *kernel);

@@ -5,6 +5,7 @@
 #include <CL/cl.h>
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
@@ -13,7 +14,8 @@
 enum { GROUP = 256, LARGEST_BUFFER = 16 << 20, FREE_MEMORY = 96 << 20, CLAIMED_MEMORY = 128 << 20 };
 
 // Tests read these to see what reached the driver.
-_Atomic long launches, bytes_read, waits;
+_Atomic long launches, bytes_read, waits, compilations;
+_Atomic long launches_before_read, launches_before_wait; // the last of each
 
 static size_t allocated;
 
@@ -21,12 +23,16 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info question, size_t size
                        size_t *used) {
     cl_int error = REAL(clGetDeviceInfo)(device, question, size, answer, used);
     if (error || !answer) return error;
+    const char *version = getenv("DRIVER_VERSION");
     switch (question) {
     case CL_DEVICE_TYPE: *(cl_device_type *)answer = CL_DEVICE_TYPE_GPU; break;
     case CL_DEVICE_DOUBLE_FP_CONFIG: *(cl_device_fp_config *)answer = 0; break;
     case CL_DEVICE_MAX_MEM_ALLOC_SIZE: *(cl_ulong *)answer = LARGEST_BUFFER; break;
     case CL_DEVICE_GLOBAL_MEM_SIZE: *(cl_ulong *)answer = CLAIMED_MEMORY; break;
     case CL_DEVICE_MAX_PARAMETER_SIZE: *(size_t *)answer = 1024; break;
+    case CL_DRIVER_VERSION:
+        if (version) strncpy(answer, version, size);
+        break;
 #ifdef NVIDIA_MODEL
     case CL_DEVICE_VENDOR_ID: *(cl_uint *)answer = 0x10DE; break;
     case CL_DEVICE_NAME: strncpy(answer, NVIDIA_MODEL, size); break;
@@ -59,6 +65,7 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
         *error = CL_INVALID_VALUE;
         return NULL;
     }
+    compilations++;
     const char *parts[] = {"#undef cl_khr_fp64\n#define double this_device_has_no_double\n",
                            sources[0]};
     return REAL(clCreateProgramWithSource)(context, 2, parts, NULL, error);
@@ -87,6 +94,7 @@ cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocki
                            size_t size, void *to, cl_uint wait_count, const cl_event *wait_list,
                            cl_event *event) {
     bytes_read += (long)size;
+    launches_before_read = launches;
     waits += blocking;
     return REAL(clEnqueueReadBuffer)(queue, buffer, blocking, offset, size, to, wait_count,
                                      wait_list, event);
@@ -98,6 +106,12 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
     waits += blocking;
     return REAL(clEnqueueWriteBuffer)(queue, buffer, blocking, offset, size, from, wait_count,
                                       wait_list, event);
+}
+
+cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+    waits++;
+    launches_before_wait = launches;
+    return REAL(clWaitForEvents)(count, events);
 }
 
 cl_int clFinish(cl_command_queue queue) {

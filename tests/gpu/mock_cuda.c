@@ -7,7 +7,7 @@
 enum { MOST_GPUS = 4, MOST_QUEUED = 1 << 16, INVALID_VALUE = 1, MINOR_ATTRIBUTE = 76 };
 
 // Tests read these to see what reached the driver.
-long launches, waits;
+long launches, waits, launches_before_event;
 char last_image[32];
 
 static int version, gpu_count, architectures[MOST_GPUS], queued;
@@ -56,6 +56,10 @@ int cuStreamSynchronize(void *stream) {
     waits++;
     return 0;
 }
+
+int cuEventCreate(void **event, unsigned flags) { return *event = &waits, 0; }
+int cuEventRecord(void *event, void *stream) { return launches_before_event = launches, !event; }
+int cuEventSynchronize(void *event) { return !event; }
 
 int cuMemcpyHtoDAsync_v2(void *to, const void *from, size_t bytes, void *stream) {
     if (queued == MOST_QUEUED) return INVALID_VALUE;

@@ -139,6 +139,30 @@ def test_what_is_sent_stays_whole_until_the_driver_reads_it(run):
     assert run("13 90", code, [13]) == ["4 True"]  # Three mebibytes of staging, and the large one.
 
 
+def test_a_large_gather_waits_for_its_checks_alone(run):
+    code = """
+        x, index = paddle.empty([9, 4096], device="gpu"), paddle.to_tensor([1] * 16, place="gpu")
+        paddle.gather(x, index)
+        print(count("launches_before_event"), count("launches"), count("waits"))
+    """
+    assert run("13 90", code, [13]) == ["1 2 0"]
+
+
+def test_kernels_are_kept_for_one_driver_compiler_and_gpu(driver, tmp_path):
+    def loaded(gpus, major, name):
+        settings = {
+            "PADDLE_LITE_MINI_CUDA": driver,
+            "PADDLE_LITE_MINI_NVRTC": build_nvrtc(tmp_path / "nvrtc.so", major, name),
+            "PADDLE_LITE_MINI_OPENCL": "none",
+            "PADDLE_LITE_MINI_KERNEL_CACHE": str(tmp_path / "kernels"),
+        }
+        return run_code(PRELUDE + REPORT, MOCK_CUDA=gpus, **settings).split()[1]
+
+    assert loaded("13 90", 12, "first") == loaded("13 90", 12, "second") == "first12"
+    others = ("12 90", 12), ("13 86", 12), ("13 90", 13)
+    assert [loaded(*other, "new") for other in others] == ["new12", "new12", "new13"]
+
+
 def test_the_real_compiler_takes_our_kernels(run):
     """With pip's NVRTC, for the oldest GPUs that matter."""
     pytest.importorskip("nvidia.cuda_nvrtc")

@@ -64,6 +64,35 @@ def test_a_bad_index_raises_and_the_device_carries_on(device, case, bad):
     check(case, device, index_dtype="int32")
 
 
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(embedding((11, 1024), (5, 13)), marks=pytest.mark.memory_access),
+        gather((700, 11), (100,), 1),
+        gather_nd((11, 11, 1024), (65, 2)),
+    ],
+    ids=str,
+)
+def test_indices_that_are_checked_apart(device, case):
+    x, index = case.arrays()
+    for place in 0, -1:
+        bad = index.copy()
+        bad.flat[place] = 11
+        with pytest.raises(IndexError, match="index 11 at position"):
+            case.run(x, bad, place=device)
+        check(case, device)
+
+
+@pytest.mark.parametrize("shape", [(), (300, 1)])
+def test_divisors_that_are_checked_apart(device, shape):
+    divide = paddle.fuse(lambda x, a, b: x + a // b)
+    x = paddle.ones([300, 300], "int32", device=device)
+    six, three, zero = (paddle.full(shape, n, "int32", device=device) for n in (6, 3, 0))
+    with pytest.raises(ZeroDivisionError):
+        divide(x, six, zero)
+    assert (divide(x, six, three).numpy() == 3).all()
+
+
 @pytest.mark.memory_access
 @pytest.mark.parametrize("bad", [2**32, 2**63 - 1, -(2**63)])
 def test_an_index_is_checked_at_full_width(device, bad):

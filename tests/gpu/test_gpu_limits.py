@@ -93,3 +93,12 @@ def test_a_gather_reads_back_only_its_flags(device, driver_count):
     before = driver_count("bytes_read")
     paddle.gather(x, index)
     assert driver_count("bytes_read") == before + 8
+
+
+def test_a_large_gather_is_queued_before_the_wait_for_its_checks_alone(device, driver_count):
+    x, index = (tensor(a, place=device) for a in (sample("float32", (9, 4096)), np.arange(16) % 9))
+    launches, waits = driver_count("launches"), driver_count("waits")
+    paddle.gather(x, index)
+    assert driver_count("launches_before_read") == launches + 1
+    assert driver_count("launches_before_wait") == launches + 2
+    assert driver_count("waits") == waits + 1

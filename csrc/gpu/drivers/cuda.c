@@ -1,9 +1,11 @@
 // The CUDA runtime: NVIDIA's driver API, with NVRTC as its compiler.
 #include "base/library.h"
 #include "gpu/drivers/cuda_api.h"
+#include "gpu/drivers/disk_cache.h"
 #include "gpu/drivers/nvrtc.h"
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -212,17 +214,26 @@ static Status download(void *opened, void *buffer, size_t offset, void *to, size
 }
 
 // Kernels can write to pinned host memory, which saves a copy after each one.
-static Status allocate_faults(void *opened, void **buffer) {
+static Status allocate_faults(void *opened, FaultFlags *flags) {
     ENTER_SESSION(opened);
-    TRY(check(cu.MemAllocHost(buffer, sizeof(Faults)), "allocate pinned memory"));
-    *(Faults *)*buffer = (Faults){0};
+    if (!flags->event)
+        TRY(check(cu.EventCreate((CUevent *)&flags->event, CU_EVENT_DISABLE_TIMING),
+                  "create an event"));
+    TRY(check(cu.MemAllocHost(&flags->buffer, sizeof(Faults)), "allocate pinned memory"));
+    *(Faults *)flags->buffer = (Faults){0};
     return OK;
 }
 
-static Status take_faults(void *opened, void *buffer, Faults *faults) {
-    TRY(synchronize(opened));
-    *faults = *(Faults *)buffer;
-    *(Faults *)buffer = (Faults){0};
+static Status request_faults(void *opened, FaultFlags *flags) {
+    ENTER_SESSION(opened);
+    return check(cu.EventRecord(flags->event, session->stream), "record an event");
+}
+
+static Status take_faults(void *opened, FaultFlags *flags) {
+    ENTER_SESSION(opened);
+    TRY(check(cu.EventSynchronize(flags->event), "finish its work"));
+    flags->found = *(Faults *)flags->buffer;
+    *(Faults *)flags->buffer = (Faults){0};
     return OK;
 }
 
@@ -240,11 +251,29 @@ static Status load(void *opened, const char *binary, void **result) {
     return check(error ? error : CUDA_ERROR_OUT_OF_MEMORY, "load a kernel");
 }
 
+static void find_disk_entry(const Target *target, const char *source, DiskEntry *entry) {
+    char model[128] = "", nvrtc[128], compiler[512];
+    int version = 0;
+    cu.DriverGetVersion(&version);
+    cu.DeviceGetName(model, sizeof model, target->device);
+    nvrtc_describe(target->compiler, target->architecture, nvrtc, sizeof nvrtc);
+    (void)snprintf(compiler, sizeof compiler, "%s\nCUDA %d\n%s", model, version, nvrtc);
+    disk_entry_for(entry, compiler, source);
+}
+
 static Status compile(void *opened, const char *source, void **kernel) {
     const Target *target = ((const Session *)opened)->target;
-    char *binary;
-    Status status = nvrtc_compile(target->compiler, target->architecture, source, &binary);
+    DiskEntry entry;
+    size_t bytes;
+    find_disk_entry(target, source, &entry);
+    char *binary = disk_cache_read(&entry, &bytes);
+    bool is_loaded = binary && load(opened, binary, kernel) == OK;
+    free(binary);
+    if (is_loaded) return OK;
+
+    Status status = nvrtc_compile(target->compiler, target->architecture, source, &binary, &bytes);
     if (status == OK) status = load(opened, binary, kernel);
+    if (status == OK) disk_cache_write(&entry, binary, bytes);
     free(binary);
     return status;
 }
@@ -277,6 +306,7 @@ const Runtime cuda_runtime = {
     .upload = upload,
     .download = download,
     .allocate_faults = allocate_faults,
+    .request_faults = request_faults,
     .take_faults = take_faults,
     .compile = compile,
     .discard = discard,

@@ -8,6 +8,7 @@ typedef int CUdevice;
 typedef void *CUdeviceptr; // an integer of this size in the SDK
 typedef struct CUctx_st *CUcontext;
 typedef struct CUstream_st *CUstream;
+typedef struct CUevent_st *CUevent;
 typedef struct CUmod_st *CUmodule;
 typedef struct CUfunc_st *CUfunction;
 typedef struct NvrtcProgram *nvrtcProgram;
@@ -16,6 +17,7 @@ enum {
     CUDA_ERROR_OUT_OF_MEMORY = 2,
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75,
     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76,
+    CU_EVENT_DISABLE_TIMING = 2,
     CU_STREAM_NON_BLOCKING = 1,
 };
 
@@ -34,6 +36,9 @@ enum {
     X(CtxPopCurrent, "_v2", CUcontext *)                                                           \
     X(StreamCreate, "", CUstream *, unsigned)                                                      \
     X(StreamSynchronize, "", CUstream)                                                             \
+    X(EventCreate, "", CUevent *, unsigned)                                                        \
+    X(EventRecord, "", CUevent, CUstream)                                                          \
+    X(EventSynchronize, "", CUevent)                                                               \
     X(MemAlloc, "_v2", CUdeviceptr *, size_t)                                                      \
     X(MemAllocHost, "_v2", void **, size_t)                                                        \
     X(MemFree, "_v2", CUdeviceptr)                                                                 \

@@ -98,15 +98,15 @@ static Status download(void *opened, void *buffer, size_t offset, void *to, size
 }
 
 // Metal clears a new buffer.
-static Status allocate_faults(void *opened, void **buffer) {
-    return allocate(opened, sizeof(Faults), buffer);
+static Status allocate_faults(void *opened, FaultFlags *flags) {
+    return allocate(opened, sizeof(Faults), &flags->buffer);
 }
 
-static Status take_faults(void *opened, void *buffer, Faults *faults) {
+static Status take_faults(void *opened, FaultFlags *flags) {
     SCOPED_POOL();
     TRY(metal_queue_wait(&((Session *)opened)->queue));
-    Faults *shared = SEND(buffer, contents);
-    *faults = *shared;
+    Faults *shared = SEND(flags->buffer, contents);
+    flags->found = *shared;
     *shared = (Faults){0};
     return OK;
 }

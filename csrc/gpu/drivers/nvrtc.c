@@ -28,19 +28,29 @@ typedef struct {
     char problem[256]; // with the last one that loaded
 } Search;
 
-Status nvrtc_compile(const Compiler *compiler, int architecture, const char *source,
-                     char **binary) {
+#define TARGET_OPTION "-arch=sm_%d"
+#define ROUNDING_OPTION "--fmad=false"
+
+void nvrtc_describe(const Compiler *compiler, int architecture, char *text, size_t room) {
+    int major = 0, minor = 0;
+    compiler->Version(&major, &minor);
+    (void)snprintf(text, room, "NVRTC %d.%d " TARGET_OPTION " " ROUNDING_OPTION, major, minor,
+                   architecture);
+}
+
+Status nvrtc_compile(const Compiler *compiler, int architecture, const char *source, char **binary,
+                     size_t *bytes) {
     nvrtcProgram program;
     char target[32];
     *binary = NULL;
     if (compiler->CreateProgram(&program, source, "kernel.cu", 0, NULL, NULL))
         return fail(RUNTIME_ERROR, "NVRTC cannot create a program");
-    (void)snprintf(target, sizeof target, "-arch=sm_%d", architecture);
-    const char *const options[] = {target, "--fmad=false", "-w"};
+    (void)snprintf(target, sizeof target, TARGET_OPTION, architecture);
+    const char *const options[] = {target, ROUNDING_OPTION, "-w"};
     bool built = compiler->CompileProgram(program, COUNT_OF(options), options) == 0;
-    size_t bytes = 0;
-    (built ? compiler->GetCUBINSize : compiler->GetProgramLogSize)(program, &bytes);
-    *binary = calloc(bytes + 1, 1);
+    *bytes = 0;
+    (built ? compiler->GetCUBINSize : compiler->GetProgramLogSize)(program, bytes);
+    *binary = calloc(*bytes + 1, 1);
     if (*binary) (built ? compiler->GetCUBIN : compiler->GetProgramLog)(program, *binary);
     compiler->DestroyProgram(&program);
     if (!*binary) return fail(MEMORY_ERROR, "cannot allocate a kernel");
@@ -71,8 +81,9 @@ static Status check_suits(const Search *search, const char *file) {
                     search->driver_major);
     load_builtins(file, major, minor);
     char *log;
-    Status status = nvrtc_compile(&search->compiler, search->architecture,
-                                  "extern \"C\" __global__ void " KERNEL_NAME "() {}", &log);
+    Status status =
+        nvrtc_compile(&search->compiler, search->architecture,
+                      "extern \"C\" __global__ void " KERNEL_NAME "() {}", &log, &(size_t){0});
     if (status == RUNTIME_ERROR && log)
         set_failure_message("NVRTC %d cannot compile for sm_%d (%.*s)", major, search->architecture,
                             (int)strcspn(log, "\n"), log);

@@ -11,4 +11,8 @@ Status nvrtc_find(int driver_major, int architecture, PackageFolder package_fold
                   const Compiler **compiler);
 
 // The caller frees `*binary`, even if this fails.
-Status nvrtc_compile(const Compiler *compiler, int architecture, const char *source, char **binary);
+Status nvrtc_compile(const Compiler *compiler, int architecture, const char *source, char **binary,
+                     size_t *bytes);
+
+// Writes its version, and the options that it compiles with.
+void nvrtc_describe(const Compiler *compiler, int architecture, char *text, size_t room);

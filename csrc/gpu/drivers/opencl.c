@@ -1,8 +1,10 @@
 // The OpenCL 1.2 runtime.
 #include "base/library.h"
+#include "gpu/drivers/disk_cache.h"
 #include "gpu/drivers/opencl_api.h"
 #include "gpu/runtime.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -179,27 +181,40 @@ static Status download(void *opened, void *buffer, size_t offset, void *to, size
                  "copy from the device");
 }
 
-static Status allocate_faults(void *opened, void **buffer) {
+static Status allocate_faults(void *opened, FaultFlags *flags) {
     const Session *session = opened;
     Faults clear = {0};
     cl_int error;
-    *buffer = cl.CreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                              sizeof clear, &clear, &error);
+    flags->buffer = cl.CreateBuffer(session->context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                                    sizeof clear, &clear, &error);
     return check(error, "allocate a buffer");
 }
 
-static Status take_faults(void *opened, void *buffer, Faults *faults) {
-    TRY(download(opened, buffer, 0, faults, sizeof *faults));
-    if (!faults->bad_index && !faults->zero_divisor) return OK;
-    return upload(opened, buffer, 0, &(Faults){0}, sizeof *faults);
+static Status request_faults(void *opened, FaultFlags *flags) {
+    cl_command_queue queue = ((const Session *)opened)->queue;
+    return check(cl.EnqueueReadBuffer(queue, flags->buffer, false, 0, sizeof(Faults), &flags->found,
+                                      0, NULL, (cl_event *)&flags->event),
+                 "copy from the device");
+}
+
+static Status take_faults(void *opened, FaultFlags *flags) {
+    cl_event copied = flags->event;
+    cl_int error = cl.WaitForEvents(1, &copied);
+    cl.ReleaseEvent(copied);
+    TRY(check(error, "copy from the device"));
+    if (!flags->found.bad_index && !flags->found.zero_divisor) return OK;
+    return upload(opened, flags->buffer, 0, &(Faults){0}, sizeof(Faults));
+}
+
+static const char *build_options(const Session *session) {
+    bool rounds = ask_number(session->device, CL_DEVICE_SINGLE_FP_CONFIG) &
+                  CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
+    return rounds ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
 }
 
 static Status build(const Session *session, cl_program program) {
-    bool rounds = ask_number(session->device, CL_DEVICE_SINGLE_FP_CONFIG) &
-                  CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    const char *options =
-        rounds ? "-cl-std=CL1.2 -w -cl-fp32-correctly-rounded-divide-sqrt" : "-cl-std=CL1.2 -w";
-    cl_int error = cl.BuildProgram(program, 1, &session->device, options, NULL, NULL);
+    cl_int error =
+        cl.BuildProgram(program, 1, &session->device, build_options(session), NULL, NULL);
     if (error != CL_BUILD_PROGRAM_FAILURE) return check(error, "compile a kernel");
 
     size_t length = 0;
@@ -228,13 +243,52 @@ static Status extract_kernel(const Session *session, cl_program program, void **
     return OK;
 }
 
+static void find_disk_entry(const Session *session, const char *source, DiskEntry *entry) {
+    static const cl_uint questions[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
+    char answers[COUNT_OF(questions)][256] = {0}, compiler[1024];
+    for (int i = 0; i < COUNT_OF(questions); i++)
+        cl.GetDeviceInfo(session->device, questions[i], sizeof answers[i] - 1, answers[i], NULL);
+    (void)snprintf(compiler, sizeof compiler, "%s\n%s\n%s\n%s", answers[0], answers[1], answers[2],
+                   build_options(session));
+    disk_entry_for(entry, compiler, source);
+}
+
+static bool load_from_disk(const Session *session, const DiskEntry *entry, void **kernel) {
+    size_t bytes;
+    char *binary = disk_cache_read(entry, &bytes);
+    if (!binary) return false;
+    cl_int error;
+    cl_program program = cl.CreateProgramWithBinary(session->context, 1, &session->device, &bytes,
+                                                    (const unsigned char **)&binary, NULL, &error);
+    bool is_loaded =
+        !error && build(session, program) == OK && extract_kernel(session, program, kernel) == OK;
+    if (!error) cl.ReleaseProgram(program);
+    free(binary);
+    return is_loaded;
+}
+
+static void save_to_disk(cl_program program, const DiskEntry *entry) {
+    size_t bytes = 0;
+    cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof bytes, &bytes, NULL);
+    char *binary = bytes ? malloc(bytes) : NULL;
+    if (binary &&
+        !cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL))
+        disk_cache_write(entry, binary, bytes);
+    free(binary);
+}
+
 static Status compile(void *opened, const char *source, void **kernel) {
     const Session *session = opened;
+    DiskEntry entry;
+    find_disk_entry(session, source, &entry);
+    if (load_from_disk(session, &entry, kernel)) return OK;
+
     cl_int error;
     cl_program program = cl.CreateProgramWithSource(session->context, 1, &source, NULL, &error);
     TRY(check(error, "create a program"));
     Status status = build(session, program);
     if (status == OK) status = extract_kernel(session, program, kernel);
+    if (status == OK && disk_cache_is_on(&entry)) save_to_disk(program, &entry);
     cl.ReleaseProgram(program);
     return status;
 }
@@ -274,6 +328,7 @@ const Runtime opencl_runtime = {
     .upload = upload,
     .download = download,
     .allocate_faults = allocate_faults,
+    .request_faults = request_faults,
     .take_faults = take_faults,
     .compile = compile,
     .discard = discard,

@@ -37,10 +37,14 @@ typedef struct _cl_event *cl_event;
     X(DEVICE_SINGLE_FP_CONFIG, 0x101B)                                                             \
     X(DEVICE_GLOBAL_MEM_SIZE, 0x101F)                                                              \
     X(DEVICE_NAME, 0x102B)                                                                         \
+    X(DRIVER_VERSION, 0x102D)                                                                      \
+    X(DEVICE_VERSION, 0x102F)                                                                      \
     X(DEVICE_DOUBLE_FP_CONFIG, 0x1032)                                                             \
     X(FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, 1 << 7)                                                    \
     X(MEM_READ_WRITE, 1 << 0)                                                                      \
     X(MEM_COPY_HOST_PTR, 1 << 5)                                                                   \
+    X(PROGRAM_BINARY_SIZES, 0x1165)                                                                \
+    X(PROGRAM_BINARIES, 0x1166)                                                                    \
     X(PROGRAM_BUILD_LOG, 0x1183)                                                                   \
     X(KERNEL_WORK_GROUP_SIZE, 0x11B0)
 
@@ -60,11 +64,15 @@ typedef struct _cl_event *cl_event;
     X(cl_int, EnqueueReadBuffer, cl_command_queue, cl_mem, cl_uint, size_t, size_t, void *,        \
       cl_uint, const cl_event *, cl_event *)                                                       \
     X(cl_int, SetEventCallback, cl_event, cl_int, void (*)(cl_event, cl_int, void *), void *)      \
+    X(cl_int, WaitForEvents, cl_uint, const cl_event *)                                            \
     X(cl_int, ReleaseEvent, cl_event)                                                              \
     X(cl_program, CreateProgramWithSource, cl_context, cl_uint, const char **, const size_t *,     \
       cl_int *)                                                                                    \
+    X(cl_program, CreateProgramWithBinary, cl_context, cl_uint, const cl_device_id *,              \
+      const size_t *, const unsigned char **, cl_int *, cl_int *)                                  \
     X(cl_int, BuildProgram, cl_program, cl_uint, const cl_device_id *, const char *,               \
       void (*)(cl_program, void *), void *)                                                        \
+    X(cl_int, GetProgramInfo, cl_program, cl_uint, size_t, void *, size_t *)                       \
     X(cl_int, GetProgramBuildInfo, cl_program, cl_device_id, cl_uint, size_t, void *, size_t *)    \
     X(cl_int, ReleaseProgram, cl_program)                                                          \
     X(cl_kernel, CreateKernel, cl_program, const char *, cl_int *)                                 \
