@@ -74,5 +74,7 @@ def declared_keywords(path):
         function, is_method = function.__init__, True
     forms = [function, *(get_overloads(function) if isinstance(function, FunctionType) else ())]
     names = {p.name for form in forms for p in parameters(form)[is_method:]}
-    not_keywords = {"args", "CrossEntropyLoss", "KLDivLoss"}
-    return (names | alias_keywords(function)) - not_keywords
+    # These are no keywords, but *args, or words that a decorator uses otherwise.
+    others = {"args", "CrossEntropyLoss", "KLDivLoss"}
+    others |= {"inputs"} if "atleast_" in path else {"min"} if path == "median" else set()
+    return (names | alias_keywords(function)) - others

@@ -117,6 +117,30 @@ VALUES = by_name(
         "instance_norm.running_mean instance_norm.running_var instance_norm.use_input_stats"
         " instance_norm.data_format": [],  # Paddle ignores these
         "conv3d.weight conv3d_transpose.weight": [floats(2, 2, 2, 2, 2)],
+        # The rarer functions of paddle and linalg.
+        "hstack.x vstack.x row_stack.x dstack.x column_stack.x multi_dot.x block_diag.inputs"
+        " multiplex.inputs": [[floats(3, 3), floats(3, 3)]],
+        "cartesian_prod.x": [[floats(3), floats(2)]],
+        "multiplex.index shard_index.input": [np.array([[1], [0], [1]])],
+        "x_shape y_shape split_sizes": [[1, 1]],
+        "as_strided.stride": [[1, 1, 1]],
+        "as_strided.offset": [4],
+        "num_or_indices length n row col index_num nshards unfold.size max_norm": [2],
+        "shard_id select_scatter.index": [1],
+        "q": [0.25],
+        "test_x abs angle src reduce_as.target lu": [floats(3, 3)],
+        "vec tau select_scatter.values": [floats(3)],
+        "index_put.x index_put.value": [floats(2, 3)],
+        "fill_diagonal.x lu_unpack.x": [floats(3, 3)],
+        "cholesky_inverse.x": [np.diag(floats(3))],
+        "baddbmm.input": [floats(2, 3, 3)],
+        "increment.x": [floats(1)],
+        "index_add.value": [floats(2, 2, 4)],
+        "index_put.indices": [[np.array([1, 0])]],
+        "slice_scatter.value": [floats(2, 1, 4)],
+        "diagonal_scatter.y fill_diagonal_tensor.y": [floats(4, 2)],
+        "b": [floats(3, 2)],
+        "pivots lu_unpack.y": [np.array([2, 2, 3], "int32")],
         "pad.pad": [[1, 2]],
         "pow.y polygamma.n": [2],
         "gcd.x gcd.y lcm.x lcm.y": [INTEGERS],
@@ -134,10 +158,12 @@ NEEDS_MORE = {"interpolate": 1, "upsample": 1, "where": 2, "where_": 2}
 
 # Their results are random, or no tensors, or the call changes the process.
 LEFT_OUT = ("rand", "uniform", "normal", "bernoulli", "multinomial", "dropout", "empty", "seed")
+LEFT_OUT += ("binomial", "cauchy_", "exponential_", "geometric_", "standard_gamma")
+LEFT_OUT += ("autocast", "_flags", "rng_state", "lowrank")
 LEFT_OUT += ("gumbel", "rrelu", "fractional")
 # Their arguments must suit each other, so they have tables of their own; rms_norm needs a GPU.
 LEFT_OUT += ("ctc_", "rnnt_", "hsigmoid", "with_loss", "unpool", "rms_norm")
-LEFT_OUT += ("einsum", "meshgrid", "Tensor.to", "Tensor.item")  # these take *args
+LEFT_OUT += ("einsum", "meshgrid", "atleast_", "Tensor.to", "Tensor.item")  # these take *args
 LEFT_OUT += (
     "info",
     "set_",
@@ -154,6 +180,8 @@ FUNCTIONS = [
     path
     for path in PATHS
     if path.rpartition(".")[0] in ("", "Tensor", "linalg", "nn.functional")
+    and path not in ("batch", "poisson", "summary")
+    and path != "index_put_"  # Paddle crashes on a keyword that this lacks
     and not isinstance(find(real, path), type)
     and parameters(find(real, path))
     and not any(word in path.replace("normalize", "") for word in LEFT_OUT)
@@ -210,7 +238,7 @@ def accepted_calls(path):
     found = parameters(find(real, path))
     required = [p.name for p in found if p.default is p.empty]
     required = [p.name for p in found[: len(required) + NEEDS_MORE.get(path.rpartition(".")[2], 0)]]
-    receiver = required[:1] if path.startswith("Tensor.") else []
+    receiver = required[:1] if path.startswith("Tensor.") and "diagonal_" not in path else []
     choices = [DATA if [name] == receiver else values_for(path, name) for name in required]
     bases = (dict(zip(required, values, strict=True)) for values in itertools.product(*choices))
     bases = list(itertools.islice((b for b in bases if run_real(path, b.values(), {})), 2))

@@ -21,6 +21,7 @@ static const struct {
     {"vec2", "y"},
     {"index", "indices"},
     {"source", "value"},
+    {"values", "value"},
     {"tensors", "input"},
     {"input", "logit"},
     {"target", "label"},
