@@ -38,8 +38,9 @@ def test_each_function_gives_paddles_result(in_paddle, tmp_path):
 
 def test_each_function_that_python_has_is_declared_where_paddle_declares_it(tmp_path):
     def is_offered(name):
-        owners = ours, ours.nn.functional, ours.Tensor
-        return any(hasattr(owner, name.removesuffix("_")) for owner in owners)
+        owners = ours, ours.nn.functional, ours.Tensor, ours.linalg, ours.signal
+        # In C++, `data` declares an input of a static graph.
+        return name != "data" and any(hasattr(owner, name.removesuffix("_")) for owner in owners)
 
     every = re.findall(r"PADDLE_API .*? (\w+)\(", (API / "include" / "api.h").read_text())
     common = re.findall(r"using experimental::(\w+)", (API / "ext" / "tensor_compat.h").read_text())

@@ -15,6 +15,7 @@ struct Operands {
     Tensor mask() const { return x > y; }
     Tensor index() const { return reshape(i.slice(0, 1), {4}); }
     Tensor matrix() const { return reshape(x, {24, 4}).slice(0, 4); }
+    Tensor definite() const { return matmul(matrix(), matrix(), true) + ex::diag(part({4}) + 1); }
     Tensor part(const IntArray &shape) const {
         int64_t count = 1;
         for (int64_t size : shape.GetData()) count *= size;
@@ -172,6 +173,42 @@ const pair<const char *, Tensor (*)(const Operands &)> cases[] = {
     CASE("batch_norm", get<0>(ex::batch_norm(x, o.part({3}), o.part({3}), o.part({3}), o.part({3}), true, 0.9F, 1e-3F, "NCHW", true, false))),
     BOTH(dropout, t, none, 0.25F, true), CALL(embedding, i, o.matrix(), 1), CALL(one_hot, i, 5),
     CALL(sequence_mask, i, -1, DataType::INT32),
+    BOTH(digamma, x + 1), BOTH(erfinv, x * 0.9), BOTH(gammaln, x * 9), BOTH(lgamma, x * 9), BOTH(i0, x * 9),
+    CALL(i0e, x), CALL(i1, x), CALL(i1e, x), CALL(nextafter, x, y), BOTH(gammaincc, x + 1, y),
+    BOTH(logit, x * 1, 0.2), BOTH(polygamma, x + 1, 2), CALL(stanh, x), CALL(softsign, x), CALL(celu, x - y, 2),
+    CALL(hardshrink, x - y), CALL(softshrink, x - y), BOTH(thresholded_relu, x * 2), CALL(maxout, x, 3),
+    CALL(rrelu, x - y, 0.1F, 0.3F, true), CALL(swiglu, x, y), CASE("gumbel_softmax", ex::sum(ex::gumbel_softmax(x), {-1})),
+    CALL(poisson, x * 0), CASE("standard_gamma", ex::standard_gamma(x) * 0), CALL(binomial, i.cast(DataType::FLOAT32), o.matrix() * 0 + 1),
+    CASE("exponential_", ex::exponential_(t, 2) * 0),
+    CALL(logspace, number(0), number(2), full({1}, 5, DataType::INT32), number(2), DataType::FLOAT64, CPUPlace()),
+    CALL(tril_indices, 3, 4, 1, DataType::INT64, CPUPlace()), CALL(triu_indices, 3, 4, 1, DataType::INT32, CPUPlace()),
+    CALL(as_strided, x, {2, 3}, {5, 2}, 4), CALL(diagonal, x, 1, 2, 3), CALL(diag_embed, x, -1),
+    CALL(crop, x, {1, 2, 2, 3}, {1, 0, 2, 1}), LIST(broadcast_tensors, {x, o.part({4})}),
+    BOTH(index_add, x * 1, o.index(), y, 2), BOTH(index_put, o.matrix() * 1, {o.index()}, o.part({4}), true),
+    BOTH(fill_diagonal_tensor, o.matrix() * 1, o.part({3}), 1), CALL(shard_index, reshape(i, {16, 1}), 4, 2, 1),
+    CALL(multiplex, {o.matrix(), o.part({4, 4})}, reshape(o.index() / 2, {4, 1}).cast(DataType::INT32)),
+    CALL(gather_tree, reshape(i, {2, 2, 4}), reshape(j, {2, 2, 4})), CALL(temporal_shift, x, 2, 0.4F),
+    CALL(lp_pool2d, x, {2, 2}, {2, 1}, {0, 0}, false, true, "NCHW", "lp", false, false, "EXPLICIT", 3),
+    LIST(fractional_max_pool2d, x, {2, 3}, {0, 0}, 0.3F), LIST(fractional_max_pool3d, unsqueeze(x, {0}), {2, 2, 3}, {0, 0, 0}, 0.3F),
+    CALL(bilinear, o.matrix(), o.matrix(), o.part({2, 4, 4}), none),
+    CALL(label_smooth, x, none, 0.1F), CALL(log_loss, o.part({4, 1}), 1 - o.part({4, 1}), 1e-3F),
+    CASE("nll_loss", get<0>(ex::nll_loss(o.matrix(), o.index(), none))),
+    CASE("hsigmoid_loss", get<0>(ex::hsigmoid_loss(o.matrix(), o.index(), o.part({3, 4}), none, none, none, 4, false))),
+    LIST(kthvalue, x, 2), LIST(mode, x, 1), LIST(cummax, x), LIST(cummin, x, 1),
+    LIST(median, x, {1}, false, "min"), CASE("nanmedian", get<0>(ex::nanmedian(x, {1, 2}))),
+    CALL(histogram, x, none, 5), LIST(unique_consecutive, i, true, true, {}, DataType::INT64), CALL(nansum, x, {1}),
+    CALL(reduce_as, x, o.part({4})), CALL(logcumsumexp, x, 1, false, false, true),
+    BOTH(baddbmm, o.part({2, 3, 3}) * 1, o.part({2, 3, 4}), o.part({2, 4, 3}), 2), IN_PLACE(addmm_, o.matrix() * 1, o.matrix(), o.matrix()),
+    CALL(kron, o.matrix(), o.part({2, 3})), CALL(cross, x, y), CALL(multi_dot, {o.matrix(), o.part({4, 2})}),
+    CALL(dist, x, y, 3), BOTH(renorm, x * 1, 2, 1, 1), CALL(trace, x, 1, 2, 3), CALL(matrix_power, x, 3),
+    CALL(det, o.definite()), CALL(slogdet, o.definite()), CALL(matrix_rank, x, 0.5F, false), CALL(cholesky, o.definite(), true),
+    LIST(qr, x), CASE("svd", get<1>(ex::svd(x))), CALL(svdvals, o.matrix()), CASE("eig", ex::sum(get<0>(ex::eig(x)), {-1})),
+    CASE("eigvals", ex::sum(ex::eigvals(x), {-1})), CASE("eigh", get<0>(ex::eigh(x))), CASE("eigvalsh", get<0>(ex::eigvalsh(x, "U", true))),
+    LIST(lu, x), IN_PLACE(lu_, x * 1), LIST(lu_unpack, get<0>(ex::lu(x)), get<1>(ex::lu(x))),
+    CALL(solve, o.definite(), o.part({4, 2})), CALL(cholesky_solve, o.part({4, 2}), ex::cholesky(o.definite())),
+    CALL(triangular_solve, o.definite(), o.part({4, 2})), CASE("lstsq", get<0>(ex::lstsq(o.definite(), o.part({4, 2})))),
+    CALL(lu_solve, o.part({4, 2}), get<0>(ex::lu(o.definite())), get<1>(ex::lu(o.definite())), "N"),
+    CALL(frame, x, 2, 1), CALL(overlap_add, x, 2), CALL(stft, o.part({2, 16}), o.part({4}), 4, 2, false, true),
     // clang-format on
 };
 

@@ -1,6 +1,9 @@
 // Calls a function of the package by its name, which makes most tensor functions one line.
 #pragma once
 
+#include <array>
+#include <tuple>
+
 #include "tensor.h"
 
 namespace paddle::plm {
@@ -139,6 +142,14 @@ class Call {
     std::vector<Tensor> tensors(result.of.list.count);
     for (size_t i = 0; i < tensors.size(); i++) tensors[i] = done.own(result.of.list.items[i]);
     return tensors;
+}
+
+// Results that Python does not give, such as those that Paddle keeps for a gradient, are empty.
+template <size_t count> auto call_for_tuple(const char *name, Arguments arguments) {
+    std::vector<Tensor> given = call_for_list(name, arguments);
+    std::array<Tensor, count> parts;
+    std::copy_n(given.begin(), std::min(count, given.size()), parts.begin());
+    return std::apply([](auto &...each) { return std::make_tuple(each...); }, parts);
 }
 
 // The in-place form of a function: its result goes into x's memory, if it fits.

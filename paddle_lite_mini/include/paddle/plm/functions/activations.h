@@ -60,4 +60,35 @@ inline Tensor log_softmax(const Tensor &x, int axis = -1) {
     return plm::call("nn.functional.log_softmax", {x, axis});
 }
 
+inline Tensor softsign(const Tensor &x) { return plm::call("nn.functional.softsign", {x}); }
+inline Tensor celu(const Tensor &x, float alpha = 1) {
+    return plm::call("nn.functional.celu", {x, alpha});
+}
+inline Tensor hardshrink(const Tensor &x, float threshold = 0.5F) {
+    return plm::call("nn.functional.hardshrink", {x, threshold});
+}
+inline Tensor softshrink(const Tensor &x, float threshold = 0.5F) {
+    return plm::call("nn.functional.softshrink", {x, threshold});
+}
+inline Tensor thresholded_relu(const Tensor &x, float threshold = 1, float value = 0) {
+    return plm::call("nn.functional.thresholded_relu", {x, threshold, value});
+}
+inline Tensor &thresholded_relu_(Tensor &x, float threshold = 1, float value = 0) {
+    return plm::update(x, thresholded_relu(x, threshold, value));
+}
+inline Tensor rrelu(const Tensor &x, float lower = 1.0F / 8, float upper = 1.0F / 3,
+                    bool is_test = false) {
+    return plm::call("nn.functional.rrelu", {x, lower, upper, !is_test});
+}
+inline Tensor maxout(const Tensor &x, int groups, int axis = 1) {
+    return plm::call("nn.functional.maxout", {x, groups, axis});
+}
+inline Tensor swiglu(const Tensor &x, const optional<Tensor> &y) {
+    return plm::call("nn.functional.swiglu", {x, y});
+}
+inline Tensor gumbel_softmax(const Tensor &x, float temperature = 1, bool hard = false,
+                             int axis = -1) {
+    return plm::call("nn.functional.gumbel_softmax", {x, temperature, hard, axis});
+}
+
 } // namespace paddle::experimental

@@ -132,6 +132,27 @@ inline Tensor multinomial(const Tensor &x, const Scalar &num_samples = 1,
     return plm::call("multinomial", {x, num_samples, replacement});
 }
 
+inline Tensor poisson(const Tensor &x) { return plm::call("poisson", {x}); }
+inline Tensor standard_gamma(const Tensor &x) { return plm::call("standard_gamma", {x}); }
+inline Tensor binomial(const Tensor &count, const Tensor &prob) {
+    return plm::call("binomial", {count, prob});
+}
+inline Tensor &exponential_(Tensor &x, float lam) {
+    return plm::update(x, plm::call("Tensor.exponential_", {empty_like(x), lam}));
+}
+
+inline Tensor logspace(const Tensor &start, const Tensor &stop, const Tensor &num,
+                       const Tensor &base, DataType dtype, const Place &place = {}) {
+    return plm::moved(plm::call("logspace", {start, stop, num, base, dtype}), place);
+}
+inline Tensor tril_indices(int rows, int cols, int offset, DataType dtype,
+                           const Place &place = {}) {
+    return plm::moved(plm::call("tril_indices", {rows, cols, offset, dtype}), place);
+}
+inline Tensor triu_indices(int row, int col, int offset, DataType dtype, const Place &place = {}) {
+    return plm::moved(plm::call("triu_indices", {row, col, offset, dtype}), place);
+}
+
 } // namespace paddle::experimental
 
 namespace paddle {

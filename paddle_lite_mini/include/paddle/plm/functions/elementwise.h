@@ -45,6 +45,9 @@ namespace paddle::experimental {
 
 PLM_UNARY(angle)
 PLM_UNARY(conj)
+PLM_UNARY(i0e)
+PLM_UNARY(i1)
+PLM_UNARY(i1e)
 PLM_UNARY(imag)
 PLM_UNARY(isfinite)
 PLM_UNARY(isinf)
@@ -63,10 +66,15 @@ PLM_UNARY_AND_IN_PLACE(bitwise_not)
 PLM_UNARY_AND_IN_PLACE(ceil)
 PLM_UNARY_AND_IN_PLACE(cos)
 PLM_UNARY_AND_IN_PLACE(cosh)
+PLM_UNARY_AND_IN_PLACE(digamma)
 PLM_UNARY_AND_IN_PLACE(erf)
+PLM_UNARY_AND_IN_PLACE(erfinv)
 PLM_UNARY_AND_IN_PLACE(exp)
 PLM_UNARY_AND_IN_PLACE(expm1)
 PLM_UNARY_AND_IN_PLACE(floor)
+PLM_UNARY_AND_IN_PLACE(gammaln)
+PLM_UNARY_AND_IN_PLACE(i0)
+PLM_UNARY_AND_IN_PLACE(lgamma)
 PLM_UNARY_AND_IN_PLACE(log)
 PLM_UNARY_AND_IN_PLACE(log10)
 PLM_UNARY_AND_IN_PLACE(log1p)
@@ -92,6 +100,7 @@ PLM_BINARY(heaviside)
 PLM_BINARY(maximum)
 PLM_BINARY(minimum)
 PLM_BINARY(multiply)
+PLM_BINARY(nextafter)
 PLM_BINARY(subtract)
 
 PLM_BINARY_AND_IN_PLACE(bitwise_and)
@@ -100,6 +109,7 @@ PLM_BINARY_AND_IN_PLACE(bitwise_xor)
 PLM_BINARY_AND_IN_PLACE(copysign)
 PLM_BINARY_AND_IN_PLACE(equal)
 PLM_BINARY_AND_IN_PLACE(floor_divide)
+PLM_BINARY_AND_IN_PLACE(gammaincc)
 PLM_BINARY_AND_IN_PLACE(greater_equal)
 PLM_BINARY_AND_IN_PLACE(greater_than)
 PLM_BINARY_AND_IN_PLACE(less_equal)
@@ -199,6 +209,14 @@ inline Tensor &masked_fill_(Tensor &x, const Tensor &mask, const Tensor &value) 
 inline Tensor isclose(const Tensor &x, const Tensor &y, const Scalar &rtol = 1e-5,
                       const Scalar &atol = 1e-8, bool equal_nan = false) {
     return plm::call("isclose", {x, y, rtol, atol, equal_nan});
+}
+
+inline Tensor logit(const Tensor &x, double eps = 1e-6) { return plm::call("logit", {x, eps}); }
+inline Tensor &logit_(Tensor &x, double eps = 1e-6) { return plm::update(x, logit(x, eps)); }
+inline Tensor polygamma(const Tensor &x, int n) { return plm::call("polygamma", {x, n}); }
+inline Tensor &polygamma_(Tensor &x, int n) { return plm::update(x, polygamma(x, n)); }
+inline Tensor stanh(const Tensor &x, float scale_a = 0.67F, float scale_b = 1.7159F) {
+    return plm::call("stanh", {x, scale_a, scale_b});
 }
 
 inline Tensor cast(const Tensor &x, DataType dtype) { return x.cast(dtype); }

@@ -105,17 +105,15 @@ inline std::tuple<Tensor, Tensor> argsort(const Tensor &x, int axis = -1, bool d
 
 inline std::tuple<Tensor, Tensor> topk(const Tensor &x, const Scalar &k = 1, int axis = -1,
                                        bool largest = true, bool sorted = true) {
-    std::vector<Tensor> parts = plm::call_for_list("topk", {x, k, axis, largest, sorted});
-    return {parts[0], parts[1]};
+    return plm::call_for_tuple<2>("topk", {x, k, axis, largest, sorted});
 }
 
 // The values, their first indices, the inverse and the counts.
 inline std::tuple<Tensor, Tensor, Tensor, Tensor>
 unique(const Tensor &x, bool /*return_index*/, bool /*return_inverse*/, bool /*return_counts*/,
        const std::vector<int> &axis, DataType dtype = DataType::INT64) {
-    std::vector<Tensor> parts = plm::call_for_list(
+    return plm::call_for_tuple<4>(
         "unique", {x, true, true, true, axis.empty() ? plm::Argument() : axis[0], dtype});
-    return {parts[0], parts[1], parts[2], parts[3]};
 }
 
 inline Tensor searchsorted(const Tensor &sorted_sequence, const Tensor &values,
@@ -125,6 +123,41 @@ inline Tensor searchsorted(const Tensor &sorted_sequence, const Tensor &values,
 inline Tensor bincount(const Tensor &x, const optional<Tensor> &weights,
                        const Scalar &minlength = 0) {
     return plm::call("bincount", {x, weights, minlength});
+}
+
+inline Tensor index_add(const Tensor &x, const Tensor &index, const Tensor &value, int axis = 0) {
+    return plm::call("index_add", {x, index, axis, value});
+}
+inline Tensor &index_add_(Tensor &x, const Tensor &index, const Tensor &value, int axis = 0) {
+    return plm::update(x, index_add(x, index, value, axis));
+}
+inline Tensor index_put(const Tensor &x, const std::vector<Tensor> &indices, const Tensor &value,
+                        bool accumulate = false) {
+    return plm::call("index_put", {x, indices, value, accumulate});
+}
+inline Tensor &index_put_(Tensor &x, const std::vector<Tensor> &indices, const Tensor &value,
+                          bool accumulate = false) {
+    return plm::update(x, index_put(x, indices, value, accumulate));
+}
+
+inline Tensor fill_diagonal_tensor(const Tensor &x, const Tensor &y, int64_t offset = 0,
+                                   int dim1 = 0, int dim2 = 1) {
+    return plm::call("Tensor.fill_diagonal_tensor", {x, y, offset, dim1, dim2});
+}
+inline Tensor &fill_diagonal_tensor_(Tensor &x, const Tensor &y, int64_t offset = 0, int dim1 = 0,
+                                     int dim2 = 1) {
+    return plm::update(x, fill_diagonal_tensor(x, y, offset, dim1, dim2));
+}
+
+inline Tensor multiplex(const std::vector<Tensor> &inputs, const Tensor &index) {
+    return plm::call("multiplex", {inputs, index});
+}
+inline Tensor shard_index(const Tensor &x, int index_num, int nshards, int shard_id,
+                          int ignore_value = -1) {
+    return plm::call("shard_index", {x, index_num, nshards, shard_id, ignore_value});
+}
+inline Tensor gather_tree(const Tensor &ids, const Tensor &parents) {
+    return plm::call("nn.functional.gather_tree", {ids, parents});
 }
 
 } // namespace paddle::experimental

@@ -235,4 +235,58 @@ inline Tensor sequence_mask(const Tensor &x, const Scalar &max_len, DataType dty
                      {x, max_len.to<int64_t>() < 0 ? plm::Argument() : max_len, dtype});
 }
 
+inline Tensor lp_pool2d(const Tensor &x, const IntArray &kernel, const IntArray &strides = {1, 1},
+                        const IntArray &paddings = {0, 0}, bool ceil_mode = false,
+                        bool /*exclusive*/ = true, const std::string &data_format = "NCHW",
+                        const std::string & /*type*/ = "", bool is_global = false,
+                        bool is_adaptive = false, const std::string &algorithm = "EXPLICIT",
+                        float norm_type = 0) {
+    if (is_global || is_adaptive)
+        plm::fail(PLM_VALUE_ERROR, {"lp_pool2d is neither global nor adaptive"});
+    return plm::call("nn.functional.lp_pool2d",
+                     {x, norm_type, kernel, strides, plm::padding(algorithm, paddings), ceil_mode,
+                      plm::layout(x, data_format)});
+}
+
+// A kernel of zeros, and a random_u of 0, stand for none.
+#define PLM_FRACTIONAL_POOL(name)                                                                  \
+    inline std::tuple<Tensor, Tensor> name(const Tensor &x, const IntArray &size,                  \
+                                           const IntArray &kernel = {}, float random_u = 0,        \
+                                           bool /*return_mask*/ = true) {                          \
+        bool has_kernel = kernel.size() && kernel.GetData()[0] != 0;                               \
+        return plm::call_for_tuple<2>("nn.functional." #name,                                      \
+                                      {x, size, has_kernel ? kernel : plm::Argument(),             \
+                                       random_u != 0 ? random_u : plm::Argument(), true});         \
+    }
+PLM_FRACTIONAL_POOL(fractional_max_pool2d)
+PLM_FRACTIONAL_POOL(fractional_max_pool3d)
+#undef PLM_FRACTIONAL_POOL
+
+inline Tensor bilinear(const Tensor &x, const Tensor &y, const Tensor &weight,
+                       const optional<Tensor> &bias) {
+    return plm::call("nn.functional.bilinear", {x, y, weight, bias});
+}
+inline Tensor temporal_shift(const Tensor &x, int seg_num, float shift_ratio = 0.25F,
+                             const std::string &data_format = "NCHW") {
+    return plm::call("nn.functional.temporal_shift", {x, seg_num, shift_ratio, none, data_format});
+}
+
+inline std::tuple<Tensor, Tensor> rms_norm(const Tensor &x, const optional<Tensor> &scale,
+                                           const IntArray &normalized_shape = {},
+                                           double epsilon = 1e-5) {
+    IntArray shape = normalized_shape.size() ? normalized_shape : IntArray{x.shape().back()};
+    return plm::call_for_tuple<2>("nn.functional.rms_norm", {x, shape, scale, epsilon});
+}
+
+inline std::tuple<Tensor, Tensor, Tensor, Tensor>
+flash_attn_qkvpacked(const Tensor &qkv, const optional<Tensor> & /*fixed_seed_offset*/,
+                     const optional<Tensor> &attn_mask, float dropout = 0, bool causal = false,
+                     bool return_softmax = false, bool is_test = false,
+                     const std::string & /*rng_name*/ = "") {
+    if (attn_mask) plm::fail(PLM_VALUE_ERROR, {"flash_attn_qkvpacked takes no mask here"});
+    plm::Call done("nn.functional.flash_attn_qkvpacked",
+                   {qkv, is_test ? 0 : dropout, causal, return_softmax});
+    return {done.own(done.result().of.list.items[0]), Tensor(), Tensor(), Tensor()};
+}
+
 } // namespace paddle::experimental

@@ -9,8 +9,8 @@
 
 namespace paddle::plm {
 
-inline Tensor scan(const char *name, int identity, const Tensor &x, int axis, bool exclusive,
-                   bool reverse) {
+inline Tensor scan(const char *name, const Scalar &identity, const Tensor &x, int axis,
+                   bool exclusive, bool reverse) {
     using experimental::flip;
     if (reverse) return flip(scan(name, identity, flip(x, {axis}), axis, exclusive, false), {axis});
     Tensor totals = call(name, {x, axis, x.dtype()});

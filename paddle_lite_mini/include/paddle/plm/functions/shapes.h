@@ -117,4 +117,21 @@ inline Tensor pad3d(const Tensor &x, const IntArray &paddings, const std::string
                      {x, paddings, mode, plm::number_for(x.dtype(), value), data_format});
 }
 
+inline Tensor as_strided(const Tensor &x, const IntArray &dims = {}, const IntArray &stride = {},
+                         int64_t offset = 0) {
+    return plm::view("as_strided", {x, dims, stride, offset});
+}
+inline Tensor diagonal(const Tensor &x, int offset = 0, int axis1 = 0, int axis2 = 1) {
+    return plm::view("diagonal", {x, offset, axis1, axis2});
+}
+inline Tensor diag_embed(const Tensor &x, int offset = 0, int dim1 = -2, int dim2 = -1) {
+    return plm::call("diag_embed", {x, offset, dim1, dim2});
+}
+inline Tensor crop(const Tensor &x, const IntArray &shape = {}, const IntArray &offsets = {}) {
+    return plm::call("crop", {x, plm::or_none(shape), plm::or_none(offsets)});
+}
+inline std::vector<Tensor> broadcast_tensors(const std::vector<Tensor> &x) {
+    return plm::call_for_list("broadcast_tensors", {x});
+}
+
 } // namespace paddle::experimental
