@@ -229,8 +229,8 @@ def main() -> None:
             path.write_text(text, "utf-8")
         elif path.read_text("utf-8") != text:
             sys.exit(f"{path.name} is stale: build, then run `python -m scripts.write_stub`")
-    if not check:  # in a process that imports the package whole
-        subprocess.run([sys.executable, "-m", "scripts.list_offered_names"], check=True)
+    # In a process that imports the package whole.
+    subprocess.run([sys.executable, "-m", "scripts.list_offered_names", *sys.argv[1:]], check=True)
 
 
 if __name__ == "__main__":

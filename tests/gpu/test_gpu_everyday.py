@@ -29,6 +29,9 @@ CALLS = {
     "set slices": lambda x: assigned(x, np.s_[1:, ::2], x[:-1, 1::2]),
     "set an array": lambda x: assigned(x, 0, A[1]),
     "set a mask": lambda x: assigned(x, x < 0, 0),
+    "stacks": lambda x: paddle.block_diag([paddle.hstack([x[0], x[1]]), x[2].rot90()]),
+    "diagonals": lambda x: x.diagonal_scatter(x[0, :3].T).diagonal(1).diag_embed(),
+    "diff": lambda x: x.diff(2, 1),
     "random": lambda x: (paddle.seed(0), x.uniform_())[1],
 }
 
@@ -41,7 +44,7 @@ def test_the_result_is_the_cpus_and_stays_on_the_device(device, name):
     assert_identical(result, CALLS[name](tensor(A)))
 
 
-@pytest.mark.parametrize("name", ["sort", "unique"])
+@pytest.mark.parametrize("name", ["sort", "unique", "median", "cummax"])
 def test_a_cpu_function_refuses_by_name(device, name):
     with pytest.raises(NotImplementedError, match=f"^{name}: .*CPU only"):
         getattr(paddle, name)(tensor(A, place=device))

@@ -3,6 +3,9 @@
 Each line of CALLS is an expression that both libraries evaluate over the same inputs.
 """
 
+import runpy
+from pathlib import Path
+
 import numpy as np
 import paddle as real
 import pytest
@@ -47,6 +50,25 @@ def inputs(paddle):
 # Singular vectors and eigenvectors may differ by a factor of magnitude 1, and eigenvalues in order.
 # Paddle's householder_product and ormqr change their first argument.
 CALLS = """
+P.atleast_1d(s), P.atleast_2d(s, v), P.atleast_3d(v, m, x), v.atleast_2d(), P.atleast_1d(1.5, [2])
+x.tensor_split(3, -1), v.tensor_split([1, 3]), x.hsplit(3), x.vsplit([1]), x.dsplit(2), v.hsplit(2)
+x.narrow(2, -3, 2), x.view_as(x.T), x.ravel(), v.split_with_sizes([1, 3]), x.unfold(2, 2, 1)
+P.crop(x, [1, -1, 2], [1, 1, 0]), x.diagonal(-1, 2, 1), x.as_strided([2, 2], [5, 1], 8)
+m.resize_([2, 2]), v.resize_([2, 3], True), s.set_(x[0].clone()), w.set_(x, [2, 2], [1, 4])
+[getattr(v, to)() for to in "bool char double float half int long short cdouble cfloat".split()]
+k.byte(), k.int8(), k.uint8(), k.float16(), k.int16(), k.complex64(), k.type_as(a), v.repeat(2, 3)
+v.new_zeros([2]), k.new_ones(2, 3), v.new_full([1], 7, dtype="int32"), k.new_empty([0, 2])
+x.size(), x.size(1), x.stride(), x.stride(0), x.get_strides(), x.itemsize, x.element_size(), x.offset
+x.is_cuda, x.is_leaf, x.grad, x.grad_fn, x.requires_grad, x.get_device(), x.ndimension(), str(x.device)
+x.is_dense(), x.is_dist(), x.is_sparse(), x.is_sparse_coo(), x.is_sparse_csr(), x.is_selected_rows()
+x.is_same_shape(m), v.apply(P.abs), v.apply_(P.neg), v.data, v.detach_(), v.clear_grad(), x.persistable
+P.as_tensor([1, 2], "int8"), P.asarray([1.5]), P.from_numpy(m.numpy()), P.Size([2, 3]).numel()
+[getattr(P, f"{n}Tensor")([1, 0]) for n in "Bool Byte Char Double Float Half Int Long Short".split()]
+P.BFloat16Tensor([1.5]).float(), P.FloatTensor(0, 2), P.concatenate([v, v]), P.ger(v, v), z.sgn()
+[getattr(P, f)(i, i[0]) for f in "eq ne lt le gt ge less greater sub mul div true_divide".split()]
+v.clamp(0, 1), v.clamp_(max=0), m.mul_(m), m.sub_(s), m.div_(s), k.floor_mod_(k + 1), i.less_(i[0])
+k.bitwise_invert(), k.bitwise_invert_(), a.abs().gammaln(), a.abs().gammaln_(), x.swapdims(0, 2)
+m.take_along_dim(k[None], 1), z.view_as_real(), b.view_as_complex(), v.logit(0.1), v.stanh(1, 2)
 P.hstack([v, s]), P.hstack([m, m]), P.vstack([v, v]), P.row_stack([x, x]), P.dstack([v, v])
 P.dstack((m, m)), P.column_stack([v, v]), P.column_stack([m, m[:, 0]]), P.block_diag([m, v, s])
 P.broadcast_shape([2, 1, 3], [4, 1])
@@ -177,7 +199,7 @@ fft.irfft(q, 3, norm="forward")
 [f(x) for f in (fft.fftn, fft.ifftn, fft.rfftn, fft.ihfftn)], fft.irfftn(z), fft.hfftn(z)
 [f(x, [2, 6]) for f in (fft.fftn, fft.ifftn, fft.rfftn, fft.ihfftn)], fft.rfftn(x, axes=[2, 1])
 fft.fftfreq(5), fft.fftfreq(4, 0.5, "float64"), fft.rfftfreq(5), fft.rfftfreq(4, 0.1)
-fft.fftshift(x, [1, 2]), fft.fftshift(z, 0), fft.ifftshift(x, 1), fft.ifftshift(i, [1])
+fft.fftshift(x, -1), fft.fftshift(z, 0), fft.ifftshift(x, 1), fft.ifftshift(i, 1)
 signal.frame(w, 8, 3), signal.frame(w.T, 8, 9, 0), signal.frame(v, 2, 1, 0)
 signal.overlap_add(x, 2), signal.overlap_add(x, 3), signal.overlap_add(x, 1, 0)
 w.stft(8), w[0].stft(9, 3, 4, v), w.stft(8, center=False, normalized=True, onesided=False)
@@ -193,3 +215,20 @@ z.stft(2, 1).istft(2, 1, onesided=False, return_complex=True)
 def test_a_call_gives_paddles_result(call):
     actual, expected = (eval_strictly(each, call, inputs(each)) for each in (ours, real))
     assert_all_agree(actual, expected, atol=1e-5)
+
+
+def test_the_record_of_paddles_names_is_current():
+    script = runpy.run_path(f"{Path(__file__).parents[2]}/scripts/paddle_names.py")
+    assert script["recorded_names"]() == script["public_names"](real)
+
+
+DIFFERENCES = [
+    ("(z.pinv() - z.inverse()).abs().max() < 1e-4", False, True),
+    ("(a.householder_product(a[:, 1].clone()), (a[0, 0, 0] == 1).item())[1]", True, False),
+    ("T([2, 2, 2, 2, 1, 3]).median(0, mode='min')[1]", 3, 1),
+]
+
+
+@pytest.mark.parametrize(("call", "in_paddle", "here"), DIFFERENCES)
+def test_a_listed_difference(call, in_paddle, here):
+    assert [int(eval_strictly(each, call, inputs(each))) for each in (real, ours)] == [in_paddle, here]
