@@ -8,9 +8,9 @@ from processes import run_code
 from scipy import linalg, stats
 
 import paddle_lite_mini as paddle
-from paddle_lite_mini import fft, signal, to_tensor as t
+from paddle_lite_mini import to_tensor as t
 
-L = paddle.linalg
+L, fft, signal = paddle.linalg, paddle.fft, paddle.signal
 COUNT = 20_000
 
 
@@ -142,12 +142,24 @@ def test_an_error_says_why_and_changes_nothing(call, kind, words):
 @pytest.mark.parametrize("dtype", ["float16", "bfloat16"])
 @pytest.mark.parametrize(
     "call",
-    """x.quantile(0.3); x.nanmean(); x.logcumsumexp(); x.trapezoid(); x.addmm(x,x,2); x.cross(x.T);
-    x.cdist(x.T); x.renorm(2,0,1); x.cov(); x.pinv(); L.det(x); x.multigammaln(2)""".split(";"),
+    [
+        "x.quantile(0.3)",
+        "x.nanmean()",
+        "x.logcumsumexp()",
+        "x.trapezoid()",
+        "x.addmm(x, x, 2)",
+        "x.cross(x.T)",
+        "x.cdist(x.T)",
+        "x.renorm(2, 0, 1)",
+        "x.cov()",
+        "x.pinv()",
+        "L.det(x)",
+        "x.multigammaln(2)",
+    ],
 )
 def test_a_short_float_is_rounded_once(call, dtype):
     x = t(np.random.default_rng(0).uniform(1, 2, (3, 3)), dtype)
-    actual, wide = (eval(call.strip(), {"x": each, "L": L}) for each in (x, x.astype("float32")))
+    actual, wide = (eval(call, {"x": each, "L": L}) for each in (x, x.astype("float32")))
     assert actual.dtype == x.dtype and actual.equal_all(wide.astype(dtype))
 
 

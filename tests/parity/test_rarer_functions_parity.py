@@ -58,12 +58,13 @@ m.resize_([2, 2]), v.resize_([2, 3], True), s.set_(x[0].clone()), w.set_(x, [2, 
 [getattr(v, to)() for to in "bool char double float half int long short cdouble cfloat".split()]
 k.byte(), k.int8(), k.uint8(), k.float16(), k.int16(), k.complex64(), k.type_as(a), v.repeat(2, 3)
 v.new_zeros([2]), k.new_ones(2, 3), v.new_full([1], 7, dtype="int32"), k.new_empty([0, 2])
-x.size(), x.size(1), x.stride(), x.stride(0), x.get_strides(), x.itemsize, x.element_size(), x.offset
-x.is_cuda, x.is_leaf, x.grad, x.grad_fn, x.requires_grad, x.get_device(), x.ndimension(), str(x.device)
+x.size(), x.size(1), x.stride(), x.stride(0), x.get_strides(), x.itemsize
+x.element_size(), x.offset, x.persistable
+x.is_cuda, x.is_leaf, x.grad, x.requires_grad, x.get_device(), x.ndimension(), str(x.device)
 x.is_dense(), x.is_dist(), x.is_sparse(), x.is_sparse_coo(), x.is_sparse_csr(), x.is_selected_rows()
-x.is_same_shape(m), v.apply(P.abs), v.apply_(P.neg), v.data, v.detach_(), v.clear_grad(), x.persistable
+x.is_same_shape(m), v.apply(P.abs), v.apply_(P.neg), v.data, v.detach_(), v.clear_grad()
 P.as_tensor([1, 2], "int8"), P.asarray([1.5]), P.from_numpy(m.numpy()), P.Size([2, 3]).numel()
-[getattr(P, f"{n}Tensor")([1, 0]) for n in "Bool Byte Char Double Float Half Int Long Short".split()]
+[getattr(P, n + "Tensor")([1]) for n in "Bool Byte Char Double Float Half Int Long Short".split()]
 P.BFloat16Tensor([1.5]).float(), P.FloatTensor(0, 2), P.concatenate([v, v]), P.ger(v, v), z.sgn()
 [getattr(P, f)(i, i[0]) for f in "eq ne lt le gt ge less greater sub mul div true_divide".split()]
 v.clamp(0, 1), v.clamp_(max=0), m.mul_(m), m.sub_(s), m.div_(s), k.floor_mod_(k + 1), i.less_(i[0])
@@ -225,10 +226,14 @@ def test_the_record_of_paddles_names_is_current():
 DIFFERENCES = [
     ("(z.pinv() - z.inverse()).abs().max() < 1e-4", False, True),
     ("(a.householder_product(a[:, 1].clone()), (a[0, 0, 0] == 1).item())[1]", True, False),
+    ("x.grad_fn is None", False, True),
     ("T([2, 2, 2, 2, 1, 3]).median(0, mode='min')[1]", 3, 1),
 ]
 
 
 @pytest.mark.parametrize(("call", "in_paddle", "here"), DIFFERENCES)
 def test_a_listed_difference(call, in_paddle, here):
-    assert [int(eval_strictly(each, call, inputs(each))) for each in (real, ours)] == [in_paddle, here]
+    assert [int(eval_strictly(each, call, inputs(each))) for each in (real, ours)] == [
+        in_paddle,
+        here,
+    ]
