@@ -93,8 +93,8 @@ VALUES = [
     ("x.diff(2**62).shape", [2, 0]),
     ("paddle.range(0, 0.3, 0.1)", [0, 0.1, 0.2, 0.3]),
     ("paddle.eye(2).matrix_power(-(2**63))", [[1, 0], [0, 1]]),
-    ("fft.fftshift(x)", [[32, 8, 16], [4, 1, 2]]),
-    ("fft.ifftshift(fft.fftshift(x))", [[1, 2, 4], [8, 16, 32]]),
+    ("fft.fftshift(x, -1)", [[4, 1, 2], [32, 8, 16]]),  # with axes, Paddle's fails on NumPy 2.4
+    ("fft.ifftshift(x, [1])", [[2, 4, 1], [16, 32, 8]]),
     ("signal.overlap_add(x[:, :2], 3)", [1, 8, 0, 2, 16]),
     ("x.stft(3, 1).istft(3, 1)", [[1, 2, 4], [8, 16, 32]]),
     ("x.index_add_(t([0, 1]), 0, x.flip(0))", [[9, 18, 36], [9, 18, 36]]),

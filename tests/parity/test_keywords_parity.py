@@ -121,7 +121,7 @@ VALUES = by_name(
         "hstack.x vstack.x row_stack.x dstack.x column_stack.x multi_dot.x block_diag.inputs"
         " multiplex.inputs": [[floats(3, 3), floats(3, 3)]],
         "cartesian_prod.x": [[floats(3), floats(2)]],
-        "multiplex.index shard_index.input": [np.array([[1], [0], [1]])],
+        "multiplex.index shard_index.input": [np.array([[1], [0], [1]], "int32")],
         "x_shape y_shape split_sizes": [[1, 1]],
         "as_strided.stride": [[1, 1, 1]],
         "as_strided.offset": [4],
