@@ -76,6 +76,11 @@ class OnDisk(Contents):
     def _copy(self, offset: int, target: memoryview) -> int:
         return os.preadv(self._descriptor, [target[: 1 << 30]], offset)
 
+    def read(self, offset: int, size: int) -> bytes:
+        self.require(offset + size)
+        data = os.pread(self._descriptor, size, offset) if size < 1 << 30 else b""
+        return data if len(data) == size else super().read(offset, size)
+
     def whole(self) -> bytes:
         data = super().whole()
         self.require_stamp(stamp(os.fstat(self._descriptor)))

@@ -1,6 +1,9 @@
 """How a model's files are refused, and the limits on what they may describe."""
 
 MAX_GRAPH_BYTES = 256 << 20
+MAX_JSON_ITEMS = 8_000_000
+MAX_OPERANDS = 2_000_000
+MAX_VARIABLES = 400_000
 MAX_OPS = 200_000
 MAX_NESTING = 16
 MAX_RANK = 9

@@ -157,7 +157,8 @@ def multiclass_nms3(
         ]
         # Lazily, so that suppression ends as soon as enough boxes are found.
         found = itertools.islice(heapq.merge(*by_class), _limit(keep_top_k))
-        best = sorted(found, key=lambda entry: entry[1])
+        # By class, and then regions by position and boxes by score.
+        best = sorted(found, key=lambda entry: entry[1:] if scores.ndim == 2 else entry[1:2])
         rows += [[label, -negated, *corners[label, box]] for negated, label, box in best]
         indices += [numbers[label, box] for _, label, box in best]
         counts.append(len(best))

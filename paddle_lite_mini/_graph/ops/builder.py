@@ -24,6 +24,7 @@ TRANSLATORS: dict[str, Translator] = {}
 
 CPU = CPUPlace()
 LAST = (1 << 63) - 1  # as a slice's stop
+_MOST_KNOWN = 64
 _MAY_BE_NUMBERS = ("apply", "full")
 _KEEP_DTYPE = {"reshape", "squeeze", "unsqueeze", "slice", "concat", "stack", "split", "select"}
 _OPTIONAL_FROM = {
@@ -47,7 +48,8 @@ def rank(x: Value) -> int | None:
 def known(x: Integers | Scalar) -> list[Any] | None:
     """The numbers, if the file states them."""
     if isinstance(x, Value):
-        return None if x.constant is None else x.constant.reshape([-1]).tolist()
+        is_stated = x.constant is not None and x.constant.size <= _MOST_KNOWN
+        return listed(x.constant) if is_stated else None
     if isinstance(x, (int, float, complex)):
         return [x]
     if isinstance(x, str):
@@ -183,16 +185,17 @@ class Builder:
         self,
         function: Callable[..., Any],
         *arguments: Any,
-        lengths: Sequence[int | None] = (),
+        count: int | None = None,
         is_pure: bool = True,
     ) -> Any:
         """The results of Python's function(*arguments), with tensors for values.
 
-        They are those of the op, unless `lengths` has None for each tensor or each list's length.
+        They are those of the op, unless `count` says how many tensors they are.
         """
         inputs = [leaf for leaf in _leaves(arguments) if isinstance(leaf, Value)]
-        lengths = lengths or [len(form) if isinstance(form, list) else None for form in self.forms]
-        count = sum(1 if length is None else length for length in lengths)
+        forms = self.forms if count is None else [(None, None)] * count
+        lengths = [len(form) if isinstance(form, list) else None for form in forms]
+        total = len([*_leaves(forms)])
         # Passes replace a node's inputs, and weights must not outlive them here.
         template = _replaced(arguments, Value, iter([_HOLE] * len(inputs)))
 
@@ -207,7 +210,7 @@ class Builder:
                 results += [part] if isinstance(part, Tensor) else part[:length]
             return results
 
-        outputs = iter(self.add("call", inputs, count, {"function": run, "is_pure": is_pure}))
+        outputs = iter(self.add("call", inputs, total, {"function": run, "is_pure": is_pure}))
         return tuple(
             next(outputs) if length is None else [next(outputs) for _ in range(length)]
             for length in lengths

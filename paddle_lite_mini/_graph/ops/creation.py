@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ... import _core
+from ..errors import MAX_RANK, require_at_most
 from ..graph import Value, constant
 from .builder import CPU, Builder, Integers, Scalar, Unsupported, is_integer, known, translates
 
@@ -128,6 +129,7 @@ def one_hot_of_column(b: Builder, x: Value, num_classes: Integers) -> Value:
 
 @translates("meshgrid")
 def meshgrid(b: Builder, inputs: list[Value]) -> list[Value]:
+    require_at_most(len(inputs), MAX_RANK, "axes in one tensor")
     lines = [b.reshape(x, [-1]) for x in inputs]
     shape, axes = b.integers([b.shape(line) for line in lines]), range(len(lines))
     return [

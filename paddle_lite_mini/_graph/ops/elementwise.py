@@ -11,10 +11,12 @@ from .builder import Builder, Scalar, Unsupported, is_integer, number, rank, tra
 
 _UNARY = """abs acos acosh angle asin asinh atan atanh bitwise_not ceil conj cos cosh erf exp expm1
     floor imag isfinite isinf isnan log log10 log1p log2 logical_not mish real reciprocal relu rsqrt
-    sigmoid sign silu sin sinh sqrt square tan tanh trunc"""
+    sigmoid sign silu sin sinh sqrt square tan tanh trunc softsign digamma erfinv lgamma i0 i0e i1
+    i1e"""
 _BINARY = """add atan2 bitwise_and bitwise_left_shift bitwise_or bitwise_xor complex copysign equal
     floor_divide fmax fmin greater_equal greater_than heaviside less_equal less_than logical_and
-    logical_or logical_xor maximum minimum multiply not_equal remainder subtract trunc_divide"""
+    logical_or logical_xor maximum minimum multiply not_equal remainder subtract trunc_divide
+    gammaincc nextafter"""
 
 
 def _unary(op: str) -> Any:
@@ -30,6 +32,7 @@ for _name in _UNARY.split():
 for _name in _BINARY.split():
     translates(_name)(_binary(_name))
 translates("elementwise_pow")(_binary("pow"))
+translates("gammaln")(_unary("lgamma"))
 translates("rint")(_unary("round"))
 
 
@@ -233,8 +236,7 @@ def elu(b: Builder, x: Value, alpha: float = 1) -> Value:
 
 @translates("celu")
 def celu(b: Builder, x: Value, alpha: float = 1) -> Value:
-    below = b.apply("multiply", b.apply("expm1", b.apply("divide", x, alpha)), alpha)
-    return b.apply("where", b.apply("less_than", x, 0), below, x)
+    return b.apply("celu", x, alpha)
 
 
 @translates("selu")
@@ -252,9 +254,9 @@ def log_sigmoid(b: Builder, x: Value) -> Value:
     return b.apply("neg", softplus(b, b.apply("neg", x), 1, 40))
 
 
-@translates("softsign")
-def softsign(b: Builder, x: Value) -> Value:
-    return b.apply("divide", x, b.apply("add", b.apply("abs", x), 1))
+@translates("polygamma")
+def polygamma(b: Builder, x: Value, n: int) -> Value:
+    return b.apply("polygamma", x, n)
 
 
 @translates("tanh_shrink")
@@ -264,17 +266,17 @@ def tanh_shrink(b: Builder, x: Value) -> Value:
 
 @translates("softshrink")
 def softshrink(b: Builder, x: Value, threshold: float = 0.5) -> Value:
-    return b.apply("subtract", x, b.apply("clip", x, -threshold, threshold))
+    return b.apply("softshrink", x, threshold)
 
 
 @translates("hardshrink")
 def hardshrink(b: Builder, x: Value, threshold: float = 0.5) -> Value:
-    return b.apply("where", b.apply("greater_equal", b.apply("abs", x), threshold), x, 0)
+    return b.apply("hardshrink", x, threshold)
 
 
 @translates("thresholded_relu")
 def thresholded_relu(b: Builder, x: Value, threshold: float = 1, value: float = 0) -> Value:
-    return b.apply("where", b.apply("greater_than", x, threshold), x, value)
+    return b.apply("thresholded_relu", x, threshold, value)
 
 
 @translates("rrelu")
@@ -284,14 +286,12 @@ def rrelu(b: Builder, x: Value, lower: float, upper: float) -> Value:
 
 @translates("stanh")
 def stanh(b: Builder, x: Value, scale_a: float, scale_b: float) -> Value:
-    return b.apply("multiply", b.apply("tanh", b.apply("multiply", x, scale_a)), scale_b)
+    return b.apply("stanh", x, scale_a, scale_b)
 
 
 @translates("logit")
 def logit(b: Builder, x: Value, eps: float = 1e-6) -> Value:
-    if eps:
-        x = b.apply("clip", x, eps, 1 - eps)
-    return b.apply("log", b.apply("divide", x, b.apply("subtract", 1, x)))
+    return b.apply("logit_clipped", x, eps) if eps else b.apply("logit", x)
 
 
 @translates("swiglu")

@@ -9,6 +9,7 @@ that it lacks as attributes of those names. Each is passed by position, unless i
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -17,15 +18,12 @@ import paddle_lite_mini
 from .builder import TRANSLATORS, Builder, Unsupported, item, listed
 
 _F, _L = "nn.functional.", "linalg."
-_UNARY = "as_complex as_real digamma erfinv gammaln i0 i0e i1 i1e lgamma"
-_BINARY = "dot equal_all gammaincc kron masked_select nextafter reduce_as"
 _WINDOWS = "kernel_sizes strides paddings dilations"
 _PLANE = "offset axis1 axis2"
 
 ROWS = {
-    **{name: f"{name} x" for name in _UNARY.split()},
-    **{name: f"{name} x y" for name in _BINARY.split()},
-    "polygamma": "polygamma x; n",
+    **{name: f"{name} x" for name in ("as_complex", "as_real")},
+    **{name: f"{name} x y" for name in ("dot", "equal_all", "kron", "masked_select", "reduce_as")},
     # Making and arranging
     "broadcast_tensors": "broadcast_tensors input",
     "crop": "crop x *shape *offsets",
@@ -39,7 +37,6 @@ ROWS = {
     "multiplex": "multiplex inputs index",
     "overlap_add": "signal.overlap_add x; hop_length axis",
     "shard_index": "shard_index x; index_num nshards shard_id ignore_value",
-    "tensor_unfold": "unfold x; axis size step",
     "tril_indices": "tril_indices; row=rows col=cols offset dtype",
     "triu_indices": "triu_indices; row col offset dtype",
     # Indices and orders
@@ -73,7 +70,6 @@ ROWS = {
     "qr": f"{_L}qr x; mode",
     "renorm": "renorm x; p axis max_norm",
     "slogdet": f"{_L}slogdet x",
-    "slogdet_v2": "compat.slogdet x",
     "solve": f"{_L}solve x y",
     "svd": f"{_L}svd x; full_matrices",
     "svdvals": f"{_L}svdvals x",
@@ -99,7 +95,6 @@ ROWS = {
 RANDOM_ROWS = {
     "bernoulli": "bernoulli x",
     "binomial": "binomial count prob",
-    "gaussian": "tensor.random.gaussian *shape; mean std dtype",
     "gumbel_softmax": f"{_F}gumbel_softmax x; temperature hard axis",
     "multinomial": "multinomial x #num_samples; replacement",
     "poisson": "poisson x",
@@ -112,19 +107,12 @@ RANDOM_ROWS = {
 _READERS: dict[str, Callable[[Any], Any]] = {"#": item, "*": listed}
 
 
-def offered(path: str) -> Any:
-    try:
-        return functools.reduce(getattr, path.split("."), paddle_lite_mini)
-    except AttributeError:
-        raise Unsupported from None
-
-
 def _translate(
     row: str, is_pure: bool, b: Builder, operands: list[Any], attribute: Callable[[str], Any]
 ) -> Any:
     call, _, attributes = row.partition(";")
     path, *words = call.split()
-    function = offered(path)
+    function = operator.attrgetter(path)(paddle_lite_mini)
     if any(operand is not None for operand in operands[len(words) :]):
         raise Unsupported(f"with {len(operands)} operands")
     words += [word if "=" in word else f"{word}={word}" for word in attributes.split()]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..._core import Tensor
 from ..graph import Value
-from .builder import Builder, Integers, computes, fixed, item, listed, translates
+from .builder import Builder, Integers, computes, fixed, listed, translates
 from .layers import in_layout, pool
 
 
@@ -106,7 +106,7 @@ def max_pool_with_index(
         (strides or [1] * len(kernel), paddings, ceil_mode),
         adaptive or global_pooling,
     )
-    (places,) = b.call(_places_of_maxima, x, adaptive, kernel, *slide, lengths=[None])
+    (places,) = b.call(_places_of_maxima, x, adaptive, kernel, *slide, count=1)
     return pool(b, x, kernel, "max", *slide, adaptive=adaptive), places
 
 
@@ -129,40 +129,14 @@ def lp_pool(
 def unpool(
     x: Tensor,
     indices: Tensor,
-    output_size: Any = None,
+    output_size: Any = 0,
     ksize: Any = None,
     strides: Any = None,
     paddings: Any = 0,
 ) -> Any:
-    sizes = listed(output_size or 0)[2 - x.ndim :] if isinstance(output_size, list) else None
-    sizes = listed(output_size) if isinstance(output_size, Tensor) else sizes
-    function = _functional(f"max_unpool{x.ndim - 2}d")
-    return function(
-        x, indices, ksize, strides, paddings, output_size=sizes if any(sizes or ()) else None
-    )
-
-
-@computes("interp_antialias")
-def smooth_resize(
-    x: Tensor,
-    out_size: Any = None,
-    size_tensor: Any = None,
-    scale_tensor: Any = None,
-    scale: Any = (),
-    out_h: int = 0,
-    out_w: int = 0,
-    interp_method: str = "bilinear",
-    align_corners: bool = False,
-    data_format: str = "NCHW",
-) -> Any:
-    factors = scale if scale_tensor is None else listed(scale_tensor)
-    sizes = size_tensor if out_size is None else out_size
-    if sizes is None and not factors:
-        sizes = [out_h, out_w]
-    target = (None, factors * (3 - len(factors))) if sizes is None else (listed(sizes), None)
-    return _functional("interpolate")(
-        x, *target, interp_method, align_corners, data_format=data_format, antialias=True
-    )
+    sizes, function = listed(output_size), _functional(f"max_unpool{x.ndim - 2}d")
+    wanted = sizes[2 - x.ndim :] if any(sizes) else None
+    return function(x, indices, ksize, strides, paddings, output_size=wanted)
 
 
 @computes("spectral_norm")
@@ -170,7 +144,7 @@ def spectral_norm(
     weight: Tensor, u: Tensor, v: Tensor, dim: int = 0, power_iters: int = 1, eps: float = 1e-12
 ) -> Tensor:
     matrix = weight.moveaxis(dim, 0).flatten(1)
-    for _ in range(item(power_iters)):
+    for _ in range(power_iters):
         v = matrix.T @ u
         v = v / (v.norm() + eps)
         u = matrix @ v

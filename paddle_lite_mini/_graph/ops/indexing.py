@@ -19,21 +19,34 @@ from .builder import (
 )
 from .creation import literal
 
+_FAR = 2**31 - 1  # past the end of any axis, and still an int32
 
-def _stops(b: Builder, ends: Integers, axes: list[int], dropped: list[int]) -> Value:
-    """x[i] is stored as i:i + 1, so for the last element the slice would end at 0."""
-    numbers = known(ends)
+
+def _bounds(
+    b: Builder,
+    given: tuple[Integers, Integers, Integers | None],
+    drops: list[bool],
+    is_legacy: bool,
+) -> tuple[Value, Value, Value | None]:
+    """The starts, stops and steps as Python has them."""
+    starts, ends, strides = given
+    numbers, stops = known(ends), b.integers(ends)
+    # x[i] is stored as i:i + 1, so for the last element the slice would end at 0.
     if numbers is not None:
-        pairs = zip(numbers, axes, strict=True)
-        return b.integers([LAST if end == 0 and axis in dropped else end for end, axis in pairs])
-    stops = b.integers(ends)
-    if not set(axes) <= set(dropped):
-        return stops
-    return b.apply("where", b.apply("equal", stops, 0), 2**31 - 1, stops)
-
-
-def _steps(b: Builder, steps: Integers | None) -> Value | None:
-    return None if steps is None or set(known(steps) or [0]) == {1} else b.integers(steps)
+        pairs = zip(numbers, drops, strict=True)
+        stops = b.integers([LAST if end == 0 and is_dropped else end for end, is_dropped in pairs])
+    elif any(drops):
+        is_last = b.apply("logical_and", b.apply("equal", stops, 0), b.tensor(drops, "bool"))
+        stops = b.apply("where", is_last, _FAR, stops)
+    if strides is None or set(known(strides) or [0]) == {1}:
+        return b.integers(starts), stops, None
+    steps = b.integers(strides)
+    if is_legacy and min(known(strides) or [-1]) < 0:  # backwards, -1 is before the first element
+        is_first = b.apply(
+            "logical_and", b.apply("equal", stops, -1), b.apply("less_than", steps, 0)
+        )
+        stops = b.apply("where", is_first, -_FAR, stops)
+    return b.integers(starts), stops, steps
 
 
 @translates("slice", "strided_slice")
@@ -45,9 +58,10 @@ def slice_of(
     strides: Integers | None = None,
     axes: Sequence[int] = (),
     decrease_axis: Sequence[int] = (),
+    is_legacy: bool = False,
 ) -> Value:
     cut, dropped = fixed(axes, "axes"), fixed(decrease_axis, "axes")
-    bounds = b.integers(starts), _stops(b, ends, cut, dropped), _steps(b, strides)
+    bounds = _bounds(b, (starts, ends, strides), [axis in dropped for axis in cut], is_legacy)
     result = b.node("slice", x, *bounds, axes=cut, dropped=dropped)
     if dropped and b.result_shape == (1,):  # older graphs have no tensor of rank 0
         return b.reshape(result, [-1])
@@ -71,6 +85,7 @@ def set_value_with_tensor(
     int32_values: Sequence[int] = (),
     int64_values: Sequence[int] = (),
     bool_values: Sequence[int] = (),
+    is_legacy: bool = False,
 ) -> Value:
     cut, dropped = fixed(axes, "axes"), fixed(decrease_axes, "axes")
     if not isinstance(values, Value):
@@ -87,7 +102,7 @@ def set_value_with_tensor(
         new = [axis - sum(gone < axis for gone in dropped) - slice_rank for axis in none_axes]
         if within := [axis for axis in new if -axis <= value_rank]:
             values = b.squeeze(values, within)
-    bounds = b.integers(starts), _stops(b, ends, cut, dropped), _steps(b, steps)
+    bounds = _bounds(b, (starts, ends, steps), [axis in dropped for axis in cut], is_legacy)
     return b.node("set_slice", x, values, *bounds, axes=cut, dropped=dropped)
 
 

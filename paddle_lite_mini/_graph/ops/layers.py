@@ -168,6 +168,17 @@ def pool(
     return in_layout(b, x, data_format, axes, pooled)
 
 
+def _nearest_between_corners(b: Builder, x: Value, old: Value, new: Value, axes: int) -> Value:
+    """Paddle 1's default, which its functions no longer offer."""
+    gaps = b.apply("maximum", b.apply("subtract", b.cast(new, "float32"), 1), 1)
+    steps = b.apply("divide", b.apply("subtract", old, 1), gaps)
+    for axis in reversed(range(axes)):
+        places = b.cast(b.positions(b.part(new, 0, axis, axis + 1)), "float32")
+        places = b.apply("add", b.apply("multiply", places, b.part(steps, 0, axis, axis + 1)), 0.5)
+        x = b.node("select", x, b.cast(places, "int64"), axis=axis + 2)
+    return x
+
+
 def _resizing(how: str, usual_axes: int, scales_place_samples: bool) -> Any:
     def translate(
         b: Builder,
@@ -199,9 +210,12 @@ def _resizing(how: str, usual_axes: int, scales_place_samples: bool) -> Any:
         alignment = "corner_centres" if align_corners else "first_centres" if is_first else "edges"
 
         def resized(x: Value) -> Value:
-            if scales and not scales_place_samples:
+            joins_corners = how == "nearest" and align_corners
+            if joins_corners or (scales and not scales_place_samples):
                 old = b.cast(b.part(b.shape(x), 0, 2), "float32")
-                new = b.cast(b.apply("multiply", old, scales), "int64")
+                new = b.cast(sizes or b.apply("multiply", old, scales), "int64")
+                if joins_corners:
+                    return _nearest_between_corners(b, x, old, new, axes)
                 return b.node("resize", x, new, None, how=how, alignment=alignment)
             return b.node("resize", x, sizes, scales, how=how, alignment=alignment)
 

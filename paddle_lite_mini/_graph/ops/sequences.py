@@ -53,7 +53,7 @@ def rnn(
         is_reverse = bool(cell % directions)
         if mode.startswith("RNN"):
             arguments = x, weights, hidden, sequence_length, mode, is_reverse
-            return list(b.call(_simple_cell, *arguments, lengths=[None, None]))
+            return list(b.call(_simple_cell, *arguments, count=2))
         inputs = [x, *weights, hidden, memory[0] if mode == "LSTM" else None, sequence_length]
         return b.add("cell", inputs, 3 if mode == "LSTM" else 2, {"is_reverse": is_reverse})
 

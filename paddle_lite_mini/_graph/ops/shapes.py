@@ -126,7 +126,7 @@ def unbind(b: Builder, x: Value, axis: int = 0) -> list[Value]:
 
 
 @translates("pad")
-def pad(b: Builder, x: Value, paddings: Integers, pad_value: Scalar = 0) -> Value:
+def pad(b: Builder, x: Value, pad_value: Scalar = 0, paddings: Integers = ()) -> Value:
     value = known(pad_value)
     if value is None:
         return b.call(_pad_in_python, x, paddings, "constant", pad_value, "NCHW")[0]  # type: ignore[no-any-return]
@@ -173,7 +173,7 @@ def pad3d(
     pairs = [amounts[at : at + 2] for at in range(0, len(amounts), 2)]
     if mode == "constant":
         ordered = [amount for pair in reversed(pairs) for amount in pair]
-        return pad(b, x, ordered + [0, 0] * channels_last, pad_value)
+        return pad(b, x, pad_value, ordered + [0, 0] * channels_last)
     for position, pair in enumerate(pairs):
         if any(pair):
             x = _pad_by_index(b, x, -1 - position - channels_last, pair, mode)

@@ -41,6 +41,8 @@ class _Renamed:
         self._attributes, self._names = attributes, names
 
     def get(self, name: str) -> Any:
+        if name == "is_legacy":  # for the ops whose meaning has changed
+            return True
         value = self._attributes.get(self._names.get(name, name))
         return DTYPES.get(value) if name.endswith("dtype") else value
 
@@ -113,7 +115,7 @@ class _Converter:
     def block(self, number: int, depth: int = 0) -> Block:
         require_at_most(depth, MAX_NESTING, "blocks inside each other")
         if number not in self._unused:
-            raise ModelError(f"it is damaged: block {number} is missing, or is used twice")
+            raise ModelError(f"it is cut off or damaged: block {number} is missing or used twice")
         legacy, block = self._unused.pop(number), Block()
         block.ops = [Op("create_array", "", [], [name], {}) for name in legacy.arrays]
         for op in legacy.ops:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..contents import Contents
-from ..errors import MAX_GRAPH_BYTES, MAX_OPS, require_at_most
+from ..errors import MAX_GRAPH_BYTES, MAX_OPS, MAX_VARIABLES, require_at_most
 from .legacy import ARRAY, DENSE, LegacyBlock, LegacyOp, Variable, program_of
 from .program import UNDECLARED, Form, Program, Read
 from .protobuf import fields, integers, repeated, varint
@@ -116,25 +116,38 @@ def _kind_and_form(message: bytes) -> tuple[int, Form]:
     return DENSE, tensor_form(dict(fields(parts[3]))[1])
 
 
+def _split_blocks(data: bytes) -> list[tuple[list[bytes], list[bytes]]]:
+    """Each block's variables and ops, which are counted before any is read."""
+    blocks: list[tuple[list[bytes], list[bytes]]] = []
+    variable_count = op_count = 0
+    for message in (part for field, part in fields(data) if field == 1):
+        blocks.append(([], []))
+        require_at_most(len(blocks), MAX_OPS, "blocks or more")
+        for field, part in fields(message):
+            if field == 3:
+                require_at_most(
+                    variable_count := variable_count + 1, MAX_VARIABLES, "variables or more"
+                )
+                blocks[-1][0].append(part)
+            elif field == 4:
+                require_at_most(op_count := op_count + 1, MAX_OPS, "ops or more")
+                blocks[-1][1].append(part)
+    return blocks
+
+
 def read_pdmodel(file: Contents) -> Program:
     require_at_most(file.size, MAX_GRAPH_BYTES, "bytes of graph")
     # The same few messages recur in op after op.
     kind_and_form, decode = functools.cache(_kind_and_form), functools.cache(_decode)
     blocks: list[LegacyBlock] = []
     variables: dict[str, Variable] = {}
-    op_count = 0
-    for message in repeated(file.whole(), 1):
+    for declarations, ops in _split_blocks(file.whole()):
         blocks.append(block := LegacyBlock())
-        require_at_most(len(blocks), MAX_OPS, "blocks or more")
-        for field, part in fields(message):
-            if field == 3:
-                parts = dict(fields(part))
-                name, (kind, form) = parts[1].decode(), kind_and_form(parts[2])
-                if kind == ARRAY and name not in variables:
-                    block.arrays.append(name)
-                variables.setdefault(name, (kind, form, bool(parts.get(3))))
-            elif field == 4:
-                op_count += 1
-                require_at_most(op_count, MAX_OPS, "ops or more")
-                block.ops.append(_op(part, _Attributes(decode)))
+        for message in declarations:
+            parts = dict(fields(message))
+            name, (kind, form) = parts[1].decode(), kind_and_form(parts[2])
+            if kind == ARRAY and name not in variables:
+                block.arrays.append(name)
+            variables.setdefault(name, (kind, form, bool(parts.get(3))))
+        block.ops = [_op(message, _Attributes(decode)) for message in ops]
     return program_of(blocks, variables)

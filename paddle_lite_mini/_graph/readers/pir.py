@@ -6,7 +6,14 @@ import json
 from typing import Any
 
 from ..contents import Contents
-from ..errors import MAX_GRAPH_BYTES, MAX_NESTING, MAX_OPS, ModelError, require_at_most
+from ..errors import (
+    MAX_GRAPH_BYTES,
+    MAX_JSON_ITEMS,
+    MAX_NESTING,
+    MAX_OPS,
+    ModelError,
+    require_at_most,
+)
 from .program import DTYPES, UNDECLARED, Block, Key, Op, Program, checked_shape
 
 _NEWEST_VERSION = 4
@@ -23,7 +30,13 @@ _DTYPES = {
 _DIALECTS = {"0": "builtin.", "1": "", "2": "cf."}
 #: The operand that an op in place overwrites with its first result, where that is not the first.
 _TARGETS = {
-    **{"assign_out_": 1, "where_": 1, "batch_norm_": None, "sync_batch_norm_": None},
+    **{
+        "assign_out_": 1,
+        "where_": 1,
+        "array_pop": 0,
+        "batch_norm_": None,
+        "sync_batch_norm_": None,
+    },
     **{"rnn_": None, "share_data_": None, "cross_entropy_with_softmax_": None},
 }
 
@@ -111,8 +124,8 @@ class _Reader:
         else:
             is_in_place = name.endswith("_") and dialect == "1"
             op = Op(name[:-1] if is_in_place else name, label, operands, results, attributes)
-            target = _TARGETS.get(name, 0)
-            if is_in_place and target is not None and "quantize" not in name:
+            target = _TARGETS.get(name, 0 if is_in_place and "quantize" not in name else None)
+            if target is not None:
                 op.rewrites = operands[target : target + 1]
             if name in ("if", "while"):
                 op.blocks = [self._block(region, depth + 1) for region in described["regions"]]
@@ -121,8 +134,11 @@ class _Reader:
 
 def read_pir(file: Contents) -> Program:
     require_at_most(file.size, MAX_GRAPH_BYTES, "bytes of graph")
+    text = file.whole()
+    if len(text) > MAX_JSON_ITEMS:  # parsed, an item takes far more memory than its text
+        require_at_most(sum(map(text.count, b",[{")), MAX_JSON_ITEMS, "commas and brackets")
     try:
-        document = json.loads(file.whole())
+        document = json.loads(text)
     except json.JSONDecodeError as error:
         raise ModelError(f"it is cut off or damaged: its JSON is not valid ({error})") from None
     version = document["base_code"]["version"]

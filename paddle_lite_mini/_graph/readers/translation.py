@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import ChainMap
+from collections.abc import Iterator, MutableMapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from ..errors import SIGNS_OF_DAMAGE, ModelError
+from ..errors import MAX_OPERANDS, SIGNS_OF_DAMAGE, ModelError, require_at_most
 from ..graph import Graph, Value
 from ..ops import find_translator
 from ..ops.builder import Builder, Unsupported
@@ -25,7 +26,8 @@ class Translation:
         self._declared = program.declared
         self._weight_names = {key: name for name, key in program.weights.items()}
         self._builder = Builder(self.graph)
-        self._values: dict[Key, Any] = {}
+        self._values: MutableMapping[Key, Any] = {}
+        self._operand_count = 0
 
         for name, key, form in program.inputs:
             self._values[key] = Value(name, *form)
@@ -106,6 +108,9 @@ class Translation:
     def _translate(self, op: Op) -> Sequence[Any]:
         translator = find_translator(op.name)
         operands = [self._read(slot) for slot in op.operands]
+        # One long list can be the operand of op after op.
+        self._operand_count += sum([len(each) for each in operands if type(each) is list])
+        require_at_most(self._operand_count, MAX_OPERANDS, "operands in lists or more")
 
         def attribute(name: str) -> Any:
             value = op.attributes.get(name)
@@ -122,7 +127,7 @@ class Translation:
         """What is written in here is forgotten afterwards."""
         builder, graph = self._builder, Graph()
         outer = builder.graph, builder.label, self._values
-        builder.graph, self._values = graph, self._values.copy()
+        builder.graph, self._values = graph, ChainMap({}, self._values)
         try:
             yield graph
         finally:
