@@ -7,6 +7,7 @@ The arrays are far larger than any cache; `python -m benchmarks --device` has th
 from __future__ import annotations
 
 import argparse
+import functools
 import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -80,12 +81,19 @@ def torch_jobs(arrays: dict[str, Array], device: str) -> dict[str, Job]:
     return jobs | {"copy": Job(lambda: target.copy_(inputs["x"]), wait)}
 
 
-def pyopencl_jobs(arrays: dict[str, Array], device: str) -> dict[str, Job]:
+@functools.cache
+def opencl_queue(device: str) -> Any:
     import pyopencl as cl
 
     devices = [found for platform in cl.get_platforms() for found in platform.get_devices()]
-    context = cl.Context([devices[paddle.Place(device).get_device_id()]])
-    queue = cl.CommandQueue(context)
+    return cl.CommandQueue(cl.Context([devices[paddle.Place(device).get_device_id()]]))
+
+
+def pyopencl_jobs(arrays: dict[str, Array], device: str) -> dict[str, Job]:
+    import pyopencl as cl
+
+    queue = opencl_queue(device)
+    context = queue.context
     flags = cl.mem_flags.READ_WRITE | cl.mem_flags.COPY_HOST_PTR
     x, y, target = (cl.Buffer(context, flags, hostbuf=arrays[name]) for name in "xyx")
     add = cl.Program(context, ADD_KERNEL).build().add

@@ -18,9 +18,7 @@ DECLARE_CALL;
 
 enum { QUERY_PITCH = QUERIES + 4, SPAN_PITCH = SPAN + 4 };
 
-#define FOR_OWN(i)                                                                                 \
-    UNROLL                                                                                         \
-    for (int i = 0; i < OWN; i++)
+#define FOR_OWN(i) FOR_UNROLLED (i, OWN)
 
 // Neighbouring threads take neighbouring elements of one position.
 #define FOR_SHARE(at, positions, elements)                                                         \

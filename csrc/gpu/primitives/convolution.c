@@ -51,6 +51,7 @@ static Status prepare(const Job *job, const View results[], Prepared *prepared) 
                                                  : definitions_for(job, results, results->dtype, 0);
     define(&definitions, "#define IS_CONVOLUTION 1\n");
     define_storage(&definitions, "A", job->inputs[CONV_WEIGHT].dtype);
+    define_storage(&definitions, "B", results->dtype);
     define_epilogue(&definitions, &options->epilogue);
     for (int axis = 0; axis < SPATIAL_AXES; axis++) {
         const Sweep *sweep = &options->sweeps[axis];

@@ -28,23 +28,21 @@ enum { TILE_ROWS = DOWN * ROWS, TILE_COLUMNS = ACROSS * COLUMNS, TILE = TILE_ROW
 enum { A_PITCH = TILE_ROWS + 4, B_PITCH = TILE_COLUMNS + 4, SUM_PITCH = TILE_COLUMNS + 1 };
 enum { STAGED = DEPTH * (A_PITCH + B_PITCH), SUMS = TILE_ROWS * SUM_PITCH };
 
-// Runs `statement` for this thread's share of a grid, so that neighbouring threads take neighbours
-// along `inner`. Each takes SHARE at a time.
-#define FOR_SHARE(outer, outers, inner, inners, statement)                                         \
-    for (int turn = 0; turn < (outers) * (inners) / (THREADS * SHARE); turn++) {                   \
-        int first = (turn * THREADS + place) * SHARE, outer = first / (inners);                    \
-        UNROLL                                                                                     \
-        for (int i = 0; i < SHARE; i++) {                                                          \
-            int inner = first % (inners) + i;                                                      \
-            statement;                                                                             \
-        }                                                                                          \
+// Runs `statement` for each `turn` of this thread at staging `lines` rows of A or columns of B,
+// with its `term` and `line`. Neighbouring threads take what lies side by side in memory.
+#define EACH_TURN(lines, is_along_terms, statement)                                                \
+    _Pragma("unroll 8") for (int turn = 0; turn < (lines) * DEPTH / THREADS; turn++) {             \
+        unsigned at = turn * THREADS + place;                                                      \
+        int line = (is_along_terms) ? at / DEPTH : at % (lines);                                   \
+        int term = (is_along_terms) ? at % DEPTH : at / (lines);                                   \
+        statement;                                                                                 \
     }
+#define EACH_OF_A(statement) EACH_TURN(TILE_ROWS, n.a.column == 1, statement)
+#define EACH_OF_B(statement) EACH_TURN(TILE_COLUMNS, n.b.row == 1, statement)
 
-// Stages `lines` rows of A or columns of B. Either way, memory is read in its own order.
-#define STAGE(to, pitch, lines, is_along_terms, value)                                             \
-    if (is_along_terms) {                                                                          \
-        FOR_SHARE (line, lines, term, DEPTH, (to)[term * (pitch) + line] = (value)) } else {       \
-        FOR_SHARE (term, DEPTH, line, lines, (to)[term * (pitch) + line] = (value)) }
+#define FOR_SUMS(i, j)                                                                             \
+    FOR_UNROLLED (i, ROWS)                                                                         \
+        FOR_UNROLLED (j, COLUMNS)
 
 IN_GROUPS_OF(THREADS)
 KERNEL void run(GLOBAL char *memory0, GLOBAL char *memory1, GLOBAL char *memory2,
@@ -53,7 +51,7 @@ KERNEL void run(GLOBAL char *memory0, GLOBAL char *memory1, GLOBAL char *memory2
         __attribute__((aligned(16)));
     LOCAL Real *staged_a = room, *staged_b = room + DEPTH * A_PITCH;
     const Tiling n = call.numbers.tiling;
-    const int place = LOCAL_ID;
+    const unsigned place = LOCAL_ID;
     Index matrix = GROUP_ID, split = take(&matrix, n.splits);
     GLOBAL Real *partial_sums = TENSOR(Real, 5) + matrix * n.splits * TILE;
     Index top = take(&matrix, (n.rows + TILE_ROWS - 1) / TILE_ROWS) * TILE_ROWS;
@@ -77,41 +75,43 @@ KERNEL void run(GLOBAL char *memory0, GLOBAL char *memory1, GLOBAL char *memory2
         corners[column] = corner_of(patches, at);
         result_offsets[column] = offset_of(at, patches.result_strides);
     }
-#define A_AT(line, term) load_A(a[least(line, height - 1) * n.a.row + taps[term].weight])
-#define B_AT(term, column) patch_value(b, patches.sizes, corners[column], taps[term])
+#define A_AT(term, line) a[(line) * n.a.row + taps[term].weight]
+#define B_AT(term, line) patch_value(b, patches.sizes, corners[line], taps[term])
 #define RESULT_AT(column) result_offsets[column]
 #else
     Index bias_start = top * n.bias.row + left * n.bias.column;
     Index result_start = (matrix * n.rows + top) * n.columns + left;
     GLOBAL const A *a = TENSOR(A, 1) + walk_to(call.numbers.a, matrix) + top * n.a.row;
     GLOBAL const B *b = TENSOR(B, 2) + walk_to(call.numbers.b, matrix) + left * n.b.column;
-#define A_AT(line, term) load_A(a[least(line, height - 1) * n.a.row + (start + term) * n.a.column])
-#define B_AT(term, line) load_B(b[(start + term) * n.b.row + least(line, width - 1) * n.b.column])
+#define A_AT(term, line) a[(line) * n.a.row + (start + term) * n.a.column]
+#define B_AT(term, line) b[(start + term) * n.b.row + (line) * n.b.column]
 #define RESULT_AT(column) column
 #endif
 
     const int own_row = place / ACROSS * ROWS, own_column = place % ACROSS * RUN;
 #define OWN_COLUMN(j) (own_column + (j) / RUN * (ACROSS * RUN) + (j) % RUN)
-#define FOR_SUMS(i, j)                                                                             \
-    UNROLL                                                                                         \
-    for (int i = 0; i < ROWS; i++) UNROLL                                                          \
-    for (int j = 0; j < COLUMNS; j++)
     Real sums[ROWS][COLUMNS];
     FOR_SUMS (i, j) sums[i][j] = 0;
 
+    // While the staged terms are multiplied, the next ones are on their way into registers. Past an
+    // edge the last term or line is read again, and what comes of that is never used.
     Index end = n.joins ? 0 : least((split + 1) * n.split_depth, n.depth);
-    for (Index start = split * n.split_depth; start < end; start += DEPTH) {
-        int terms = (int)least(DEPTH, end - start);
+    int staged = 0;
+    for (Index start = split * n.split_depth; start < end || staged > 0; start += DEPTH) {
+        A next_a[TILE_ROWS * DEPTH / THREADS];
+        B next_b[TILE_COLUMNS * DEPTH / THREADS];
+        int last = (int)least(DEPTH, end - start) - 1;
 #if IS_CONVOLUTION
-        if (place < terms) taps[place] = tap_of(patches, start + place);
-        BARRIER();
+        if ((int)place <= last) taps[place] = tap_of(patches, start + place);
 #endif
-        STAGE(staged_a, A_PITCH, TILE_ROWS, n.a.column == 1, term < terms ? A_AT(line, term) : 0)
-        STAGE(staged_b, B_PITCH, TILE_COLUMNS, n.b.row == 1, term < terms ? B_AT(term, line) : 0)
         BARRIER();
+        if (last >= 0) {
+            EACH_OF_A(next_a[turn] = A_AT(least(term, last), least(line, height - 1)))
+            EACH_OF_B(next_b[turn] = B_AT(least(term, last), least(line, width - 1)))
+        }
         if (own_row < height) {
 #pragma unroll 4
-            for (int term = 0; term < terms; term++) {
+            for (int term = 0; term < staged; term++) {
                 FOR_SUMS (i, j)
                     sums[i][j] =
                         REAL(mul_add)(staged_a[term * A_PITCH + own_row + i],
@@ -119,6 +119,11 @@ KERNEL void run(GLOBAL char *memory0, GLOBAL char *memory1, GLOBAL char *memory2
             }
         }
         BARRIER();
+        if (last >= 0) {
+            EACH_OF_A(staged_a[term * A_PITCH + line] = load_A(next_a[turn]))
+            EACH_OF_B(staged_b[term * B_PITCH + line] = load_B(next_b[turn]))
+        }
+        staged = last + 1;
     }
 
     // The sums pass through the group's memory, so that they leave in the order of the result's,

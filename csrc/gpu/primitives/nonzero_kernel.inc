@@ -19,8 +19,7 @@ KERNEL void run(GLOBAL char *memory0, GLOBAL char *memory1, GLOBAL char *memory2
         if (!TENSOR(Bool, 1)[at]) continue;
         if (++found > n.count || n.only_counts) continue;
         Index rest = at;
-        UNROLL
-        for (int back = 0; back <= WALK_AXES; back++)
+        FOR_UNROLLED (back, WALK_AXES + 1)
             if (back < n.rank)
                 TENSOR(Int64, 0)[found * n.rank - 1 - back] = take(&rest, n.sizes[back]);
     }

@@ -14,9 +14,7 @@ typedef struct {
 #ifdef KERNEL
 DECLARE_CALL;
 
-#define FOR_GATES(gate)                                                                            \
-    UNROLL                                                                                         \
-    for (int gate = 0; gate < GATES; gate++)
+#define FOR_GATES(gate) FOR_UNROLLED (gate, GATES)
 
 IN_GROUPS_OF(THREADS)
 KERNEL void run(GLOBAL char *memory0, GLOBAL char *memory1, GLOBAL char *memory2,

@@ -40,8 +40,7 @@ BODY Taps taps_at(Scale scale, Index output, bool centred, Index stride) {
     Real carry = REAL(floor)(fraction);
     Index before = (Index)whole + (Index)carry;
     Taps taps;
-    UNROLL
-    for (int tap = 0; tap < TAPS; tap++) {
+    FOR_UNROLLED (tap, TAPS) {
         int away = tap + 1 - TAPS / 2;
         taps.offsets[tap] = clamped(before + away, scale.size - 1) * stride;
         taps.weights[tap] = weight_at(REAL(abs)((Real)away - (fraction - carry)));
@@ -52,8 +51,7 @@ BODY Taps taps_at(Scale scale, Index output, bool centred, Index stride) {
 // Taps beyond an edge give their weights to the edge, whose value is then read once.
 #define BLEND(total, taps, tap, value)                                                             \
     Real total = -(Real)0, total##_weight = 0;                                                     \
-    UNROLL                                                                                         \
-    for (int tap = 0; tap < TAPS; tap++) {                                                         \
+    FOR_UNROLLED (tap, TAPS) {                                                                     \
         total##_weight += taps.weights[tap];                                                       \
         if (tap == TAPS - 1 || taps.offsets[(tap + 1) % TAPS] != taps.offsets[tap])                \
             total += total##_weight * (value), total##_weight = 0;                                 \

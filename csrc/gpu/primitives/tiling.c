@@ -4,15 +4,15 @@ extern const char gemm_kernel_text[];
 
 // The names are gemm_kernel.inc's.
 typedef struct {
-    int down, across, rows, columns, run, depth, share;
+    int down, across, rows, columns, run, depth;
     int enough_groups; // to keep the device busy
 } Tile;
 
 // A GPU's tile fits the 32 KB that every group may have. A CPU's driver makes vectors of a thread's
 // runs, and a loop of a group's threads.
 static Tile tile_for(const Gpu *gpu, DType real) {
-    Tile tile = gpu->hardware.vector_bytes > GPU_VECTOR_BYTES ? (Tile){16, 4, 4, 16, 16, 64, 8, 1}
-                                                              : (Tile){8, 16, 8, 4, 4, 16, 1, 256};
+    Tile tile = gpu->hardware.vector_bytes > GPU_VECTOR_BYTES ? (Tile){16, 4, 4, 16, 16, 64, 1}
+                                                              : (Tile){8, 16, 8, 4, 4, 16, 512};
     if (real == DTYPE_FLOAT64) tile.rows /= 2;
     return tile;
 }
@@ -40,9 +40,8 @@ Definitions tiled_definitions(const Job *job, const View results[]) {
     Definitions definitions =
         definitions_for(job, results, results->dtype, tile.down * tile.across);
     define(&definitions,
-           "enum { DOWN = %d, ACROSS = %d, ROWS = %d, COLUMNS = %d, RUN = %d, DEPTH = %d, "
-           "SHARE = %d };\n",
-           tile.down, tile.across, tile.rows, tile.columns, tile.run, tile.depth, tile.share);
+           "enum { DOWN = %d, ACROSS = %d, ROWS = %d, COLUMNS = %d, RUN = %d, DEPTH = %d };\n",
+           tile.down, tile.across, tile.rows, tile.columns, tile.run, tile.depth);
     return definitions;
 }
 

@@ -5,7 +5,7 @@
 typedef REAL_TYPE Real;
 #define REAL(op) JOIN(op##_, REAL_TYPE)
 #define INFINITE ((Real)from_bits_Float32(0x7F800000U))
-#define UNROLL _Pragma("unroll")
+#define FOR_UNROLLED(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 
 // A kernel takes its buffers, `memory0` and on, and then `Call call`.
 #define DECLARE_CALL                                                                               \
@@ -29,8 +29,7 @@ BODY Index take(PRIVATE Index *number, Index size) {
 
 BODY Index walk_to(Walk walk, Index number) {
     Index offset = 0;
-    UNROLL
-    for (int axis = 0; axis < WALK_AXES; axis++) {
+    FOR_UNROLLED (axis, WALK_AXES) {
         if (walk.sizes[axis] != 0)
             offset += take(&number, walk.sizes[axis]) * walk.strides[axis];
         else
