@@ -78,11 +78,15 @@ def main() -> None:
     lines, ratios = [["Rows, terms, columns", "Ours, GFLOPS", peer, "Speed-up"]], []
     for rows, terms, columns in options.size or SIZES:
         a, b = (random.random(shape, "float32") for shape in [(rows, terms), (terms, columns)])
-        jobs, results = zip(*(job(a, b, options.device) for job in (our_job, peer_job)), strict=True)
+        jobs, results = zip(
+            *(job(a, b, options.device) for job in (our_job, peer_job)), strict=True
+        )
         np.testing.assert_allclose(*results, rtol=1e-4)
         ours, theirs = (2e-9 * a.size * columns / seconds for seconds in best_times(*jobs))
         ratios.append(ours / theirs)
-        lines.append([f"{rows}, {terms}, {columns}", f"{ours:.1f}", f"{theirs:.1f}", times(ratios[-1])])
+        lines.append(
+            [f"{rows}, {terms}, {columns}", f"{ours:.1f}", f"{theirs:.1f}", times(ratios[-1])]
+        )
     print(table([*lines, ["Geometric mean", "", "", times(statistics.geometric_mean(ratios))]]))
 
 

@@ -18,4 +18,5 @@ if [[ -s $SCRATCH/oclgrind.log ]]; then
 fi
 
 python -m benchmarks.device opencl:0 --rows 16 >/dev/null
-echo "The device benchmark runs."
+python -m benchmarks.device_products opencl:0 --size 9 20 7 >/dev/null
+echo "The device benchmarks run."

@@ -26,11 +26,11 @@ class Workload(NamedTuple):
     model: str  # a function of both paddle_models.py and torch_models.py
     shape: tuple[int, ...]
 
-    def input(self) -> Array:
-        random = np.random.default_rng(0)
+    def input(self, batch: int = 1) -> Array:
+        random, shape = np.random.default_rng(0), (batch, *self.shape[1:])
         if self.shape == IMAGE:
-            return random.standard_normal(self.shape, "float32")
-        return random.integers(30522, size=self.shape)
+            return random.standard_normal(shape, "float32")
+        return random.integers(30522, size=shape)
 
 
 WORKLOADS = {
@@ -55,14 +55,18 @@ class ModelBench:
     def save_random_weights(self, model: str, folder: Path) -> None:
         self.models.save_random_weights(model, folder)
 
-    def load(self, title: str, folder: Path) -> Array:
+    def load(self, title: str, folder: Path, batch: int = 1) -> Array:
         """Make a workload the present one, and return its result."""
-        self.model = self.models.load(WORKLOADS[title].model, folder)
-        self.input = self.library.from_numpy(WORKLOADS[title].input())
+        self.model = self.models.load(WORKLOADS[title].model, folder, self.library.device)
+        self.input = self.library.from_numpy(WORKLOADS[title].input(batch))
         return self.library.to_numpy(self.model(self.input))
 
     def time(self, seconds: float) -> list[float]:
-        return call_times(lambda: self.model(self.input), seconds)
+        def call() -> None:
+            self.model(self.input)
+            self.library.synchronize()
+
+        return call_times(call, seconds)
 
 
 def call_times(call: Callable[[], object], seconds: float) -> list[float]:

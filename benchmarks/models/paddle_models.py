@@ -48,7 +48,8 @@ def mobilenet_v3() -> Any:
     return _vision_models().mobilenet_v3_large()
 
 
-def load(name: str, folder: Path) -> Any:
+def load(name: str, folder: Path, device: str = "cpu") -> Any:
+    paddle.set_device(device)
     model = globals()[name]()
     model.set_state_dict(paddle.load(str(folder / f"{name}.pdparams")))
     model.eval()

@@ -85,7 +85,8 @@ def mobilenet_v3(w: Weights, x: Any) -> Any:
     return _linear(w, "classifier.3", F.hardswish(_linear(w, "classifier.0", x)))
 
 
-def load(name: str, folder: Path) -> Callable[[Any], Any]:
+def load(name: str, folder: Path, device: str = "cpu") -> Callable[[Any], Any]:
+    torch.backends.cudnn.allow_tf32 = False  # which has ten bits of float32's 23
     with open(folder / f"{name}.pdparams", "rb") as file:
         arrays = pickle.load(file)  # written by this same run
     del arrays["StructuredToParameterName@@"]
@@ -93,5 +94,5 @@ def load(name: str, folder: Path) -> Callable[[Any], Any]:
     while arrays:
         key, array = arrays.popitem()
         is_linear = array.ndim == 2 and key not in ("words.weight", "positions.weight")
-        weights[key] = torch.from_numpy(array.T if is_linear else array).contiguous()
+        weights[key] = torch.from_numpy(array.T if is_linear else array).contiguous().to(device)
     return functools.partial(globals()[name], weights)

@@ -12,21 +12,26 @@ from .._core import Tensor, matmul
 from .._support.contraction import contract
 from .._support.host import Array, as_array, as_tensor
 from .._support.operation import errors_named, method, operation
-from .._support.parsing import checked
+from .._support.parsing import checked, computable
 
 
 def _shared_dtype(a: _core.dtype, b: _core.dtype) -> _core.dtype:
     return a if a == b else (_core._empty([0], a, "cpu") * _core._empty([0], b, "cpu")).dtype
 
 
-def promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dtype]:
-    """The operands as arrays of one dtype, and the dtype of their product."""
+def _promoted_tensors(operands: Sequence[Tensor | Array]) -> tuple[list[Tensor], _core.dtype]:
     tensors = [
         _core.to_tensor(x, place="cpu") if isinstance(x, np.ndarray) else checked(x, "each operand")
         for x in operands
     ]
     dtype = functools.reduce(_shared_dtype, [x.dtype for x in tensors])
-    return [as_array(x.astype(dtype)) for x in tensors], dtype
+    return [computable(x.astype(dtype), "x") for x in tensors], dtype
+
+
+def promoted(operands: Sequence[Tensor | Array]) -> tuple[list[Array], _core.dtype]:
+    """The operands as arrays of one dtype, and the dtype of their product."""
+    tensors, dtype = _promoted_tensors(operands)
+    return [as_array(x) for x in tensors], dtype
 
 
 def _product_shape(a: Array, b: Array) -> tuple[int, ...]:
@@ -117,13 +122,13 @@ _SMALL_EINSUM = 1024
 _MOST_AXES = 9
 
 
-def _suits_our_products(equation: str, arrays: list[Array]) -> bool:
+def _suits_our_products(equation: str, tensors: list[Tensor]) -> bool:
     """Any step's result must fit in a tensor, whatever labels it keeps."""
     labels = len(set(filter(str.isalpha, equation)))
-    dotted = max(a.ndim for a in arrays) if "..." in equation else 0
+    dotted = max(x.ndim for x in tensors) if "..." in equation else 0
     return (
-        arrays[0].dtype.kind in "fc"
-        and all(a.size for a in arrays)
+        (tensors[0].is_floating_point() or tensors[0].is_complex())
+        and all(x.size for x in tensors)
         and labels + dotted <= _MOST_AXES
     )
 
@@ -135,13 +140,12 @@ def einsum(equation: str, *operands: Tensor) -> Tensor:
         raise TypeError(f"equation must be a str, not {type(equation).__name__}")
     if not operands:
         raise ValueError("there must be at least one operand")
-    arrays, dtype = promoted(operands)
-    is_large = sum(array.size for array in arrays) > _SMALL_EINSUM
-    # Ours are as accurate as sum, and their bits do not depend on the threads.
-    if is_large and _suits_our_products(equation, arrays):
-        product = contract(equation, arrays)
-        is_view = any(np.may_share_memory(as_array(product), array) for array in arrays)
-        return (product.clone() if is_view else product).astype(dtype)
+    tensors, dtype = _promoted_tensors(operands)
+    is_large = sum(x.size for x in tensors) > _SMALL_EINSUM
+    # Ours are as accurate as sum, their bits do not depend on the threads, and a GPU has them too.
+    if (is_large or not tensors[0].place.is_cpu_place()) and _suits_our_products(equation, tensors):
+        return contract(equation, tensors).astype(dtype)
+    arrays = [as_array(x) for x in tensors]
     with np.errstate(all="ignore"):
         result = np.einsum(equation, *arrays, optimize=is_large and len(arrays) > 1)
     if any(np.may_share_memory(result, array) for array in arrays):

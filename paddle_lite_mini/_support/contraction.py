@@ -8,7 +8,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from .._core import Tensor, matmul
-from .host import Array, as_tensor
 
 # A letter, or for an axis of "...", its distance from their end.
 Label = str | int
@@ -20,11 +19,13 @@ def _labels(text: str, rank: int) -> list[Label]:
     return [*before, *range(rank - len(before) - len(after) if dots else 0, 0, -1), *after]
 
 
-def _term(array: Array, labels: list[Label], sizes: dict[Label, int]) -> Term:
+def _term(tensor: Tensor, labels: list[Label], sizes: dict[Label, int]) -> Term:
     """With the diagonal of any repeated label, and with axes of size 1 broadcast."""
-    distinct = list(dict.fromkeys(labels))
-    array = np.einsum(array, [distinct.index(label) for label in labels], range(len(distinct)))
-    return as_tensor(array).broadcast_to([sizes[label] for label in distinct]), distinct
+    for axis, label in enumerate(labels):
+        if (first := labels.index(label)) < axis:
+            others = [each for at, each in enumerate(labels) if at not in (first, axis)]
+            return _term(tensor.diagonal(0, first, axis), [*others, label], sizes)
+    return tensor.broadcast_to([sizes[label] for label in labels]), labels
 
 
 def _keeping(term: Term, wanted: set[Label]) -> Term:
@@ -52,8 +53,9 @@ def _multiply(left: Term, right: Term, wanted: set[Label], sizes: dict[Label, in
     return (matmul(a, b) if inner else a * b).reshape([sizes[label] for label in kept]), kept
 
 
-def contract(equation: str, arrays: Sequence[Array]) -> Tensor:
-    """For float or complex arrays that are not empty. NumPy checks and orders the work."""
+def contract(equation: str, tensors: Sequence[Tensor]) -> Tensor:
+    """For float or complex tensors that are not empty. NumPy checks and orders the work."""
+    arrays = [np.broadcast_to(0, tensor.shape) for tensor in tensors]
     path = np.einsum_path(equation, *arrays)[0][1:]
     inputs, arrow, output = equation.replace(" ", "").partition("->")
     labels = [_labels(text, a.ndim) for text, a in zip(inputs.split(","), arrays, strict=True)]
@@ -67,7 +69,7 @@ def contract(equation: str, arrays: Sequence[Array]) -> Tensor:
     if len({*final}) < len(final) or (dotted and "..." not in output):
         raise ValueError(f"the output of {equation!r} repeats a label or lacks '...'")
 
-    terms = [_term(array, own, sizes) for array, own in zip(arrays, labels, strict=True)]
+    terms = [_term(tensor, own, sizes) for tensor, own in zip(tensors, labels, strict=True)]
     for positions in path:
         chosen = [terms.pop(position) for position in sorted(positions, reverse=True)]
         term = chosen.pop()
@@ -77,4 +79,5 @@ def contract(equation: str, arrays: Sequence[Array]) -> Tensor:
             term = _multiply(term, other, wanted, sizes)
         terms.append(term)
     tensor, kept = _keeping(terms[0], {*final})
-    return tensor.transpose([kept.index(label) for label in final]).contiguous()
+    result = tensor.transpose([kept.index(label) for label in final])
+    return result.clone() if len(tensors) == 1 else result.contiguous()

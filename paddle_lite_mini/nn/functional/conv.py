@@ -4,8 +4,6 @@ import itertools
 import math
 from typing import Any
 
-from numpy.lib.stride_tricks import sliding_window_view
-
 from ... import _core, zeros
 from ..._core import (
     Tensor,
@@ -15,10 +13,8 @@ from ..._core import (
     conv2d_transpose,
     conv3d,
     conv3d_transpose,
-    to_tensor,
 )
 from ..._support.dtypes import HALVES
-from ..._support.host import as_array
 from ..._support.operation import operation
 from ..._support.parsing import checked
 from ._arguments import Sizes, channels_first, check_float, listed, per_axis
@@ -79,12 +75,12 @@ def unfold(
     padded, inside = _padded_zeros(x.shape, x.dtype, x, rows, columns)
     inside[...] = x
     spans = [(slide.outputs - 1) * slide.stride + 1 for slide in (rows, columns)]
-    shifted = sliding_window_view(as_array(padded), spans, (2, 3))
+    shifted = padded.unfold(2, spans[0], 1).unfold(3, spans[1], 1)
     patches = shifted[
         :, :, :: rows.dilation, :: columns.dilation, :: rows.stride, :: columns.stride
     ]
     shape = x.shape[0], x.shape[1] * rows.taps * columns.taps, rows.outputs * columns.outputs
-    result = to_tensor(patches[:, :, : rows.taps, : columns.taps], x.dtype, x.place)
+    result = patches[:, :, : rows.taps, : columns.taps].clone()
     return result.reshape(shape) if result.size else zeros(shape, x.dtype, device=x.place)
 
 
