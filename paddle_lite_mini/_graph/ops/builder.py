@@ -200,7 +200,10 @@ class Builder:
         template = _replaced(arguments, Value, iter([_HOLE] * len(inputs)))
 
         def run(*tensors: Tensor) -> list[Tensor]:
-            given = function(*_replaced(template, _Hole, iter(tensors)))
+            try:
+                given = function(*_replaced(template, _Hole, iter(tensors)))
+            except AttributeError as error:  # a damaged file has something else for a tensor
+                raise TypeError(f"an operand is missing or of the wrong kind ({error})") from error
             parts = [*given] if isinstance(given, tuple) else [given]
             parts += [None] * (len(lengths) - len(parts))  # results that only training needs
             results: list[Tensor] = []

@@ -45,6 +45,8 @@ def rnn(
     if mode not in ("LSTM", "GRU", "RNN_TANH", "RNN_RELU"):
         raise Unsupported(f"in mode {mode!r}")
     count, directions = len(weight_list) // 4, 2 if is_bidirec else 1
+    if len(weight_list) % (4 * directions):
+        raise ValueError(f"{len(weight_list)} weights do not make whole layers")
     matrices, biases = weight_list[: 2 * count], weight_list[2 * count :]
 
     def run_cell(x: Value, cell: int) -> list[Value]:
