@@ -125,9 +125,12 @@ VALUES = by_name(
         "x_shape y_shape split_sizes": [[1, 1]],
         "as_strided.stride": [[1, 1, 1]],
         "as_strided.offset": [4],
-        "num_or_indices length n row col index_num nshards unfold.size max_norm": [2],
+        "num_or_indices length n row col index_num nshards unfold.size renorm.max_norm": [2],
         "shard_id select_scatter.index": [1],
         "q": [0.25],
+        "func": [abs],
+        "obj": [[1.5, 2]],
+        "device_type": ["npu"],
         "test_x abs angle src reduce_as.target lu": [floats(3, 3)],
         "vec tau select_scatter.values": [floats(3)],
         "index_put.x index_put.value": [floats(2, 3)],
@@ -159,6 +162,7 @@ NEEDS_MORE = {"interpolate": 1, "upsample": 1, "where": 2, "where_": 2}
 # Their results are random, or no tensors, or the call changes the process.
 LEFT_OUT = ("rand", "uniform", "normal", "bernoulli", "multinomial", "dropout", "empty", "seed")
 LEFT_OUT += ("binomial", "cauchy_", "exponential_", "geometric_", "standard_gamma")
+LEFT_OUT += ("from_numpy", "pin_memory")  # one takes no tensor, and Paddle's other needs a GPU
 LEFT_OUT += ("autocast", "_flags", "rng_state", "lowrank")
 LEFT_OUT += ("gumbel", "rrelu", "fractional")
 # Their arguments must suit each other, so they have tables of their own; rms_norm needs a GPU.
@@ -208,7 +212,8 @@ def prepared(library, value):
 
 def described(library, value):
     if library.is_tensor(value):
-        return [Result(dtype_name(value), list(value.shape), value.numpy())]
+        values = value.astype("float32") if dtype_name(value) == "bfloat16" else value
+        return [Result(dtype_name(value), list(value.shape), values.numpy())]
     if isinstance(value, tuple | list):
         return [part for item in value for part in described(library, item)]
     return [value.tolist() if isinstance(value, np.ndarray) else value]
