@@ -54,6 +54,7 @@ def add_model_commands(commands: "argparse._SubParsersAction[argparse.ArgumentPa
         metavar="[NAME=]SIZES",
         help="an input's shape, such as 1,3,640,640; repeat it for several inputs",
     )
+    bench.add_argument("--device", default="cpu", help="where to run it, such as gpu:0")
     bench.add_argument("--threads", type=int, help="the most to use")
     bench.add_argument("--seconds", type=float, default=2, help="how long to time it (default: 2)")
 
@@ -66,7 +67,9 @@ def run_model_command(options: argparse.Namespace) -> int | str:
     try:
         if options.command == "inspect":
             return commands.inspect(options.model)
-        return commands.bench(options.model, options.shape, options.threads, options.seconds)
+        return commands.bench(
+            options.model, options.shape, options.threads, options.seconds, options.device
+        )
     except (OSError, ValueError, TypeError, IndexError, MemoryError) as error:
         return f"{options.command}: {readable(str(error))}"
 

@@ -34,7 +34,7 @@ def disable_signal_handler() -> None:
 
 
 def is_compiled_with_cuda() -> bool:
-    """Always False. Scripts ask in order to choose a model's device, and models run on the CPU."""
+    """Always False, so a script that asks stays on the CPU. See `device.device_count`."""
     return False
 
 

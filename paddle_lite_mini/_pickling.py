@@ -39,11 +39,11 @@ def place_v1(name: str) -> _core.Place:
     return _core.Place(name)
 
 
-def model_v1(source: Any, optimize: bool) -> object:
+def model_v1(source: Any, optimize: bool, place: Any = "cpu") -> object:
     """The source holds the model's files, so the pickle depends on no form of our own."""
     from ._graph.model import Model
 
-    return Model(source, optimize)
+    return Model(source, optimize, place)
 
 
 def tensor_v1(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import TYPE_CHECKING, Any, NoReturn
 
-from ._core import Tensor
+from ._core import Place, Tensor, _as_place
 from ._support import not_offered as _not_offered
 from .nn import Layer
 
@@ -39,6 +39,9 @@ class TranslatedLayer(Layer):
         results = self._model.run(self._model.arrange(inputs, named_inputs))
         return results[0] if len(results) == 1 else results
 
+    def _attributes_on(self, place: Place) -> dict[str, Any]:
+        return {"_model": self._model.on(place)}
+
     def state_dict(self, *arguments: object, **options: object) -> NoReturn:
         """Raises NotImplementedError, as `set_state_dict` does."""
         raise NotImplementedError(
@@ -63,11 +66,11 @@ def load(
 ) -> TranslatedLayer:
     """Load an exported model, given its folder, its files' common prefix, or any of those files.
 
-    `model_filename` and `params_filename` pick files in a folder.
+    `model_filename` and `params_filename` pick files in a folder. It runs on the default device.
     """
     from ._graph.model import open_model
 
-    return TranslatedLayer(open_model(path, model_filename, params_filename))
+    return TranslatedLayer(open_model(path, model_filename, params_filename, _as_place(None)))
 
 
 def to_static(

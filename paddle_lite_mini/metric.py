@@ -10,6 +10,7 @@ from ._core import Tensor, to_tensor
 from ._functions.ordering import argsort
 from ._support import not_offered as _not_offered
 from ._support.host import Array, host_values
+from ._support.operation import errors_named
 
 __all__ = ["Accuracy", "Auc", "Metric", "Precision", "Recall", "accuracy"]
 __getattr__ = _not_offered.missing_name_hook(__name__)
@@ -32,7 +33,8 @@ def _hits(scores: Any, label: Any, k: int) -> Tensor:
         label = label.argmax(-1, keepdim=True)
     if label.shape[:-1] != scores.shape[:-1]:
         raise ValueError(f"accuracy: labels {label.shape} do not fit scores {scores.shape}")
-    hits: Tensor = argsort(scores, descending=True, stable=True)[..., :k] == label
+    with errors_named("accuracy"):
+        hits: Tensor = argsort(scores, descending=True, stable=True)[..., :k] == label
     return hits
 
 

@@ -46,11 +46,18 @@ static Status pack_constants(Step *step) {
     return status;
 }
 
+static void note_device(Engine *engine, Device *device) {
+    if (device && device != &host_device) engine->gpu = device;
+}
+
 Status engine_admit(Engine *engine, Step *step) {
     if (!is_sound(engine, step))
         return fail(VALUE_ERROR, "%s cannot have these %d inputs and %d results", step->kind->name,
                     step->input_count, step->result_count);
     engine->widest = (int)larger(engine->widest, larger(step->input_count, step->result_count));
+    note_device(engine, step->options.place);
+    for (const StepInput *input = step->inputs; input < step->inputs + step->input_count; input++)
+        if (is_given(&input->constant)) note_device(engine, view_device(&input->constant));
     return step->kind->pack ? pack_constants(step) : OK;
 }
 

@@ -26,7 +26,8 @@ typedef struct {
 typedef struct {
     Step *steps;
     int step_count, slot_count, input_count, output_count;
-    int widest; // the most inputs or results of a step
+    int widest;  // the most inputs or results of a step
+    Device *gpu; // the one that its steps use, or null
 } Engine;
 
 // Null if there is none of that name.

@@ -28,14 +28,15 @@ void runner_destroy(Runner *runner) {
 typedef struct {
     Runner *runner;
     Run *run;
+    Device *gpu;
     void *lock_token;
     int64_t next_signal_check;
 } Progress;
 
-// Inside the arena nothing is shared with other threads, so the lock can go.
+// Inside the arena nothing but a GPU is shared with other threads, so the lock can go.
 static void enter_arena(Progress *progress) {
     borrow_storage_from(&progress->runner->arena.lender);
-    progress->lock_token = begin_long_work();
+    progress->lock_token = progress->gpu ? NULL : begin_long_work();
 }
 
 static void leave_arena(Progress *progress) {
@@ -64,8 +65,7 @@ static Status run_in_interpreter(Progress *progress, const Step *step, StepCall 
         SCOPED_VIEW(outside); // dropping it may run any code, so that comes outside the arena
         view_move(&outside, result);
         borrow_storage_from(&progress->runner->arena.lender);
-        if (status == OK)
-            status = view_copy(result, &outside, view_device(&outside), outside.dtype);
+        if (status == OK) status = view_copy(result, &outside, &host_device, outside.dtype);
         borrow_storage_from(NULL);
     }
     enter_arena(progress);
@@ -116,6 +116,7 @@ static Status heed_signals(Progress *progress) {
     if (now < progress->next_signal_check) return OK;
     progress->next_signal_check = now + SIGNAL_NANOSECONDS;
     leave_arena(progress);
+    if (progress->gpu) end_long_work(begin_long_work()); // the other threads' turn
     Status status = progress->run->check_for_signals();
     enter_arena(progress);
     return status;
@@ -132,6 +133,7 @@ static Status run_steps(Progress *progress, const Engine *engine) {
         run->failed_step = at;
         TRY(run_step(progress, step, &jumps));
         if (run->times) {
+            if (engine->gpu) TRY(engine->gpu->synchronize(engine->gpu));
             run->times[at].nanoseconds += os_monotonic_nanoseconds() - start;
             run->times[at].count++;
         }
@@ -157,13 +159,15 @@ static Status copy_outputs(const Runner *runner, const Engine *engine, View outp
     for (int i = 0; i < engine->output_count; i++) {
         const View *slot = &runner->slots[i];
         if (!is_given(slot)) return fail(VALUE_ERROR, "output %d has no value", i);
-        TRY(copy_to_roomy_block(&outputs[i], slot));
+        TRY(view_is_on_host(slot) ? copy_to_roomy_block(&outputs[i], slot)
+                                  : view_copy(&outputs[i], slot, view_device(slot), slot->dtype));
     }
     return OK;
 }
 
 Status runner_run(Runner *runner, const Engine *engine, Run *run) {
-    Progress progress = {runner, run, NULL, os_monotonic_nanoseconds() + SIGNAL_NANOSECONDS};
+    Progress progress = {runner, run, engine->gpu, NULL,
+                         os_monotonic_nanoseconds() + SIGNAL_NANOSECONDS};
     int old_limit = limit_threads(run->threads);
     run->failed_step = -1;
     enter_arena(&progress);

@@ -27,5 +27,6 @@ struct Runner {
 Status runner_create(const Engine *engine, Runner **result);
 void runner_destroy(Runner *runner);
 
-// Is called holding the interpreter's lock, and lets go of it until the last step is done.
+// Is called holding the interpreter's lock. On the CPU, it lets go of that until the last step is
+// done. On a GPU, whose queue and caches the lock guards, it lets go only to wait.
 Status runner_run(Runner *runner, const Engine *engine, Run *run);

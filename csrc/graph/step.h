@@ -28,6 +28,7 @@ typedef struct {
     bool keeps_axes, logarithm, transpose_x, transpose_y, ceil_mode, is_causal, is_reverse;
     bool pads_same, channels_last;
     Shape axes, dropped, order, kernel, strides, dilations, padding, output_padding;
+    Device *place;
     Epilogue epilogue;
     Instruction *instructions;
     int instruction_count;

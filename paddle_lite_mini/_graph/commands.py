@@ -10,7 +10,15 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from .._core import Tensor, get_instruction_set, get_num_threads, ones, to_tensor
+from .._core import (
+    Tensor,
+    cache_stats,
+    get_instruction_set,
+    get_num_threads,
+    ones,
+    synchronize,
+    to_tensor,
+)
 from .._display.model import megabytes, readable
 from .model import Model
 from .ports import Port, ports, position
@@ -57,6 +65,7 @@ def inspect(path: str) -> int:
     counts = Counter(found.op_counts)
     print_table(f"Ops: {counts.total():,}", counts.most_common())
     print_table("Run through Python, so slower", [[op] for op in sorted(found.in_python)])
+    print_table("On a GPU", sorted(found.host_work.items()), text_columns=2)
     print_table("Unsupported", [[op] for op in sorted(found.unsupported)])
     if not found.unsupported:
         print("\nEvery op is supported.")
@@ -119,24 +128,27 @@ def print_profile(model: Model, inputs: list[Tensor], threads: int | None) -> No
     print_table("The slowest steps", [heading, *rows], text_columns=3)
 
 
-def bench(path: str, shapes: Sequence[str], threads: int | None, seconds: float) -> int:
+def bench(
+    path: str, shapes: Sequence[str], threads: int | None, seconds: float, device: str = "cpu"
+) -> int:
     if threads is not None and threads < 1:
         raise ValueError(f"--threads must be 1 or more, not {threads}")
     start = time.perf_counter()
-    model = Model(Source.find(path))
+    model = Model(Source.find(path), place=device)
     loading = time.perf_counter() - start
     chosen = parse_shapes(shapes, model.inputs)
     used = [
         port._replace(shape=chosen.get(index) or usual_shape(port))
         for index, port in enumerate(model.inputs)
     ]
-    inputs = [made_up(port, port.shape or ()) for port in used]
+    inputs = [made_up(port, port.shape or ()).to(model.place) for port in used]
     print_heading(model.source)
     print_ports("Inputs, which --shape sets", used)
 
     def milliseconds() -> float:
         start = time.perf_counter()
         model.run(inputs, threads)
+        synchronize(model.place)
         return 1e3 * (time.perf_counter() - start)
 
     first = milliseconds()
@@ -152,11 +164,15 @@ def bench(path: str, shapes: Sequence[str], threads: int | None, seconds: float)
         "fastest": min(times),
         "slowest": max(times),
     }
+    is_on_cpu = model.place.is_cpu_place()
     print_table(
-        f"Latency (threads: {count}, {get_instruction_set()})",
+        f"Latency (threads: {count}, {get_instruction_set()})"
+        if is_on_cpu
+        else f"Latency ({device})",
         [(name, f"{value:.2f} ms") for name, value in latency.items()],
     )
-    memory = {"weights": model.engine.weight_bytes, "working memory": model.engine.arena_bytes}
+    working = model.engine.arena_bytes if is_on_cpu else cache_stats(device)["cached_bytes"]
+    memory = {"weights": model.engine.weight_bytes, "working memory": working}
     print_table("Memory", [(name, megabytes(size)) for name, size in memory.items()])
     print_profile(model, inputs, threads)
     return 0

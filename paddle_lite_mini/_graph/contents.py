@@ -40,6 +40,9 @@ class Contents:
         self.fill(offset, memoryview(data))
         return bytes(data)
 
+    def require_unchanged(self) -> None:
+        """Raises an error if it no longer holds what it did when it was opened."""
+
     def head(self) -> bytes:
         return self.read(0, min(self.size, 512))
 
@@ -83,8 +86,11 @@ class OnDisk(Contents):
 
     def whole(self) -> bytes:
         data = super().whole()
-        self.require_stamp(stamp(os.fstat(self._descriptor)))
+        self.require_unchanged()
         return data
+
+    def require_unchanged(self) -> None:
+        self.require_stamp(stamp(os.fstat(self._descriptor)))
 
     def require_stamp(self, expected: tuple[int, int] | None) -> None:
         if expected != self.stamp:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from paddle_lite_mini import _core
-from paddle_lite_mini._core import Tensor
+from paddle_lite_mini._core import Place, Tensor
 
 from .graph import Graph
 from .lowering import Lowering, Step
 from .passes import optimize_graph
+from .placement import place_graph
 
 
 class StepTime(NamedTuple):
@@ -31,10 +32,12 @@ def _weight_shape(step: Step) -> list[int] | None:
 class Engine:
     """Any number of threads may run it at once. They share its weights, and each has an arena."""
 
-    def __init__(self, graph: Graph, optimize: bool = True) -> None:
+    def __init__(self, graph: Graph, optimize: bool = True, place: Place | None = None) -> None:
         """Takes the graph's nodes away, so that each raw weight can go once it is packed."""
         if optimize:
             optimize_graph(graph)
+        if place is not None and not place.is_cpu_place():
+            place_graph(graph, place)
         lowering = Lowering(graph)
         graph.nodes.clear()
         self._labels = tuple(lowering.labels)

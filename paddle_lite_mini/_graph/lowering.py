@@ -8,6 +8,7 @@ Besides the ops of graph.py, the steps take these, which passes make:
                                             and the instructions before it
     linear      x, weight, bias?, residual?; epilogue
     conv        x, weight, bias?, residual?; also epilogue and channels_last, which is of memory
+    transfer    x; place                    x on that device, where it may be already
 
 An epilogue is a tuple of ops with their constants, such as (("add",), ("clip", 0, 6)). The op that
 lacks its second operand takes the residual.
@@ -71,12 +72,18 @@ def _with_constants_bound(node: Node, function: Callable[..., Any]) -> Node:
     return Node("call", inputs, node.outputs, {"function": bound}, node.label)
 
 
+def calls_python(node: Node) -> bool:
+    if node.op == "matmul":
+        return any(value.dtype not in PRODUCT_DTYPES for value in node.reads())
+    return node.op == "call"
+
+
 def _as_step_node(node: Node) -> Node:
     if node.op in ("apply", "cast"):
         return as_program([node])
     if node.op == "call":
         return _with_constants_bound(node, node.options["function"])
-    if node.op == "matmul" and any(value.dtype not in PRODUCT_DTYPES for value in node.reads()):
+    if calls_python(node):
         turns = node.options["transpose_x"], node.options["transpose_y"]
         return _with_constants_bound(node, lambda x, y: _core.matmul(x, y, *turns))
     if node.op in ("conv", "linear") and len(node.inputs) == 3:

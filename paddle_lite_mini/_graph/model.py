@@ -6,8 +6,9 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from .._core import Tensor
+from .._core import Place, Tensor, _as_place
 from .._pickling import model_v1
+from .._support.parsing import PlaceLike
 from .engine import Engine
 from .ports import checked, listed, ports, position, unexpected_sizes
 from .readers import read_graph
@@ -17,12 +18,27 @@ from .source import Source
 class Model:
     """It never changes once loaded, so any number of threads and predictors may share it."""
 
-    def __init__(self, source: Source, optimize: bool = True) -> None:
+    def __init__(self, source: Source, optimize: bool = True, place: PlaceLike = "cpu") -> None:
+        self.place: Place = _as_place(place)
         graph = read_graph(source)
         self.source = source
         self.is_optimized = optimize
         self.inputs, self.outputs = ports(graph.inputs), ports(graph.outputs)
-        self.engine = Engine(graph, optimize=optimize)
+        try:
+            self.engine = Engine(graph, optimize, self.place)
+        except MemoryError as error:
+            import traceback
+
+            del graph  # a notebook keeps the traceback, whose frames would keep the device full
+            traceback.clear_frames(error.__traceback__)
+            raise
+
+    def on(self, place: Place) -> Model:
+        """It is loaded again for another device, since the weights here are folded and packed."""
+        if place == self.place:
+            return self
+        self.source.require_unchanged()
+        return Model(self.source, self.is_optimized, place)
 
     def arrange(self, ordered: Sequence[object], named: Mapping[str, object]) -> list[object]:
         """Inputs that were given by position and by name, all in the model's order."""
@@ -44,7 +60,7 @@ class Model:
         pairs = list(zip(values, self.inputs, strict=True))
         if absent := [port for value, port in pairs if value is None]:
             raise ValueError(f"no value was given for the model's input {listed(absent)}")
-        return [checked(value, port) for value, port in pairs]
+        return [checked(value, port, self.place) for value, port in pairs]
 
     def run(self, values: Sequence[object], threads: int | None = None) -> list[Tensor]:
         tensors = self.tensors(values)
@@ -56,7 +72,7 @@ class Model:
             raise
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return model_v1, (self.source, self.is_optimized)
+        return model_v1, (self.source, self.is_optimized, self.place)
 
     def __deepcopy__(self, memo: object) -> Model:
         return self
@@ -77,7 +93,10 @@ class Model:
         return render(self)
 
 
-def open_model(path: str | os.PathLike[str], graph: str | None, weights: str | None) -> Model:
+def open_model(
+    path: str | os.PathLike[str], graph: str | None, weights: str | None, place: Place
+) -> Model:
     """With the name of either file, the path is their folder."""
     graph_path = os.path.join(path, graph) if graph else path
-    return Model(Source.find(graph_path, os.path.join(path, weights) if weights else None))
+    source = Source.find(graph_path, os.path.join(path, weights) if weights else None)
+    return Model(source, place=place)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._core import CPUPlace, Tensor, from_dlpack, to_tensor
+from .._core import CPUPlace, Place, Tensor, from_dlpack, to_tensor
 from .graph import Value, dtype_name
 
 _USUAL_DTYPES = (np.float32, np.int64, np.int32, np.uint8)
@@ -57,13 +57,13 @@ def as_tensor(value: object, port: Port, copy: bool = False) -> Tensor:
         raise type(error)(f"input {port.name!r} cannot be made a tensor: {error}") from None
 
 
-def checked(value: object, port: Port) -> Tensor:
+def checked(value: object, port: Port, place: Place) -> Tensor:
     """Sizes are left to the ops, since published models declare some that they are not given."""
     tensor = as_tensor(value, port)
-    if not tensor.place.is_cpu_place():
+    if place.is_cpu_place() and not tensor.place.is_cpu_place():
         raise ValueError(
-            f"input {port.name!r} is on {tensor.place}, and exported models run on the CPU; "
-            "pass its .cpu()"
+            f"input {port.name!r} is on {tensor.place}, and the model is on the CPU; "
+            "pass its .cpu(), or move the model with to() or enable_use_gpu()"
         )
     if port.dtype not in (None, dtype_name(tensor)):
         raise TypeError(

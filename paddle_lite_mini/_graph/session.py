@@ -94,7 +94,7 @@ class Handle:
         if not isinstance(slot := self._slot(), Tensor):
             remedy = "fill it" if self._kind == "input" else "call run()"
             raise RuntimeError(f"{self._kind} {self.port.name!r} has no value; {remedy} first")
-        return np.array(slot)
+        return np.array(slot.cpu())
 
     def set(self, value: object, copy: bool = True) -> None:
         self._fill(as_tensor(value, self.port, copy))

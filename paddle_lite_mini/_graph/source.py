@@ -144,6 +144,10 @@ class Source:
             raise _wrong_file(self._weights, "a model's weights")
         return self._weights
 
+    def require_unchanged(self) -> None:
+        for contents in filter(None, (self.graph, self._weights)):
+            contents.require_unchanged()
+
     def loose_weight(self, name: str) -> Contents:
         """The file of one weight. Only the folder's listing can give a path."""
         found = self._loose.get(name)

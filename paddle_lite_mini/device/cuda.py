@@ -1,4 +1,4 @@
-"""What scripts ask before they move a model to CUDA. Models run on the CPU, so there is none."""
+"""What scripts ask before they move a model to CUDA. The answers keep them on the CPU."""
 
 from .._core import synchronize
 from .._support import not_offered as _not_offered

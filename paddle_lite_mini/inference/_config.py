@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import NoReturn
 
-from .._core import get_num_threads
+from .._core import CPUPlace, CUDAPlace, Place, get_num_threads
 from .._graph.session import thread_limit
 from .._graph.source import Source
 from .._support.choices import Choice
@@ -30,6 +30,7 @@ class Config:
 
     Precision = PrecisionType
     Float32, Int8, Half, Bfloat16 = PrecisionType
+    _place: Place = CPUPlace()
 
     def __init__(self, model: Path | Config | None = None, weights: Path | None = None, /) -> None:
         self._folder = self._graph = self._weights = ""
@@ -101,25 +102,43 @@ class Config:
     def summary(self) -> str:
         model = "in memory" if self._buffers else self._graph or self._folder
         threads = self.cpu_math_library_num_threads()
-        return f"model: {model}\ndevice: cpu\nthreads: {threads}\nir_optim: {self._optimizes}\n"
-
-    def enable_use_gpu(self, *settings: object, **named_settings: object) -> NoReturn:
-        """Raises NotImplementedError, as asking for any other device does."""
-        raise NotImplementedError(
-            "paddle_lite_mini runs exported models on the CPU only; "
-            "call disable_gpu(), or ask for no device"
+        device = str(self._place).removeprefix("Place(").removesuffix(")")
+        return (
+            f"model: {model}\ndevice: {device}\nthreads: {threads}\nir_optim: {self._optimizes}\n"
         )
 
-    enable_custom_device = enable_ipu = enable_tensorrt_engine = enable_xpu = enable_use_gpu
+    def enable_use_gpu(
+        self,
+        memory_pool_init_size_mb: int = 0,
+        device_id: int | str = 0,
+        precision_mode: PrecisionType = PrecisionType.Float32,
+    ) -> None:
+        """Run on `gpu:N`, or on a device by name, such as "opencl:0". The rest has no effect."""
+        self._place = Place(device_id) if isinstance(device_id, str) else CUDAPlace(device_id)
+
+    def disable_gpu(self) -> None:
+        self._place = CPUPlace()
 
     def use_gpu(self) -> bool:
-        """Always False, like the other questions about devices and outside engines."""
-        return False
-
-    onnxruntime_enabled = openvino_engine_enabled = tensorrt_engine_enabled = use_xpu = use_gpu
+        return not self._place.is_cpu_place()
 
     def gpu_device_id(self) -> int:
-        return 0
+        return self._place.get_device_id() if self.use_gpu() else 0
+
+    def enable_xpu(self, *settings: object, **named_settings: object) -> NoReturn:
+        """Raises NotImplementedError, as asking for TensorRT, an IPU or a custom device does."""
+        raise NotImplementedError(
+            "paddle_lite_mini runs exported models only with its own kernels, on the CPU or a GPU; "
+            "call enable_use_gpu() alone, or ask for no device"
+        )
+
+    enable_custom_device = enable_ipu = enable_tensorrt_engine = enable_xpu
+
+    def use_xpu(self) -> bool:
+        """Always False, like the questions about outside engines."""
+        return False
+
+    onnxruntime_enabled = openvino_engine_enabled = tensorrt_engine_enabled = use_xpu
 
     # What follows tunes Paddle's own engine. It has no effect, though queries repeat what was set.
 
@@ -143,7 +162,7 @@ class Config:
     def _accept(self, *settings: object, **named_settings: object) -> None:
         """Accepted, and has no effect."""
 
-    disable_gpu = enable_memory_optim = enable_profile = enable_cinn = _accept
+    enable_memory_optim = enable_profile = enable_cinn = _accept
     delete_pass = enable_custom_passes = set_optimization_level = switch_ir_debug = _accept
     enable_new_executor = enable_new_ir = _accept
     switch_specify_input_names = switch_use_feed_fetch_ops = _accept

@@ -76,7 +76,8 @@ class Predictor:
     def __init__(self, config: Config, /) -> None:
         if not isinstance(config, Config):
             raise TypeError(f"a predictor is made from a Config, not {type(config).__name__}")
-        self._session = Session(Model(config._source(), config.ir_optim()), config._threads)
+        model = Model(config._source(), config.ir_optim(), config._place)
+        self._session = Session(model, config._threads)
 
     def get_input_names(self) -> list[str]:
         return [port.name for port in self._session.model.inputs]

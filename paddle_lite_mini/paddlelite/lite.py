@@ -78,7 +78,7 @@ class _Config:
         return self._power_mode
 
     def _accept(self, *settings: object) -> None:
-        """Accepted, and has no effect: models run on the CPU."""
+        """Accepted, and has no effect: Paddle Lite's predictors run on the CPU."""
 
     set_valid_places = add_discarded_pass = set_passes_internal = _accept
     set_opencl_binary_path_name = set_opencl_precision = set_opencl_tune = _accept

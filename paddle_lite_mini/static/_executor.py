@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import os
 import warnings
+import weakref
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from .._core import CPUPlace, Place, _as_place
+
+#: For a program that is run elsewhere than it was loaded, its copy at each place.
+_moved: weakref.WeakKeyDictionary[Any, dict[Place, Any]] = weakref.WeakKeyDictionary()
+
 
 class Executor:
     """Runs what `load_inference_model` gave."""
 
-    def __init__(self, place: object = None) -> None:
-        if place is not None and str(place) not in ("cpu", "Place(cpu)"):
-            raise NotImplementedError(
-                "paddle_lite_mini runs exported models on the CPU only; pass CPUPlace()"
-            )
+    place: Place = CPUPlace()  # of one from an older pickle
+
+    def __init__(self, place: Any = None) -> None:
+        """Without a place, it runs on what is now the default device."""
+        self.place = _as_place(place)
 
     def run(
         self,
@@ -55,9 +61,12 @@ class Executor:
             position(program.outputs, getattr(target, "name", target), "output")
             for target in targets or ()
         ]
+        if program.place != self.place:
+            copies = _moved.setdefault(program, {})
+            program = copies[self.place] = copies.get(self.place) or program.on(self.place)
         results = program.run(program.arrange((), given))
         chosen = [results[index] for index in wanted] or results
-        return [np.asarray(result) for result in chosen] if return_numpy else chosen
+        return [np.asarray(result.cpu()) for result in chosen] if return_numpy else chosen
 
     def close(self) -> None:
         """Accepted, and has no effect."""
@@ -77,10 +86,11 @@ def load_inference_model(
     from .._graph.model import Model, open_model
     from .._graph.source import Source
 
+    place = _as_place(getattr(executor, "place", None))
     if path_prefix is not None:
-        model = open_model(path_prefix, model_filename, params_filename)
+        model = open_model(path_prefix, model_filename, params_filename, place)
     elif isinstance(model_filename, bytes):
-        model = Model(Source.from_bytes(model_filename, params_filename))
+        model = Model(Source.from_bytes(model_filename, params_filename), place=place)
     else:
         raise TypeError("load_inference_model: with no path, model_filename must be bytes")
     return [model, [port.name for port in model.inputs], list(model.outputs)]

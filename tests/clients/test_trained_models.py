@@ -54,6 +54,16 @@ def test_a_row_of_a_batch_equals_its_sample_alone(predictor, batches):
         np.testing.assert_allclose(row, predict(predictor, sample[None])[0], atol=1e-4)
 
 
+def test_a_gpu_matches_the_cpu_and_copies_nothing_back(models, kind, predictor, batches):
+    config = inference.Config(models / f"ch_PP-OCRv4_{kind}_infer")
+    config.enable_use_gpu(0, "opencl:0")
+    on_device, expected = inference.create_predictor(config), predict(predictor, batches[0])
+    assert expected.max() > 0.5
+    actual = predict(on_device, batches[0])
+    np.testing.assert_allclose(actual, expected, rtol=0, atol=1e-4 * expected.max())
+    assert on_device._session.model.engine.ops.count("transfer") == 1  # the input
+
+
 @pytest.mark.parametrize("share", [lambda first: first, inference.Predictor.clone])
 def test_threads_run_different_shapes_at_once(predictor, batches, share):
     expected = [predict(predictor, batch) for batch in batches]

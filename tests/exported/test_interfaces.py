@@ -138,11 +138,21 @@ def test_switching_the_passes_off(classifier):
     assert steps[0] < steps[1]
 
 
-def test_a_gpu_is_refused():
-    with pytest.raises(NotImplementedError, match="on the CPU only"):
-        inference.Config().enable_use_gpu(100, 0)
-    with pytest.raises(NotImplementedError, match="on the CPU only"):
-        static.Executor(paddle.CUDAPlace(0))
+def test_other_devices_and_engines_are_refused():
+    with pytest.raises(NotImplementedError, match="only with its own kernels"):
+        inference.Config().enable_tensorrt_engine()
+
+
+def test_a_gpu_that_is_absent_is_refused(pair):
+    config = inference.Config(pair)
+    config.enable_use_gpu(100, 99)
+    assert (config.use_gpu(), config.gpu_device_id()) == (True, 99)
+    with pytest.raises(ValueError, match=r"no GPU was found|no gpu:99"):
+        inference.create_predictor(config)
+    with pytest.raises(ValueError, match=r"no GPU was found|no gpu:99"):
+        static.Executor(paddle.CUDAPlace(99))
+    config.disable_gpu()
+    assert as_lists(through_handles(config, {"x": X, "ids": IDS})) == EXPECTED
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import subprocess
 import textwrap
 from pathlib import Path
 
+import api_calls
 import pytest
 from processes import run_code
 
@@ -161,6 +162,35 @@ def test_kernels_are_kept_for_one_driver_compiler_and_gpu(driver, tmp_path):
     assert loaded("13 90", 12, "first") == loaded("13 90", 12, "second") == "first12"
     others = ("12 90", 12), ("13 86", 12), ("13 90", 13)
     assert [loaded(*other, "new") for other in others] == ["new12", "new12", "new13"]
+
+
+def test_what_a_gpu_lacks_is_refused_under_the_name_that_was_called(run):
+    """The mock compiles nothing, so every function can be tried."""
+    code = f"""
+        sys.path.append({str(Path(api_calls.__file__).parent)!r})
+        from api_calls import FUNCTIONS, REFUSALS, calls
+
+        def sent(value):
+            if isinstance(value, list):
+                return list(map(sent, value))
+            return value.copy_to("gpu") if isinstance(value, paddle.Tensor) else value
+
+        paddle.set_device("gpu")
+        FUNCTIONS["accuracy"] = lambda x: paddle.metric.accuracy(x, x)
+        for name, function in FUNCTIONS.items():
+            for call in list(calls(name, 4))[::3]:
+                try:
+                    function(*sent(call.arguments()[0]))
+                except NotImplementedError as error:
+                    print(function.__name__.strip("_"), name, error, sep="|")
+                except REFUSALS:
+                    pass
+    """
+    rows = [line.split("|") for line in run("13 90", code, [13], hide_packages=False)]
+    refusals = [row for row in rows if "CPU only" in row[2] and row[1] != "x[key] = value"]
+    assert {"sort", "accuracy"} <= {name for _, name, _ in refusals}
+    for own_name, name, message in refusals:
+        assert message.partition(":")[0].rstrip("_") in (own_name, name), (name, message)
 
 
 def test_the_real_compiler_takes_our_kernels(run):

@@ -49,10 +49,12 @@ class Sketch:
         return self.graph
 
 
-def engine_of(build, *arrays, optimize=True):
+def engine_of(build, *arrays, optimize=True, device="cpu"):
     """`build(sketch, *inputs)` gives the output, or a tuple of them."""
     sketch = Sketch(*arrays)
-    return Engine(sketch.giving(build(sketch, *sketch.graph.inputs)), optimize)
+    return Engine(
+        sketch.giving(build(sketch, *sketch.graph.inputs)), optimize, paddle.Place(device)
+    )
 
 
 def run(engine, *arrays, threads=None):

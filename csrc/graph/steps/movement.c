@@ -157,6 +157,18 @@ static Status take_along_step(StepCall *call) {
                            call->results);
 }
 
+// What is only repeated, as a fill is, crosses once.
+static Status transfer_step(StepCall *call) {
+    View *x = call->inputs;
+    Device *device = call->options->place ? call->options->place : &host_device;
+    if (view_device(x) == device) return give_first_input(call);
+    Shape shape = x->shape;
+    for (int axis = 0; axis < shape.rank; axis++)
+        if (x->strides[axis] == 0) x->shape.sizes[axis] = smaller(shape.sizes[axis], 1);
+    TRY(view_copy(call->results, x, device, x->dtype));
+    return view_broadcast(call->results, &shape);
+}
+
 static Status nonzero_step(StepCall *call) { return find_nonzero(call->inputs, call->results); }
 
 const StepKind movement_steps[] = {
@@ -172,6 +184,7 @@ const StepKind movement_steps[] = {
     {"select", select_step, 2, 0, 1},
     {"gather_nd", gather_nd_step, 2, 0, 1},
     {"take_along", take_along_step, 2, 0, 1},
+    {"transfer", transfer_step, 1, 0, 1},
     {"nonzero", nonzero_step, 1, 0, 1},
     {0},
 };

@@ -97,7 +97,8 @@ static Status parse_inputs(PyObject *inputs, const Engine *engine, Tensors *tens
     if (!tensors->views) return raise_no_memory();
     tensors->count = engine->input_count + engine->output_count;
     for (int i = 0; i < engine->input_count; i++)
-        TRY(parse_host_tensor(PyTuple_GET_ITEM(inputs, i), "each input", &tensors->views[i]));
+        TRY((engine->gpu ? parse_tensor : parse_host_tensor)(PyTuple_GET_ITEM(inputs, i),
+                                                             "each input", &tensors->views[i]));
     return OK;
 }
 

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-typedef enum { INTEGER, REAL, FLAG, LIST, DTYPE } FieldType;
+typedef enum { INTEGER, REAL, FLAG, LIST, DTYPE, PLACE } FieldType;
 
 #define FIELD(name, type) {#name, type, offsetof(Options, name)}
 
@@ -23,6 +23,7 @@ static const struct {
     FIELD(axes, LIST),      FIELD(dropped, LIST),     FIELD(channels_last, FLAG),
     FIELD(order, LIST),     FIELD(kernel, LIST),      FIELD(strides, LIST),
     FIELD(dilations, LIST), FIELD(padding, LIST),     FIELD(output_padding, LIST),
+    FIELD(place, PLACE),
 };
 
 static Status parse_field(PyObject *object, const char *name, Options *options) {
@@ -35,6 +36,7 @@ static Status parse_field(PyObject *object, const char *name, Options *options) 
         case FLAG: return parse_flag(object, field);
         case LIST: return parse_integers(object, name, field);
         case DTYPE: return parse_dtype(object, field);
+        case PLACE: return parse_place(object, (Device **)field);
         }
     }
     return fail(VALUE_ERROR, "there is no option '%.40s'", name);

@@ -1,10 +1,19 @@
 #include "python/engine/steps.h"
 
 #include "python/engine/options.h"
+#include "python/objects/place.h"
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
 
 #include <stdlib.h>
+
+// Its inputs are on the host, so the tensors that it makes belong there, whatever set_device says.
+static PyObject *call_on_host(PyObject *function, PyObject *arguments) {
+    bool was_on_host = keep_thread_on_host(true);
+    PyObject *returned = PyObject_Call(function, arguments, NULL);
+    keep_thread_on_host(was_on_host);
+    return returned;
+}
 
 static Status call_function(StepCall *call) {
     SCOPED_OBJECT(arguments);
@@ -17,7 +26,7 @@ static Status call_function(StepCall *call) {
         TRY(tensor_wrap(&call->inputs[i], &tensor));
         PyTuple_SET_ITEM(arguments, i, tensor);
     }
-    TRY(own(PyObject_Call(call->options->function, arguments, NULL), &returned));
+    TRY(own(call_on_host(call->options->function, arguments), &returned));
     TRY(own(is_tensor(returned) ? PyTuple_Pack(1, returned) : PySequence_Tuple(returned),
             &results));
     if (PyTuple_GET_SIZE(results) < call->result_count)

@@ -50,7 +50,7 @@ static Status create_shaped(Call *call) {
     Shape shape;
     TRY(parse_integers(call->args[0], "shape", &shape));
     DType dtype = call->spec->variant == GIVEN ? dtype_for_filling(call->args[1]) : default_dtype;
-    return create(call, call->args + 1, &shape, dtype, default_device);
+    return create(call, call->args + 1, &shape, dtype, default_device());
 }
 
 // It reads no element, so a fused function may call it.

@@ -7,7 +7,7 @@
 #include "python/parse/arguments.h"
 
 static Status parse_device(PyObject *object, Device **device) {
-    *device = default_device;
+    *device = default_device();
     return parse_place(object, device);
 }
 
@@ -19,7 +19,7 @@ static Status as_place(Call *call) {
 
 static Status get_device(Call *call) {
     if (call->args[0] == Py_None)
-        return own(PyUnicode_FromString(default_device->name), &call->result);
+        return own(PyUnicode_FromString(default_device()->name), &call->result);
     SCOPED_OBJECT(place);
     Address address;
     TRY(require_tensor(call->args[0], "input"));
@@ -30,8 +30,10 @@ static Status get_device(Call *call) {
 
 static Status set_device(Call *call) {
     if (call->args[0] == Py_None) return fail(TYPE_ERROR, "the device cannot be None");
-    TRY(parse_place(call->args[0], &default_device));
-    return place_object(default_device, &call->result);
+    Device *device;
+    TRY(parse_device(call->args[0], &device));
+    set_default_device(device);
+    return place_object(device, &call->result);
 }
 
 static Status synchronize(Call *call) {

@@ -26,7 +26,7 @@ static Status as_dtype(Call *call) {
 static Status empty(Call *call) {
     Shape shape;
     DType dtype;
-    Device *device = default_device;
+    Device *device = default_device();
     SCOPED_VIEW(view);
     TRY(parse_integers(call->args[0], "shape", &shape));
     TRY(parse_dtype(call->args[1], &dtype));

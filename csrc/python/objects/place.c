@@ -2,7 +2,20 @@
 
 #include "python/cpython/errors.h"
 
-Device *default_device = &host_device;
+static Device *chosen_device = &host_device;
+static _Thread_local bool is_kept_on_host;
+
+Device *default_device(void) {
+    return chosen_device == &host_device || is_kept_on_host ? &host_device : chosen_device;
+}
+
+void set_default_device(Device *device) { chosen_device = device; }
+
+bool keep_thread_on_host(bool keeps) {
+    bool old = is_kept_on_host;
+    is_kept_on_host = keeps;
+    return old;
+}
 
 typedef struct {
     PyObject_HEAD

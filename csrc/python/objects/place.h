@@ -6,7 +6,11 @@
 #include "core/address.h"
 
 // Where new tensors go when no place is given.
-extern Device *default_device;
+Device *default_device(void);
+void set_default_device(Device *device);
+
+// While this is set, the calling thread's default is the host. Gives the old setting.
+bool keep_thread_on_host(bool keeps);
 
 bool is_place(PyObject *object);
 Status place_object(Device *device, PyObject **place);

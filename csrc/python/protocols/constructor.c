@@ -21,7 +21,7 @@ static Status construct(PyTypeObject *type, PyObject *args, PyObject *keywords, 
         return ALREADY_RAISED;
     TRY(require_stack("Tensor"));
     DType dtype = default_dtype;
-    Device *device = data && is_tensor(data) ? view_device(tensor_view(data)) : default_device;
+    Device *device = data && is_tensor(data) ? view_device(tensor_view(data)) : default_device();
     TRY(parse_optional_dtype(dtype_argument, &dtype));
     TRY(parse_place(place, &device));
 
@@ -54,7 +54,7 @@ const PyType_Slot constructor_slots[] = {{Py_tp_new, new_tensor}, {Py_tp_init, i
 static Status to_tensor(Call *call) {
     PyObject *data = call->args[0];
     DType dtype;
-    Device *device = default_device;
+    Device *device = default_device();
     bool stop_gradient;
     TRY(parse_optional_dtype(call->args[1], &dtype));
     TRY(parse_place(call->args[2], &device));

@@ -12,6 +12,7 @@ from contextlib import contextmanager
 
 from ..errors import SIGNS_OF_DAMAGE, ModelError
 from ..graph import Graph
+from ..placement import host_work
 from ..source import LEGACY, LITE, PIR, Source
 from . import weights
 from .program import Program
@@ -30,6 +31,7 @@ class Survey:
         self.unsupported = sorted(translation.unsupported)
         nodes = (node for inner in graph.walk() for node in inner.nodes)
         self.in_python = sorted({node.label for node in nodes if node.op == "call"})
+        self.host_work = host_work(graph)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Layer, the base class of every model."""
 
 import collections
+import itertools
 import re
 import warnings
 from collections import OrderedDict
@@ -150,6 +151,10 @@ class Layer(LaterMethods):
         self._convert_tensors(self.sublayers(include_self=True), place, dtype, _is_inexact)
         return self
 
+    def _attributes_on(self, place: Any) -> dict[str, Any]:
+        """Replacements for whatever else it keeps on a device. Making them changes nothing."""
+        return {}
+
     @staticmethod
     def _convert_tensors(
         layers: "list[Layer]", place: Any, dtype: Any, takes_dtype: Callable[[Tensor], bool]
@@ -157,8 +162,10 @@ class Layer(LaterMethods):
         """Converts the layers' own tensors: all of them, or on failure none."""
         tables = [table for layer in layers for table in (layer._parameters, layer._buffers)]
         tensors = {id(t): t for table in tables for t in table.values() if t is not None}
-        stale, converted = [], []
+        stale, converted, attributes = [], [], []
         try:
+            for layer in layers if place is not None else ():
+                attributes.append(layer._attributes_on(place))
             for tensor in tensors.values():
                 new_place = tensor.place if place is None else place
                 new_dtype = dtype if dtype is not None and takes_dtype(tensor) else tensor.dtype
@@ -167,9 +174,11 @@ class Layer(LaterMethods):
                     converted.append(tensor.to(new_place, new_dtype, copy=True))
         except BaseException:
             converted.clear()  # a notebook keeps the traceback, and with it this frame
+            attributes.clear()
             raise
         # This loop runs in C and allocates nothing, so not even Ctrl-C can stop it halfway.
-        collections.deque(map(_rebind, stale, converted), maxlen=0)
+        updates = map(dict.update, map(vars, layers), attributes)
+        collections.deque(itertools.chain(map(_rebind, stale, converted), updates), maxlen=0)
         if dtype is not None:
             for layer in layers:
                 layer._dtype = dtype
