@@ -2,6 +2,8 @@
 
 The first run makes the models with Paddle and pip, and keeps them. An engine that is not installed
 is left out. Exits with 1 if the engines' results differ.
+
+With --device, it instead times three of them on that GPU, beside PyTorch's eager forms.
 """
 
 from __future__ import annotations
@@ -13,11 +15,13 @@ import os
 import re
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import machine
 from benchmarks.exported.engines import ENGINES, EngineBench
-from benchmarks.exported.workloads import WORKLOADS
+from benchmarks.exported.on_device import DeviceBench, device_for
+from benchmarks.exported.workloads import WORKLOADS, Workload
 from benchmarks.models.measuring import (
     Figures,
     check_agreement,
@@ -38,18 +42,21 @@ SETTINGS = {"main": (1, THREADS), "one-thread": (1, 1), "batch": (8, THREADS)}  
 PARTS = [*SETTINGS, "start", "shapes"]
 
 
-def prepare(titles: list[str], cache: Path) -> None:
+def prepare(titles: list[str], cache: Path, last_file: Callable[[Workload, Path], Path]) -> None:
     for title in titles:
-        if not WORKLOADS[title].onnx(cache).exists():  # it is written last
+        if not (wanted := last_file(WORKLOADS[title], cache)).exists():
             print(f"Making {title} in {cache}", file=sys.stderr)
-            command = [sys.executable, "-m", "benchmarks.exported.prepare", title, str(cache)]
-            subprocess.run(command, cwd=ROOT, stdout=sys.stderr, check=True)
+            command = [sys.executable, "-m", "benchmarks.exported.prepare", title, cache, wanted]
+            subprocess.run(list(map(str, command)), cwd=ROOT, stdout=sys.stderr, check=True)
 
 
-def started(stack: contextlib.ExitStack, names: list[str], threads: int) -> dict[str, Worker]:
+def started(
+    stack: contextlib.ExitStack, names: list[str], threads: int, device: str = "cpu"
+) -> dict[str, Worker]:
     set_environment(threads)
+    kind = EngineBench if device == "cpu" else DeviceBench
     return {
-        name: stack.enter_context(contextlib.closing(Worker(name, threads, "cpu", EngineBench)))
+        name: stack.enter_context(contextlib.closing(Worker(name, threads, device, kind)))
         for name in names
     }
 
@@ -64,7 +71,7 @@ def setting(names: list[str]) -> str:
 def latency(options: argparse.Namespace, titles: list[str], batch: int, threads: int) -> str:
     rows = {}
     with contextlib.ExitStack() as stack:
-        workers = started(stack, options.engines, threads)
+        workers = started(stack, options.engines, threads, options.device)
         reference = next((name for name in workers if name != "ours"), "ours")
         for title in titles:
             results = {
@@ -73,8 +80,18 @@ def latency(options: argparse.Namespace, titles: list[str], batch: int, threads:
             }
             check_agreement(title, results, reference)
             rows[title] = time_calls(workers, options.rounds, options.turn)
+    if options.device != "cpu":
+        places = ", ".join(f"{name} on {device_for(name, options.device)}" for name in workers)
+        return comparison(f"Milliseconds: batch {batch}, {places}", rows, 2, means=True)
     heading = f"Milliseconds: batch {batch}, {threads} thread{'s' * (threads > 1)}"
     return comparison(heading, rows, 1, means=True)
+
+
+def compare_on_device(options: argparse.Namespace, titles: list[str]) -> None:
+    options.engines = ["ours", "torch"]
+    prepare(titles, options.cache, Workload.state)
+    for batch in options.batches:
+        print(latency(options, titles, batch, THREADS), end="\n\n", flush=True)
 
 
 def start(options: argparse.Namespace, titles: list[str]) -> str:
@@ -121,17 +138,29 @@ def main() -> None:
         default=ROOT / "build" / "exported",
         help="the folder that keeps the models",
     )
+    parser.add_argument("--device", default="cpu", help="a GPU to time against PyTorch, as gpu:0")
+    parser.add_argument("--batches", nargs="+", type=int, default=[1, 32], help="for --device")
     parser.add_argument("--publish", action="store_true", help=f"write the figures to {PAGE.name}")
     options = parser.parse_args()
-    titles = [title for title in WORKLOADS if re.search(options.keyword, title)]
+    is_on_cpu = options.device == "cpu"
+    offered = [title for title, each in WORKLOADS.items() if is_on_cpu or not each.published_as]
+    titles = [title for title in offered if re.search(options.keyword, title)]
     if not titles:
-        parser.error(f"no title matches {options.keyword!r}: {', '.join(map(repr, WORKLOADS))}")
-    if "openvino" in options.engines and importlib.util.find_spec("openvino_telemetry"):
+        parser.error(f"no title matches {options.keyword!r}: {', '.join(map(repr, offered))}")
+    if options.publish and not is_on_cpu:
+        parser.error("--publish writes only the CPU's figures")
+    if (
+        is_on_cpu
+        and "openvino" in options.engines
+        and importlib.util.find_spec("openvino_telemetry")
+    ):
         parser.error("OpenVINO would report its use: pip uninstall openvino-telemetry")
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     os.environ["GLOG_minloglevel"] = "2"  # noqa: SIM112 (Paddle's spelling)
 
-    prepare(titles, options.cache)
+    if not is_on_cpu:
+        return compare_on_device(options, titles)
+    prepare(titles, options.cache, Workload.onnx)
     tables = []
     for part in options.only:
         tables.append(measure(part, options, titles))

@@ -32,6 +32,10 @@ class Workload(NamedTuple):
     def weights(self, cache: Path) -> Path:
         return cache / self.name / "inference.pdiparams"
 
+    def state(self, cache: Path) -> Path:
+        """The weights by name, for PyTorch. A published model has none."""
+        return cache / f"{self.name}.pdparams"
+
     def onnx(self, cache: Path) -> Path:
         return cache / f"{self.name}.onnx"
 
