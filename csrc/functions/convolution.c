@@ -62,7 +62,8 @@ static void set_sweeps(Operands *operands, const Convolving *how) {
     }
 }
 
-// Past this many terms, the error of the float32 kernels would keep growing with their number.
+// Past this many terms, the error of the CPU's float32 kernels would keep growing with their
+// number.
 enum { LONGEST_FLOAT32_SUM = 1 << 16 };
 
 static int64_t terms_per_output(const View *weight, const Convolving *how, bool is_transposed) {
@@ -81,7 +82,9 @@ static Status take_operands(const View *given, const View *weight, const View *b
     TRY(require_routine(view_device(given), &convolution_primitive));
     View *x = &operands->inputs[CONV_X];
     DType wide = wide_float(layer_dtype(given, weight));
-    if (terms_per_output(weight, how, is_transposed) > LONGEST_FLOAT32_SUM) wide = DTYPE_FLOAT64;
+    if (view_is_on_host(given) &&
+        terms_per_output(weight, how, is_transposed) > LONGEST_FLOAT32_SUM)
+        wide = DTYPE_FLOAT64;
     view_share(x, given);
     if (x->dtype != wide) TRY(view_convert(x, view_device(x), wide));
     if (how->channels_last) view_move_axis(x, how->axes + 1, 1);

@@ -21,6 +21,7 @@ CONVOLUTIONS = {
     "padded beyond its taps": ((1, 4, 5, 5), (9, 4, 1, 1), {"padding": [2, 0, 1, 3]}),
     "split": ((1, 520, 4, 3), (10, 520, 3, 3), {"padding": 1}),
     "one long filter": ((1, 130, 4, 5), (1, 130, 3, 3), {}),
+    "one very long filter": ((1, 7300, 3, 3), (1, 7300, 3, 3), {}),
     "depthwise": ((2, 37, 9, 12), (37, 1, 3, 3), {"groups": 37, "padding": 1}),
     "depthwise, doubled": ((2, 5, 14, 9), (10, 1, 5, 3), {"groups": 5, "stride": (2, 1)}),
     "few filters": ((2, 6, 8, 7), (6, 3, 2, 3), {"groups": 2, "dilation": 3, "padding": 2}),

@@ -122,6 +122,13 @@ def test_masks(device, shape):
     check_exact(device, lambda x: x[x > 0], np.asarray(normal(*shape)))
 
 
+@pytest.mark.parametrize("shape", [(), (0, 3), (3, 0)])
+def test_empty_and_0d_tensors(device, shape):
+    x = np.asarray(normal(*shape))
+    for function in F.softmax, paddle.cumsum, lambda x: x.cumsum(-1):
+        check_exact(device, function, x)
+
+
 @pytest.mark.memory_access
 def test_a_sample_of_each_kernel(device):
     x = normal(3, 70)
