@@ -64,15 +64,20 @@ static bool place_in(Region *region, Loan *loan, size_t size) {
     return true;
 }
 
+static void map_region(Region *region, size_t least) {
+    region->size = (size_t)round_up((int64_t)least, HUGE_PAGE);
+    region->pages = os_map_pages(region->size);
+}
+
+// The room to spare is given up if the system refuses it.
 static Status add_region(Arena *arena, size_t least, Region **link) {
-    size_t size = (size_t)round_up(larger((int64_t)least, (int64_t)arena->next_size), HUGE_PAGE);
     Region *region = calloc(1, sizeof *region);
-    if (region) region->pages = os_map_pages(size);
+    if (region && least < arena->next_size) map_region(region, arena->next_size);
+    if (region && !region->pages) map_region(region, least);
     if (!region || !region->pages) {
         free(region);
         return fail(MEMORY_ERROR, "cannot allocate %zu bytes", least);
     }
-    region->size = size;
     *link = region;
     return OK;
 }

@@ -1,12 +1,17 @@
 """The engine: its steps, control flow, memory and threads."""
 
+import os
 import signal
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
+import sketches
 from dense import normal
+from processes import run_code
 from sketches import Sketch, assert_near, engine_of, run, small_network
 from step_cases import STEPS, X, collatz
 
@@ -151,6 +156,29 @@ def test_an_arena_grows_in_one_piece_and_shrinks_when_far_too_large():
     assert engine.arena_bytes < 1.1 * 2**27
     engine.shrink()
     assert engine.arena_bytes == 0
+
+
+@pytest.mark.skipif(
+    sys.platform != "linux" or "LD_PRELOAD" in os.environ, reason="a sanitizer reserves terabytes"
+)
+def test_what_fitted_once_fits_again_though_there_is_no_room_to_spare():
+    code = f"""
+        import resource, sys
+        sys.path.append({str(Path(sketches.__file__).parent)!r})
+        import numpy as np
+        from sketches import engine_of, run
+
+        def build(g, sizes):
+            ones = g("full", sizes, 1.0, dtype="float32")
+            joined = g("concat", g.add(ones, 1.0), g.add(ones, 2.0), axis=0)
+            return g("slice", joined, [-1], [2**62], None, axes=[0], dropped=[])
+
+        engine = engine_of(build, np.int64([1]))
+        mapped = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (mapped + (400 << 20),) * 2)
+        print([run(engine, np.int64([size]), threads=1)[0].item() for size in (2**24, 8, 2**24)])
+    """
+    assert run_code(code) == "[3.0, 3.0, 3.0]\n"
 
 
 def test_threads_run_one_engine_on_different_shapes_at_once():

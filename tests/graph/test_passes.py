@@ -220,6 +220,31 @@ def test_attention_is_fused(mask, scales_query):
     assert steps_after_passes(build, *arrays, *([normal(*mask)] if mask else [])) == ["attention"]
 
 
+@pytest.mark.parametrize(
+    ("heads", "queries"),
+    [((1, 4, 4, 1), 3), ((4, 1, 4, 1), 3), ((1, 1, 4, 1), 3), ((1, 1, 1, 4), 3), ((4, 4, 1, 4), 1)],
+)
+def test_attention_broadcasts_as_its_products_did(heads, queries):
+    def build(g, query, key, value, mask):
+        scores = g.add(g.matmul(query, key, True), mask)
+        return g.matmul(g("softmax", scores, axis=-1, logarithm=False), value)
+
+    sizes = (queries, 8), (5, 8), (5, 6), (3, 5)
+    arrays = [normal(2, count, *last) for count, last in zip(heads, sizes, strict=True)]
+    assert steps_after_passes(build, *arrays) == ["attention"]
+
+
+@pytest.mark.parametrize("divisor", [0.0, 1e-42, np.float32([1e-42, 1, 1, 1])], ids=str)
+@pytest.mark.parametrize("between", ["relu", "neg", None])
+def test_a_division_by_next_to_nothing_gives_no_nan(divisor, between):
+    def build(g, x):
+        y = g.matmul(x, normal(40, 4))
+        return g.divide(g.subtract(getattr(g, between)(y) if between else y, 0.1), divisor)
+
+    actual, plain = (run(engine_of(build, ROWS, optimize=on), ROWS)[0] for on in (True, False))
+    np.testing.assert_allclose(actual, plain, rtol=1e-3, equal_nan=False)
+
+
 def test_channels_stay_inside_through_other_steps():
     def build(g, x):
         y = g.conv(x, normal(16, 16, 1, 1))

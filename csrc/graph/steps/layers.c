@@ -59,8 +59,28 @@ static Status pack_linear_step(StepCall *call) {
     return OK;
 }
 
+static Status stretch_if_one(View *x, int back, int64_t size) {
+    if (x->shape.rank < back || size_from_end(&x->shape, back) != 1) return OK;
+    Shape shape = x->shape;
+    shape.sizes[shape.rank - back] = size;
+    return view_broadcast(x, &shape);
+}
+
+// It may stand for two products and a sum, which broadcast a lone head or a lone query.
+static Status broadcast_like_products(View in[]) {
+    enum { QUERIES = 2, HEADS = 3 };
+    const Shape *mask = &in[ATTENTION_MASK].shape;
+    int64_t heads = larger(size_from_end(&in[ATTENTION_KEY].shape, HEADS),
+                           size_from_end(&in[ATTENTION_VALUE].shape, HEADS));
+    for (int i = ATTENTION_QUERY; i <= ATTENTION_VALUE; i++)
+        TRY(stretch_if_one(&in[i], HEADS, heads));
+    TRY(stretch_if_one(&in[ATTENTION_QUERY], HEADS, size_from_end(mask, HEADS)));
+    return stretch_if_one(&in[ATTENTION_QUERY], QUERIES, size_from_end(mask, QUERIES));
+}
+
 static Status attention_step(StepCall *call) {
-    const View *in = call->inputs;
+    View *in = call->inputs;
+    TRY(broadcast_like_products(in));
     AttentionOptions options = {(float)call->options->scale, call->options->is_causal};
     TRY(attend(&in[0], &in[1], &in[2], &in[3], &options, call->results));
     if (in->dtype == DTYPE_FLOAT32) return OK;

@@ -14,6 +14,7 @@ from .wiring import Wiring, kind_of, number_of, rank_of, tensor_of
 
 LAYERS = ("conv", "conv_transpose", "linear")
 SCALINGS = ("scale", "scale_biased", "add", "subtract", "multiply", "divide")
+LARGEST_FACTOR = 1e30
 
 Vector = NDArray[np.float64]
 
@@ -54,8 +55,9 @@ def as_scaling(node: Node, rank: int) -> Scaling | None:
         return (
             None if bias is None else Scaling(x, amount, bias * (1 if kind == "scale" else amount))
         )
-    factor, shift = _with_constant(kind, amount)
-    return Scaling(x, float(factor), float(shift))
+    factor, shift = map(float, _with_constant(kind, amount))
+    # A division by zero, or nearly zero, is not a product: it would turn sums into NaNs.
+    return Scaling(x, factor, shift) if abs(factor) <= LARGEST_FACTOR else None
 
 
 class _Layer:
@@ -96,7 +98,7 @@ class _Layer:
             factor, shift = _with_constant(kind_of(node), amount)
         else:
             return False
-        if not np.isfinite(factor).all():
+        if not np.all(np.abs(factor) <= LARGEST_FACTOR):
             return False
         self.factor, self.shift = self.factor * factor, self.shift * factor + shift
         self.node.outputs = node.outputs

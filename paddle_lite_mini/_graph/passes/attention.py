@@ -44,9 +44,7 @@ def _fused(wiring: Wiring, node: Node) -> list[Node] | None:
         product.inputs[1],
         node.inputs[1],
     )
-    if not all(_can_attend(each) for each in (query, key, value)) or not _share_heads(
-        query, key, value
-    ):
+    if not all(map(_can_attend, (query, key, value))):
         return None
 
     nodes = []
@@ -59,14 +57,6 @@ def _fused(wiring: Wiring, node: Node) -> list[Node] | None:
 
 def _can_attend(operand: Operand) -> bool:
     return isinstance(operand, Value) and rank_of(operand) == 4 and operand.dtype != "float64"
-
-
-def _share_heads(query: Operand, key: Operand, value: Operand) -> bool:
-    """A product would also broadcast one head of the query, or of just one of the others."""
-    heads = [
-        each.shape[1] for each in (query, key, value) if isinstance(each, Value) and each.shape
-    ]
-    return not (heads[0] == 1 < heads[1] or (1 in heads[1:] and max(heads[1:]) > 1))
 
 
 def fuse_attention(graph: Graph) -> None:
