@@ -206,6 +206,9 @@ def test_the_real_compiler_takes_our_kernels(run):
         F.softmax(x), F.layer_norm(x, 300), F.scaled_dot_product_attention(images, images, images)
         F.max_pool2d(images, 2), F.interpolate(images, (9, 9), mode="bilinear")
         x.argmax(), x.cumsum(), paddle.nn.LSTM(20, 4).to("gpu")(images[0].cast("float32"))
-        print(count("launches") > 0, last_image()[:4])
+        F.interpolate(images.cast("float32"), (9, 9))
+        mask = x[0, :5] > 0
+        paddle.to_tensor([3], place="gpu")  # No kernel runs, so this freed buffer is the count.
+        print(mask.nonzero().shape, count("launches") > 0, last_image()[:4])
     """
-    assert run("12 61", code, hide_packages=False) == [r"True b'\x7fELF'"]
+    assert run("12 61", code, hide_packages=False) == [r"[3, 1] True b'\x7fELF'"]

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from arrays import HALVES, LAYOUTS, tensor
 from dense import assert_close_to_sum, convolve, convolve_transposed, normal
-from sketches import assert_near
+from sketches import assert_near, engine_of, run
 from window_cases import to_channels_first, to_channels_last
 
 import paddle_lite_mini as paddle
@@ -151,6 +151,36 @@ def test_16_bit_tensors_are_summed_in_float32(device, function, shapes, dtype):
     exact = function(*(x.cast("float32") for x in narrow)).numpy()
     rounding = paddle.finfo(dtype).eps / 2
     np.testing.assert_allclose(result.cpu().cast("float32").numpy(), exact, rounding, 1e-5)
+
+
+def check_one_step(device, build, op, *arrays):
+    """Only graphs ask for an epilogue or pack a weight."""
+    engine = engine_of(build, *arrays, device=device)
+    assert [each for each in engine.ops[:-1] if each not in ("transfer", "transpose")] == [op]
+    plain = engine_of(build, *arrays, optimize=False)
+    assert_near(run(engine, *arrays)[0], run(plain, *arrays)[0])
+
+
+@pytest.mark.parametrize(
+    "name", ["stem", "dilated in groups", "split", "depthwise, doubled", "few filters", "signal"]
+)
+def test_a_packed_convolution_with_a_residual(device, name):
+    shape, weight_shape, options = CONVOLUTIONS[name]
+    x, weight, options = normal(*shape), normal(*weight_shape), options | {"stride": 2}
+
+    def build(g, x, residual):
+        return g.add(g.conv(x, weight, normal(len(weight)), **options), residual)
+
+    check_one_step(device, build, "conv", x, normal(*convolve(x, weight, **options).shape))
+
+
+@pytest.mark.parametrize("depth", [20, 5000])
+def test_a_product_with_the_longest_epilogue(device, depth):
+    def build(g, x, residual):
+        y = g.add(g.matmul(x, normal(depth, 70) / 9), normal(70))
+        return g.multiply(g.tanh(g.clip(g.add(y, residual), -1.5, 0.5)), 3.0)
+
+    check_one_step(device, build, "linear", normal(2, 3, depth), normal(2, 3, 70))
 
 
 def check_attention(device, queries, keys, size=8, *mask, is_causal=False):
