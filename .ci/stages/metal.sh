@@ -4,5 +4,4 @@ pip download --quiet --dest "$SCRATCH" --no-deps --only-binary :all: --python-ve
     --platform macosx_11_0_universal2 pyobjc-framework-Metal==13.1
 python tests/gpu/metal/check_api.py "$SCRATCH"/pyobjc*.whl
 
-python -m pytest --quiet --forbid-skips tests/gpu --mock-metal ${THOROUGH:+--long} \
-    -k "not cuda_runtime and not kernel_cache"
+python -m pytest --quiet --forbid-skips tests/gpu --mock-metal ${THOROUGH:+--long}

@@ -18,6 +18,7 @@ MARKERS = {
     "long": "compiles many kernels; needs --long",
     "memory_access": "is part of the sample that runs under oclgrind",
 }
+NOT_FOR_METAL = "test_cuda_runtime.py", "test_gpu_kernel_cache.py"
 
 
 def pytest_addoption(parser):
@@ -54,11 +55,14 @@ def pytest_configure(config):
 
 def pytest_collection_modifyitems(config, items):
     options = {"limited": "--apple-limits", "mock_metal": "--mock-metal", "long": "--long"}
-    for marker, option in options.items():
-        if not config.getoption(option):
-            unwanted = [item for item in items if item.get_closest_marker(marker)]
-            config.hook.pytest_deselected(items=unwanted)
-            items[:] = [item for item in items if not item.get_closest_marker(marker)]
+    unmet = [marker for marker, option in options.items() if not config.getoption(option)]
+    foreign = NOT_FOR_METAL if config.getoption("--device").startswith("metal") else ()
+
+    def is_wanted(item):
+        return item.path.name not in foreign and not any(map(item.get_closest_marker, unmet))
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session")
