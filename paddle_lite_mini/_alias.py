@@ -136,6 +136,7 @@ def install_as_paddle(*, copying_to: bool = False) -> None:
         _make_to_copy()
     package: Any = importlib.import_module(_ALIAS)
     package.__version__ = package.version.full_version
+    package.paddle = package  # Paddle imports itself, and PaddleSpeech says `paddle.paddle`
 
 
 def load_ipython_extension(shell: object) -> None:

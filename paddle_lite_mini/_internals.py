@@ -49,6 +49,7 @@ __all__ = [
     "Tensor",
     "_current_expected_place",
     "_current_expected_place_",
+    "amp_state",
     "convert_dtype",
     "convert_np_dtype_to_dtype_",
     "dygraph_only",
@@ -94,6 +95,10 @@ def _current_expected_place() -> Place:
 
 
 _current_expected_place_ = _current_expected_place
+
+
+def amp_state() -> None:
+    """The settings of the `auto_cast` in force, which never has an effect."""
 
 
 def convert_dtype(dtype: DTypeLike) -> str:

@@ -109,6 +109,7 @@ from paddle.io.dataloader.collate import default_collate_fn
 
 assert paddle.core.eager.Tensor is paddle.Tensor and Gumbel is paddle.distribution.Gumbel
 assert paddle.framework.core.VarDesc.VarType.FP16 is paddle.float16
+assert paddle.paddle is paddle and paddle.amp.amp_state() is None
 assert default_collate_fn is paddle.io.default_collate_fn
 assert isinstance(_current_expected_place(), paddle.core.CPUPlace) and use_pir_api() is True
 
