@@ -60,7 +60,7 @@ def as_tensor(value: object, port: Port, copy: bool = False) -> Tensor:
 def checked(value: object, port: Port, place: Place) -> Tensor:
     """Sizes are left to the ops, since published models declare some that they are not given."""
     tensor = as_tensor(value, port)
-    if place.is_cpu_place() and not tensor.place.is_cpu_place():
+    if not tensor.place.is_cpu_place() and place.is_cpu_place():
         raise ValueError(
             f"input {port.name!r} is on {tensor.place}, and the model is on the CPU; "
             "pass its .cpu(), or move the model with to() or enable_use_gpu()"

@@ -134,12 +134,13 @@ def test_a_run_that_does_not_fit_loses_nothing(device, info):
 
 @pytest.mark.limited
 def test_a_model_that_does_not_fit_stays_where_it_was(device, info):
-    model, held = paddle.jit.load(SAVED / "classifier"), []
+    model = paddle.jit.load(SAVED / "classifier")
+    held = [paddle.empty([256], "uint8", device=device)]
     for size in 2 ** np.arange(24, 7, -1):
         with pytest.raises(MemoryError):
             while True:
                 held.append(paddle.empty([size], "uint8", device=device))
-    del held[-1]  # some, but not all, of the weights may fit
+    del held[0]  # one weight fits
     image, used = normal(1, 3, 5, 5), cache_stats(device)["used_bytes"]
     with pytest.raises(MemoryError) as kept:
         model.to(device)
