@@ -58,6 +58,7 @@ def test_rows_in_float64(device, computes_in):
         check_rounded(device, function, normal(5, 300, dtype="float64"), tolerance=1e-14)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "norm",
     [
@@ -105,7 +106,7 @@ def test_running_sums_with_infinities(device):
     check_rounded(device, lambda x: x.cumsum(1), x)
 
 
-@pytest.mark.parametrize("dtype", quick_or_long(ARITHMETIC_DTYPES, "int32", "complex64"))
+@pytest.mark.parametrize("dtype", quick_or_long(ARITHMETIC_DTYPES, "int32"))
 def test_running_totals_in_each_dtype(device, computes_in, dtype):
     if computes_in(dtype):
         x = (tensor(normal(2, 70, 3) > -2).cast("int32") * 2 - 1).cast(
