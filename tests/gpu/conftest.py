@@ -1,5 +1,6 @@
 """Which device these tests run on, and how much of them runs. docs/gpu.md has the commands."""
 
+import contextlib
 import ctypes
 import os
 import shlex
@@ -95,6 +96,13 @@ def info(device):
 def computes_in(info):
     """Whether the device has arithmetic for all of some dtypes."""
     return lambda *dtypes: info.has_float64 or not {"float64", "complex128"} & set(dtypes)
+
+
+@pytest.fixture(scope="session")
+def unless_refused(computes_in):
+    """A block that computes in a dtype, and must be refused if the device cannot."""
+    refused = lambda: pytest.raises(TypeError, match="cannot compute in")  # noqa: E731
+    return lambda dtype: contextlib.nullcontext() if computes_in(dtype) else refused()
 
 
 @pytest.fixture

@@ -123,12 +123,9 @@ def test_a_stride_and_padding_past_32_bits(device):
 
 
 @pytest.mark.parametrize("name", ["depthwise", pytest.param("split", marks=pytest.mark.long)])
-def test_convolutions_in_float64(device, computes_in, name):
-    if computes_in("float64"):
+def test_convolutions_in_float64(device, unless_refused, name):
+    with unless_refused("float64"):
         check_convolution(device, *CONVOLUTIONS[name], dtype="float64")
-    else:
-        with pytest.raises(TypeError, match="cannot compute in float64"):
-            check_convolution(device, *CONVOLUTIONS[name], dtype="float64")
 
 
 @pytest.mark.parametrize(

@@ -53,9 +53,10 @@ def test_layer_norm_far_from_1(device, scale, shift):
 
 
 @pytest.mark.long
-def test_rows_in_float64(device, computes_in):
-    for function in [F.softmax, layer_norm] * computes_in("float64"):
-        check_rounded(device, function, normal(5, 300, dtype="float64"), tolerance=1e-14)
+def test_rows_in_float64(device, unless_refused):
+    for function in F.softmax, layer_norm:
+        with unless_refused("float64"):
+            check_rounded(device, function, normal(5, 300, dtype="float64"), tolerance=1e-14)
 
 
 @pytest.mark.long
@@ -88,9 +89,10 @@ def test_searches_in_any_layout(device, layout):
 
 
 @pytest.mark.parametrize("dtype", quick_or_long(ARITHMETIC_DTYPES[:-2], "int64"))
-def test_searches_in_each_dtype(device, computes_in, dtype):
-    for function in [paddle.argmax, paddle.argmin] * computes_in(dtype):
-        check_exact(device, function, sample(dtype, 300))
+def test_searches_in_each_dtype(device, unless_refused, dtype):
+    for function in paddle.argmax, paddle.argmin:
+        with unless_refused(dtype):
+            check_exact(device, function, sample(dtype, 300))
 
 
 @pytest.mark.parametrize("length", [*WIDTHS, 10**6])
@@ -107,11 +109,10 @@ def test_running_sums_with_infinities(device):
 
 
 @pytest.mark.parametrize("dtype", quick_or_long(ARITHMETIC_DTYPES, "int32"))
-def test_running_totals_in_each_dtype(device, computes_in, dtype):
-    if computes_in(dtype):
-        x = (tensor(normal(2, 70, 3) > -2).cast("int32") * 2 - 1).cast(
-            dtype
-        )  # all totals are exact
+def test_running_totals_in_each_dtype(device, unless_refused, dtype):
+    signs = np.where(normal(2, 70, 3) > -2, 1, -1)  # so that every total is exact
+    x = tensor(signs).cast(dtype)
+    with unless_refused(dtype):
         for name in "cumsum", "cumprod":
             assert_identical(getattr(x.copy_to(device), name)(1), getattr(x, name)(1))
 

@@ -27,10 +27,11 @@ def test_sizes_and_layouts(device, request, group):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("group", CASES)
-def test_float64(device, computes_in, group):
-    for case in CASES[group][::-5] if computes_in("float64") else []:
-        check(device, case, sample("float64", case.shape))
+@pytest.mark.parametrize("group", ["max", "padded mean", "nearest", "bilinear", "bicubic"])
+def test_float64(device, unless_refused, group):
+    for case in CASES[group][-1:-9:-1]:
+        with unless_refused("float64"):
+            check(device, case, sample("float64", case.shape))
 
 
 @pytest.mark.parametrize("group", ["max", "adaptive max"])

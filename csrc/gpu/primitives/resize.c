@@ -11,9 +11,8 @@ static Scale scale_from_end(const Job *job, int distance) {
     int axis = x->shape.rank - 2 - distance;
     if (axis < 0) return (Scale){1};
     double step = ((const ResizeOptions *)job->options)->axes[axis].step;
-    double remainder = x->dtype == DTYPE_FLOAT64 ? 0 : step - (float)step;
     return (Scale){x->shape.sizes[2 + axis], real_bits(x->dtype, step),
-                   real_bits(x->dtype, remainder)};
+                   real_bits(x->dtype, step - (float)step)};
 }
 
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {

@@ -1,7 +1,7 @@
 // Interpolation from TAPS inputs along each axis: 1 is the nearest, 2 linear and 4 cubic. A thread
 // takes one output.
 typedef struct {
-    Index size, step, step_remainder; // two Reals, whose sum is the step to twice their precision
+    Index size, step, step_remainder; // the remainder is what rounding the step to float32 lost
 } Scale;
 
 typedef struct {
@@ -31,12 +31,13 @@ typedef struct {
     Real weights[TAPS];
 } Taps;
 
-// A position far along an axis has few bits left for its fraction, so that is worked out apart.
+// In float32, a position far along an axis has few bits left for its fraction, so that is mended.
 BODY Taps taps_at(Scale scale, Index output, bool centred, Index stride) {
     Real shift = centred ? 0.5f : 0, from = (Real)output + shift, step = real_from(scale.step);
     Real rough = from * step, whole = REAL(floor)(rough);
-    Real fraction = rough - whole - shift +
-                    (REAL(mul_add)(from, step, -rough) + from * real_from(scale.step_remainder));
+    Real fraction = rough - whole - shift;
+    if (sizeof(Real) == sizeof(Float32))
+        fraction += REAL(mul_add)(from, step, -rough) + from * real_from(scale.step_remainder);
     Real carry = REAL(floor)(fraction);
     Index before = (Index)whole + (Index)carry;
     Taps taps;
