@@ -79,7 +79,8 @@ class Bench:
             for call in calls:
                 result = eval(call, names)
                 if compare and not check.problem:
-                    actual = self.library.to_numpy(result)
+                    is_tensor = hasattr(result, "numpy")  # and not a number, a list or an array
+                    actual = self.library.to_numpy(result) if is_tensor else np.asarray(result)
                     check.problem = difference(actual, expected, case.tolerance)
             self.timers[key] = [timeit.Timer(call, globals=names) for call in calls]
         except Exception as error:
@@ -102,7 +103,9 @@ class Bench:
     def _expected(self, case: Case, arrays: dict[str, Array]) -> Array:
         if case.expected:
             return case.expected(**arrays)
-        return np.asarray(eval(case.calls("numpy")[0], self.reference.names() | arrays))
+        names = self.reference.names() | arrays
+        exec(case.setup.get(self.reference.alias, ""), names)
+        return np.asarray(eval(case.calls("numpy")[0], names))
 
     def _bind(self, case: Case, arrays: dict[str, Array]) -> tuple[dict[str, Any], tuple[str, ...]]:
         """The names that a case's expressions see, and the expressions."""

@@ -11,45 +11,37 @@ import functools
 import sys
 import traceback
 from collections.abc import Callable
-from types import FunctionType, MethodType
+from types import FunctionType, TracebackType
 from typing import Any, SupportsIndex, TypeVar, cast
 
-from ._core import FuseError, _call_fused
+from ._core import FuseError, _FusedFunction
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-class FusedFunction:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        functools.update_wrapper(self, function, updated=())
-        self._function = function
-
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        try:
-            return _call_fused(self._function, args, kwargs)
-        except FuseError as error:
-            _use_public_name(error)
-            raise
-
-    def __get__(self, instance: object, owner: type | None = None) -> Any:
-        return self if instance is None else MethodType(self, instance)
-
-    def __repr__(self) -> str:
-        return f"fuse({self._function!r})"
-
-    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
-        function = self._function
-        if int(protocol) < 4 and isinstance(function, FunctionType) and _look_up(self) is self:
-            return str(vars(self)["__qualname__"])  # These cannot follow a name into `__wrapped__`.
-        # Pickle finds a function by name, and under a decorator that name leads to this object.
-        if isinstance(function, FunctionType) and _look_up(function) is self:
-            function.__qualname__ += ".__wrapped__"
-        return fuse, (function,)
+def _represent(fused: _FusedFunction) -> str:
+    return f"fuse({fused._function!r})"
 
 
-def _use_public_name(error: FuseError) -> None:
-    """Make the error name the library function that was called, rather than one that it uses."""
-    for frame, _ in traceback.walk_tb(error.__traceback__):
+def _reduce(fused: _FusedFunction, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+    function = fused._function
+    if int(protocol) < 4 and isinstance(function, FunctionType) and _look_up(fused) is fused:
+        return str(vars(fused)["__qualname__"])  # These cannot follow a name into `__wrapped__`.
+    # Pickle finds a function by name, and under a decorator that name leads to this object.
+    if isinstance(function, FunctionType) and _look_up(function) is fused:
+        function.__qualname__ += ".__wrapped__"
+    return fuse, (function,)
+
+
+_FusedFunction.__repr__ = _represent  # type: ignore[method-assign, assignment]
+_FusedFunction.__reduce_ex__ = _reduce  # type: ignore[method-assign, assignment]
+
+
+def use_public_name(error: BaseException, trace: TracebackType | None) -> None:
+    """Make a refusal name the library function that was called, rather than one that it uses."""
+    if not isinstance(error, FuseError):
+        return
+    for frame, _ in traceback.walk_tb(trace):
         module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_name
         if module.startswith("paddle_lite_mini.") and name in frame.f_globals and name[0] != "_":
             error.args = (f"{name}:{str(error).partition(':')[2]}",)
@@ -72,7 +64,7 @@ def fuse(fn: _Function) -> _Function:
     """
     if not callable(fn):
         raise TypeError(f"fuse: fn must be callable, not {type(fn).__name__}")
-    return cast(_Function, FusedFunction(fn))
+    return cast(_Function, functools.update_wrapper(_FusedFunction(fn), fn, updated=()))
 
 
 fuse.__module__ = "paddle_lite_mini"  # the name that pickles hold

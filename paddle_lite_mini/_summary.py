@@ -7,8 +7,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ._core import Tensor
-from ._functions.random import rand
+from ._core import Tensor, rand
 from ._modes import no_grad
 from .nn import Layer, LayerList, Sequential
 

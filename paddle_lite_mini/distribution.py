@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from . import _core
-from ._core import Tensor
-from ._functions.random import multinomial, rand, randn
+from ._core import Tensor, rand, randn
+from ._functions.random import multinomial
 from ._support import not_offered as _not_offered
 from .nn.functional import log_softmax, softmax
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ._core import Tensor, to_tensor
-from ._functions.ordering import argsort
+from ._core import Tensor, argsort, to_tensor
 from ._support import not_offered as _not_offered
 from ._support.host import Array, host_values
 from ._support.operation import errors_named

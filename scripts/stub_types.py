@@ -21,11 +21,13 @@ PARAMETERS = _by_name(
         "_Operand": """
             value imag clip.min clip.max scale.scale scale.bias lerp.weight _apply.operands
             _assign.source""",
+        "float | Tensor": "arange.start arange.end arange.step linspace.start linspace.stop",
+        "tuple[Tensor, Tensor]": "topk.out",
         "_Operand | str": "fill_value",
         "_Index": "index indices embedding.x",
         "_Integer": """
             _restride.offset axis dim dim0 dim1 axis0 axis1 start_axis stop_axis chunks num
-            repeat_interleave.output_size""",
+            repeat_interleave.output_size k num_rows num_columns""",
         "_Integers": """
             shape perm dims axes starts ends strides source destination shifts repeats repeat_times
             num_or_sections normalized_shape kernel_size stride dilation output_size output_padding
@@ -37,6 +39,7 @@ PARAMETERS = _by_name(
         "_DTypeLike": "dtype d",
         "_DTypeLike | None": "argmax.dtype argmin.dtype",
         "_PlaceLike": "device place",
+        "_PlaceLike | None": "_draw_integers.device",
         "_PlaceLike | _DTypeLike | Tensor | builtins.bool | None": "to.args",
         "builtins.bool": """
             blocking non_blocking copy is_causal is_reverse is_batch_major
@@ -51,7 +54,7 @@ PARAMETERS = _by_name(
         "NDArray[Any]": "array",
         "Callable[..., Any]": "function",
         "Any": """
-            steps labels counts engine inputs
+            steps labels counts engine inputs rest
             stream __array__.dtype scale_factor interpolate.size upsample.size
             adaptive_avg_pool2d.output_size adaptive_avg_pool3d.output_size
             adaptive_max_pool3d.output_size
@@ -65,15 +68,16 @@ RESULTS = _by_name(
         "None": """
             set_default_dtype set_num_threads set_cache_limit empty_cache synchronize set_value
             _rebind _assign _make_to_copy _read_uint16_as_bfloat16
-            _combine_rows _shrink_engine _refuse_in_fuse""",
+            _combine_rows _shrink_engine _refuse_in_fuse _quicken_getattr""",
         "NoReturn": "backward",
         "Self": "to",
+        "_ordering.TopK": "topk",
         "Any": """
-            item tolist _run_cell nonzero to_dlpack __dlpack__ _call_fused max_pool1d max_pool2d
+            item tolist _run_cell nonzero to_dlpack __dlpack__ max_pool1d max_pool2d
             max_pool3d adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d
             _build_engine""",
         "builtins.bool": """
-            is_integer is_floating_point is_complex is_contiguous""",
+            is_integer is_floating_point is_complex is_contiguous _squares_are_in_range""",
         "TypeIs[Tensor]": "is_tensor",
         "int": "dim ndimension data_ptr _offset element_size get_num_threads _kernel_count",
         "builtins.complex": "__complex__",

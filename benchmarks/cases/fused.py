@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from benchmarks.case import Array, Case, Data, same
+from benchmarks.case import SMALL_SIZE, Array, Case, Data, same
 
 SIZES = ("1M", "16M")
+CHAIN = "(x * column + row) * y + x"  # the everyday group has it without fuse
 GELU = "0.5 * x * (1 + {tanh}(0.7978845608 * (x + 0.044715 * x * x * x)))"
 
 
@@ -57,12 +58,12 @@ CASES = [
         sizes=SIZES,
     ),
     same(
-        "(x * column + row) * y + x",
+        CHAIN,
         chain,
-        "(x * column + row) * y + x",
-        others=numexpr("(x * column + row) * y + x"),
+        CHAIN,
+        others=numexpr(CHAIN),
         fuse=True,
         tolerance=1e-5,
-        sizes=SIZES,
+        sizes=(SMALL_SIZE, *SIZES),
     ),
 ]

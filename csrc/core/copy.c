@@ -30,15 +30,26 @@ static Status copy_across(View *copy, const View *source, Device *device, DType 
     return view_contiguous(copy, &received, device, dtype);
 }
 
+// For a few elements in a row on the host, a program would take longer to set up than the work.
+static bool is_short_run(const View *view) {
+    enum { MOST_BYTES = 4096 };
+    return view_is_on_host(view) && byte_count(view) <= MOST_BYTES && byte_count(view) > 0 &&
+           view_is_contiguous(view);
+}
+
 Status view_copy(View *copy, const View *source, Device *device, DType dtype) {
     if (device != view_device(source)) return copy_across(copy, source, device, dtype);
     SCOPED_PROGRAM(program);
     SCOPED_VIEW(result);
     Value value;
     TRY(view_allocate(&result, device, dtype, &source->shape));
-    TRY(program_load(&program, source, &value));
-    TRY(program_store(&program, &value, &result));
-    TRY(program_run(&program, &source->shape));
+    if (dtype == source->dtype && is_short_run(source)) {
+        memcpy(view_data(&result), view_data(source), byte_count(source));
+    } else {
+        TRY(program_load(&program, source, &value));
+        TRY(program_store(&program, &value, &result));
+        TRY(program_run(&program, &source->shape));
+    }
     view_move(copy, &result);
     return OK;
 }
@@ -50,17 +61,9 @@ Status view_contiguous(View *result, const View *source, Device *device, DType d
     return OK;
 }
 
-// For a few elements, a program would take longer to set up than this takes.
-static bool is_short_move(const View *target, const View *source) {
-    enum { MOST_BYTES = 4096 };
-    return view_is_on_host(source) &&
-           view_matches(target, &host_device, source->dtype, &source->shape) &&
-           byte_count(source) <= MOST_BYTES && byte_count(source) > 0 &&
-           view_is_contiguous(source) && view_is_contiguous(target) && !target->storage->read_only;
-}
-
 Status view_assign(const View *target, const View *source) {
-    if (is_short_move(target, source)) {
+    if (view_matches(target, &host_device, source->dtype, &source->shape) && is_short_run(source) &&
+        view_is_contiguous(target) && !target->storage->read_only) {
         memmove(view_data(target), view_data(source), byte_count(source));
         return OK;
     }
@@ -78,6 +81,11 @@ Status view_assign(const View *target, const View *source) {
 }
 
 Status view_fill(const View *target, Scalar value) {
+    if (value.kind <= KIND_INT && !value.beyond_int64 && value.integer == 0 &&
+        is_short_run(target) && !target->storage->read_only) {
+        memset(view_data(target), 0, byte_count(target));
+        return OK;
+    }
     SCOPED_PROGRAM(program);
     Value number = number_value(value);
     return program_assign(&program, &number, target);

@@ -2,6 +2,8 @@
 
 #include "core/promotion.h"
 
+#include <string.h>
+
 // Appends a node with no sources, and makes `result` refer to it.
 static Status append(Program *program, NodeKind kind, DType dtype, Strength strength, Value *result,
                      Node **node) {
@@ -97,7 +99,24 @@ static Status prepare_operand(Program *program, Op op, const OpTypes *types, con
     return program_cast(program, prepared, types->computed, prepared);
 }
 
-Status program_apply(Program *program, Op op, const Value operands[], Value *result) {
+// The operands are nodes of the dtypes that the op's body takes.
+ALWAYS_INLINE Status append_apply(Program *program, Op op, const Value operands[], DType produced,
+                                  Strength strength, Value *result) {
+    Node *node;
+    Value value;
+    TRY(append(program, NODE_APPLY, produced, strength, &value, &node));
+    node->op = (uint8_t)op;
+    node->source_count = (uint8_t)op_info[op].arity;
+    for (int i = 0; i < op_info[op].arity; i++) node->sources[i] = (int16_t)operands[i].node;
+    program->can_fail |= node_checks_divisor(node);
+    result->strength = strength;
+    result->dtype = produced;
+    result->node = value.node;
+    return OK;
+}
+
+__attribute__((noinline)) static Status apply_with_casts(Program *program, Op op,
+                                                         const Value operands[], Value *result) {
     int arity = op_info[op].arity, first = op_info[op].result == RESULT_CHOSEN;
     OpTypes types;
     TRY(resolve_op(op, promote_values(operands + first, arity - first), &types));
@@ -117,13 +136,22 @@ Status program_apply(Program *program, Op op, const Value operands[], Value *res
     if (first) TRY(program_cast(program, &operands[0], DTYPE_BOOL, &prepared[0]));
     for (int i = first; i < arity; i++)
         TRY(prepare_operand(program, op, &types, &operands[i], &prepared[i]));
-
-    Node *node;
-    TRY(append(program, NODE_APPLY, types.produced, strength, result, &node));
-    node->op = (uint8_t)op;
-    for (int i = 0; i < arity; i++) add_source(node, prepared[i].node);
-    program->can_fail |= node_checks_divisor(node);
+    TRY(append_apply(program, op, prepared, types.produced, strength, result));
     return program_cast(program, result, types.result, result);
+}
+
+// Most often the operands are tensors of the very dtype that the op computes in.
+Status program_apply(Program *program, Op op, const Value operands[], Value *result) {
+    DType dtype = operands->dtype;
+    bool are_alike = op_info[op].result != RESULT_CHOSEN;
+    for (int i = 0; i < op_info[op].arity; i++)
+        are_alike &= operands[i].strength == TENSOR && operands[i].dtype == dtype;
+    if (!are_alike) return apply_with_casts(program, op, operands, result);
+    OpTypes types;
+    TRY(resolve_op(op, dtype, &types));
+    if (types.computed != dtype || types.produced != types.result)
+        return apply_with_casts(program, op, operands, result);
+    return append_apply(program, op, operands, types.produced, TENSOR, result);
 }
 
 Status program_index(Program *program, const Value *index, int64_t bound, int64_t stride,
@@ -140,6 +168,7 @@ Status program_index(Program *program, const Value *index, int64_t bound, int64_
 }
 
 static void mark_needed(const Program *program, const Value values[], int count, bool needed[]) {
+    memset(needed, 0, (size_t)program->node_count);
     for (int i = 0; i < count; i++) needed[values[i].node] = true;
     for (int i = program->node_count - 1; i >= 0; i--)
         for (int k = 0; needed[i] && k < program->nodes[i].source_count; k++)
@@ -147,10 +176,10 @@ static void mark_needed(const Program *program, const Value values[], int count,
 }
 
 void program_extract(Program *part, const Program *whole, Value values[], int count, bool used[]) {
-    bool needed[MAX_NODES] = {0};
+    bool needed[MAX_NODES];
     mark_needed(whole, values, count, needed);
 
-    int16_t renumbered[MAX_NODES] = {0};
+    int16_t renumbered[MAX_NODES];
     for (int i = 0; i < whole->node_count; i++) {
         if (!needed[i]) continue;
         if (used) used[i] = true;
@@ -169,11 +198,12 @@ void program_extract(Program *part, const Program *whole, Value values[], int co
 }
 
 Status program_add_last_axes(Program *program, Value *value, int count, bool copied[]) {
-    bool needed[MAX_NODES] = {0};
+    bool needed[MAX_NODES];
     mark_needed(program, value, 1, needed);
     int16_t renumbered[MAX_NODES] = {0};
     for (int i = 0, last = value->node; i <= last; i++) {
         if (!needed[i]) continue;
+        copied[i] = true;
         Node copy = program->nodes[i], *node;
         for (int k = 0; k < copy.source_count; k++) copy.sources[k] = renumbered[copy.sources[k]];
         if (node_has_view(&copy)) {
@@ -185,6 +215,5 @@ Status program_add_last_axes(Program *program, Value *value, int count, bool cop
         *node = copy;
         renumbered[i] = (int16_t)value->node;
     }
-    for (int i = 0; i < MAX_NODES; i++) copied[i] |= needed[i];
     return OK;
 }

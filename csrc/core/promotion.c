@@ -10,15 +10,18 @@ DType promote_dtypes(DType a, DType b) {
 }
 
 DType promote_values(const Value values[], int count) {
-    DType by_strength[TENSOR + 1] = {DTYPE_BOOL, DTYPE_BOOL, DTYPE_BOOL};
-    for (const Value *value = values; value < values + count; value++)
-        by_strength[value->strength] = promote_dtypes(by_strength[value->strength], value->dtype);
-
-    DType shared = by_strength[TENSOR];
-    if (dtype_kind(by_strength[ZERO_DIM]) != dtype_kind(shared))
-        shared = promote_dtypes(shared, by_strength[ZERO_DIM]);
-    if (dtype_kind(by_strength[NUMBER]) > dtype_kind(shared))
-        shared = promote_dtypes(shared, by_strength[NUMBER]);
+    DType shared = DTYPE_BOOL, of_zero_dims = DTYPE_BOOL, of_numbers = DTYPE_BOOL;
+    for (const Value *value = values; value < values + count; value++) {
+        if (value->strength == TENSOR)
+            shared = promote_dtypes(shared, value->dtype);
+        else if (value->strength == ZERO_DIM)
+            of_zero_dims = promote_dtypes(of_zero_dims, value->dtype);
+        else
+            of_numbers = promote_dtypes(of_numbers, value->dtype);
+    }
+    if (of_zero_dims != DTYPE_BOOL && dtype_kind(of_zero_dims) != dtype_kind(shared))
+        shared = promote_dtypes(shared, of_zero_dims);
+    if (dtype_kind(of_numbers) > dtype_kind(shared)) shared = promote_dtypes(shared, of_numbers);
     return shared;
 }
 

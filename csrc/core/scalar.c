@@ -14,6 +14,7 @@ static DType widest_dtype(Kind kind) {
 static void *payload(Scalar *value) { return (char *)value + offsetof(Scalar, integer); }
 
 Scalar scalar_load(const void *item, DType dtype) {
+    if (dtype == DTYPE_FLOAT32) return real_scalar(*(const float *)item); // by far the commonest
     Scalar value = {.kind = dtype_kind(dtype), .real = 0, .imag = 0};
     cast_items(1, payload(&value), widest_dtype(value.kind), item, dtype);
     return value;

@@ -3,6 +3,7 @@
 #include "base/allocator.h"
 #include "cpu/primitives/routines.h"
 #include "cpu/program/schedule.h"
+#include "cpu/program/small_program.h"
 
 static Status allocate(Device *device, size_t bytes, void **memory) {
     return memory_allocate(bytes, memory);
@@ -11,6 +12,7 @@ static Status allocate(Device *device, size_t bytes, void **memory) {
 static void release(Device *device, void *memory, size_t bytes) { memory_release(memory, bytes); }
 
 static Status run(Device *device, const Program *program, const Plan *plan) {
+    if (run_if_small(program, plan)) return OK;
     Schedule schedule;
     TRY(schedule_program(&schedule, program, plan));
     return run_schedule(&schedule);

@@ -24,9 +24,9 @@ Status read_element(const View *view, const char *name, Scalar *value) {
     if (view_count(view) != 1)
         return fail(VALUE_ERROR, "%s must have one element, but has shape %s", name,
                     shape_text(&view->shape).text);
-    SCOPED_VIEW(on_host);
-    TRY(view_contiguous(&on_host, view, &host_device, view->dtype));
-    *value = scalar_load(view_data(&on_host), view->dtype);
+    SCOPED_VIEW(copy);
+    if (!view_is_on_host(view)) TRY(view_copy(&copy, view, &host_device, view->dtype));
+    *value = scalar_load(view_data(copy.storage ? &copy : view), view->dtype);
     return OK;
 }
 

@@ -16,7 +16,29 @@ static Op simplify_power(const Value operands[2]) {
     return exponent == 2 ? OP_square : exponent == 3 ? OP_cube : OP_pow;
 }
 
+static bool stretches_to(const Shape *shape, const Shape *target) {
+    bool fits = shape->rank <= target->rank;
+    for (int distance = 1; fits && distance <= shape->rank; distance++)
+        fits = size_from_end(shape, distance) == size_from_end(target, distance) ||
+               size_from_end(shape, distance) == 1;
+    return fits;
+}
+
+// The shape of the first tensor among the operands, if no other adds to it; or null.
+static const Shape *widest_shape(Op op, const Operand operands[]) {
+    const Shape *widest = NULL;
+    for (int i = 0; i < op_info[op].arity; i++) {
+        if (!operands[i].view) continue;
+        const Shape *shape = &operands[i].view->shape;
+        if (widest && !stretches_to(shape, widest)) return NULL;
+        if (!widest) widest = shape;
+    }
+    return widest;
+}
+
 Status apply_op_as_program(const Work *work, Op op, const Operand operands[], View *result) {
+    const Shape *shape = work->fusion && op != OP_pow ? widest_shape(op, operands) : NULL;
+    if (shape) return fusion_apply(work->fusion, op, operands, shape, result);
     SCOPED_EXPRESSION(expression, work);
     Value values[MAX_OPERANDS];
     TRY(expression_operands(&expression, operands, op_info[op].arity, values));

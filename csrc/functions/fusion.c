@@ -3,8 +3,6 @@
 #include "core/copy.h"
 #include "core/evaluate.h"
 
-#include <string.h>
-
 int fusing_threads;
 _Thread_local Fusion *thread_fusion;
 
@@ -14,7 +12,7 @@ Status fusion_begin(Fusion *fusion) {
     TRY(storage_borrow(&host_device, NULL, 0, release_nothing, NULL, &fusion->storage));
     program_begin(&fusion->program);
     fusion->is_inside_call = fusion->has_fault = false;
-    memset(fusion->is_covered, 0, sizeof fusion->is_covered);
+    fusion->tracked_count = 0;
     thread_fusion = fusion;
     fusing_threads++;
     return OK;
@@ -30,28 +28,63 @@ void fusion_release(Fusion *fusion) {
     storage_release(fusion->storage);
 }
 
+bool *covered_nodes(Fusion *fusion) {
+    while (fusion->tracked_count < fusion->program.node_count)
+        fusion->is_covered[fusion->tracked_count++] = false;
+    return fusion->is_covered;
+}
+
 static bool belongs_to(const Fusion *fusion, const View *view) {
     return view->storage == fusion->storage;
 }
 
-Status fusion_operand(Fusion *fusion, const View *view, Value *value) {
-    Program *program = &fusion->program;
-    *value = (Value){view->shape.rank ? TENSOR : ZERO_DIM, view->dtype, (int)view->offset};
-    if (belongs_to(fusion, view)) return OK;
-    TRY(check_readable(view));
+static Status load_once(Program *program, const View *view, Value *value) {
     for (value->node = 0; value->node < program->node_count; value->node++) {
         const Node *node = &program->nodes[value->node];
-        if (node->kind == NODE_LOAD && views_equal(&program->views[node->view], view)) return OK;
+        const View *loaded = &program->views[node->view];
+        if (node->kind == NODE_LOAD && loaded->storage == view->storage &&
+            views_equal(loaded, view))
+            return OK;
     }
     return program_load(program, view, value);
 }
 
+Status fusion_operand(Fusion *fusion, const View *view, Value *value) {
+    value->strength = view->shape.rank ? TENSOR : ZERO_DIM;
+    value->dtype = view->dtype;
+    value->node = (int)view->offset;
+    if (belongs_to(fusion, view)) return OK;
+    TRY(check_readable_in(fusion, view));
+    return load_once(&fusion->program, view, value);
+}
+
+static inline void stand_for(Fusion *fusion, const Value *value, const Shape *shape, View *result) {
+    fusion->storage->device = fusion->program.device;
+    storage_retain(fusion->storage);
+    result->storage = fusion->storage;
+    result->offset = value->node;
+    result->dtype = value->dtype;
+    result->shape = *shape;
+    view_set_contiguous_strides(result);
+}
+
 Status fusion_defer(Fusion *fusion, const Value *value, const Shape *shape, View *result) {
     TRY(shape_check(shape));
-    fusion->storage->device = fusion->program.device;
-    View placeholder = {fusion->storage, value->node, value->dtype, *shape};
-    view_set_contiguous_strides(&placeholder);
-    view_share(result, &placeholder);
+    stand_for(fusion, value, shape, result);
+    return OK;
+}
+
+Status fusion_apply(Fusion *fusion, Op op, const Operand operands[], const Shape *shape,
+                    View *result) {
+    Value values[MAX_OPERANDS], value;
+    for (int i = 0; i < op_info[op].arity; i++) {
+        if (operands[i].view)
+            TRY(fusion_operand(fusion, operands[i].view, &values[i]));
+        else
+            values[i] = number_value(operands[i].number);
+    }
+    TRY(program_apply(&fusion->program, op, values, &value));
+    stand_for(fusion, &value, shape, result);
     return OK;
 }
 
@@ -110,7 +143,7 @@ static Status compute_shape(Fusion *fusion, View *const views[], int64_t count) 
     SCOPED_PROGRAM(part);
     View results[MAX_VIEWS];
     program_extract(&part, &fusion->program, values, found,
-                    shape_count(&shape) ? fusion->is_covered : NULL);
+                    fusion->program.can_fail && shape_count(&shape) ? covered_nodes(fusion) : NULL);
     TRY(note_fault(fusion, program_evaluate(&part, &shape, values, found, results)));
     for (int i = 0; i < found; i++) view_replace(members[i], &results[i]);
     return OK;
@@ -134,8 +167,8 @@ static Status run_check(const Program *whole, int node) {
 }
 
 Status fusion_run_unused_checks(Fusion *fusion) {
-    for (int node = 0; node < fusion->program.node_count; node++)
-        if (!fusion->is_covered[node] && node_can_fail(&fusion->program.nodes[node]))
+    for (int node = 0; fusion->program.can_fail && node < fusion->program.node_count; node++)
+        if (!covered_nodes(fusion)[node] && node_can_fail(&fusion->program.nodes[node]))
             TRY(note_fault(fusion, run_check(&fusion->program, node)));
     return OK;
 }

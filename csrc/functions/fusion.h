@@ -6,10 +6,11 @@
 
 typedef struct {
     Program program;
-    Storage *storage;           // of this fusion's deferred views; their offset is a node's number
-    bool is_inside_call;        // of a FUSABLE function
-    bool has_fault;             // a pass met a bad index or divisor
-    bool is_covered[MAX_NODES]; // the node has run, or a copy of it stands in for it
+    Storage *storage;    // of this fusion's deferred views; their offset is a node's number
+    bool is_inside_call; // of a FUSABLE function
+    bool has_fault;      // a pass met a bad index or divisor
+    int tracked_count;   // of the nodes that `is_covered` has reached: see covered_nodes
+    bool is_covered[MAX_NODES];
 } Fusion;
 
 extern int fusing_threads;
@@ -40,8 +41,7 @@ static inline bool is_fault(Status status) {
 #define refuse_to_fuse(reason) fail(FUSE_ERROR, "this cannot be fused, because " reason)
 
 // Fails unless the view's elements exist, and fuse allows them to be read.
-static inline Status check_readable(const View *view) {
-    Fusion *fusion = current_fusion();
+static inline Status check_readable_in(const Fusion *fusion, const View *view) {
     if (fusion && fusion->is_inside_call && is_deferred(view))
         return refuse_to_fuse("it needs an intermediate value in memory; apply it to an argument");
     if (fusion && !fusion->is_inside_call)
@@ -52,10 +52,21 @@ static inline Status check_readable(const View *view) {
     return OK;
 }
 
+static inline Status check_readable(const View *view) {
+    return check_readable_in(current_fusion(), view);
+}
+
+// For each node so far, whether it has run, or a copy of it stands in for it.
+bool *covered_nodes(Fusion *fusion);
+
 // The node for a deferred view, or a load of any other.
 Status fusion_operand(Fusion *fusion, const View *view, Value *value);
 
 Status fusion_defer(Fusion *fusion, const Value *value, const Shape *shape, View *result);
+
+// Defers one op, whose operands broadcast to `shape`.
+Status fusion_apply(Fusion *fusion, Op op, const Operand operands[], const Shape *shape,
+                    View *result);
 
 // A view with one value throughout. It takes no memory if this thread's fusion can defer it.
 Status fill_or_defer(Device *device, DType dtype, const Shape *shape, Scalar value, View *result);

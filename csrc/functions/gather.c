@@ -11,7 +11,8 @@ static Status load_index(Expression *expression, const GatherIndex *index, Value
     Fusion *fusion = expression->work->fusion;
     TRY(fusion_operand(fusion, &index->given, value));
     int added = index->view.shape.rank - index->given.shape.rank;
-    return added ? program_add_last_axes(&fusion->program, value, added, fusion->is_covered) : OK;
+    return added ? program_add_last_axes(&fusion->program, value, added, covered_nodes(fusion))
+                 : OK;
 }
 
 static Status look_up(Expression *expression, const Gather *gather, Value *value) {

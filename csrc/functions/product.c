@@ -151,6 +151,12 @@ Status matmul(const View *x, const View *y, DType dtype, View *result) {
     return view_convert(result, view_device(result), dtype);
 }
 
+bool try_product_shortcut(const View *x, const View *y, View *result) {
+    View a, b;
+    Shape shape;
+    return as_matrices(x, y, &a, &b, &shape) == OK && shortcut_product(&a, &b, &shape, result);
+}
+
 Status pack_linear(const View *weight, View *packed) {
     if (size_from_end(&weight->shape, 2) > LONGEST_WHOLE_PRODUCT) return OK;
     return pack_weight(&product_primitive, &no_epilogue, weight, packed);

@@ -29,3 +29,6 @@ Status apply_epilogue_apart(const LayerExtras *extras, View *result);
 
 // The dtype of a layer's result: that of x and the weight if they agree, or else the wide one.
 DType layer_dtype(const View *x, const View *weight);
+
+// matmul of the other dtypes, if the matrices are so small that it can be done at once.
+bool try_product_shortcut(const View *x, const View *y, View *result);

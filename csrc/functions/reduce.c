@@ -217,7 +217,7 @@ Status position_over(const View *x, const Reducing *how, View *result) {
     TRY(check_some_to_choose(x, how->axes));
     if (view_count(x) == 0)
         TRY(fill_reduced(x, how->axes, dtype, 0, result));
-    else
+    else if (!shortcut_search(x, how->axes, how->reduction, result))
         TRY(run_over(&search_primitive, x, how->axes, how->reduction, result));
     return finish(x, how, dtype, result);
 }

@@ -27,12 +27,15 @@ static const FunctionSpec *const function_lists[] = {
     gather_functions,
     internal_functions,
     join_functions,
+    layer_functions,
     mask_functions,
     named_op_functions,
     normalize_functions,
+    ordering_functions,
     overwrite_functions,
     product_functions,
     property_functions,
+    random_functions,
     reduce_functions,
     repeat_functions,
     reshape_functions,
@@ -53,6 +56,7 @@ static Status populate(PyObject *module) {
     TRY(add_dtypes(module));
     TRY(add_places(module));
     TRY(add_operations(module));
+    TRY(add_fused_type(module));
     TRY(add_c_api(module));
     set_package_folders(package_folder);
     (void)Py_AtExit(finish_gpu_work);

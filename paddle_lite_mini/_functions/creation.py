@@ -1,8 +1,7 @@
-"""Ranges, grids and matrices with a pattern. zeros, ones, full and empty are in C."""
+"""Grids, triangles and diagonals. zeros, full, arange, eye and their kin are in C."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,117 +9,8 @@ import numpy as np
 
 from .. import _core
 from .._core import Tensor
-from .._support.dtypes import HALVES, INTEGERS, DTypeLike, dtype_or
-from .._support.host import Array
-from .._support.operation import created, method, operation
-from .._support.parsing import Integer, PlaceLike, as_count, as_integer, as_number, checked
-
-
-def _overflow_guard(start: Any, end: Any) -> float:
-    """A factor for two floats that loses nothing, and keeps the distance between them finite."""
-    return 1 if math.isfinite(end - start) else 0.5
-
-
-def _range_length(start: float, end: float, step: float, dtype: _core.dtype) -> int:
-    if step == 0:
-        raise ValueError(f"step cannot be 0 in {dtype}")
-    if dtype in INTEGERS:
-        return max(-int((start - end) // step), 0)
-    # In the result's precision, where arange(1, 1.3, 0.1) does not gain an element by rounding.
-    precision = np.float32 if dtype in (_core.float32, *HALVES) else np.float64
-    with np.errstate(all="ignore"):
-        half = precision(_overflow_guard(precision(start), precision(end)))
-        steps = float((precision(end) * half - precision(start) * half) / (precision(step) * half))
-    if not math.isfinite(steps):
-        raise ValueError(f"the range from {start} to {end} in steps of {step} has no length")
-    return max(math.ceil(steps), 0)
-
-
-@operation
-def arange(
-    start: float | Tensor = 0,
-    end: float | Tensor | None = None,
-    step: float | Tensor = 1,
-    dtype: DTypeLike | None = None,
-    *,
-    out: Tensor | None = None,
-    device: PlaceLike | None = None,
-    requires_grad: bool = False,
-    pin_memory: bool = False,
-    name: str | None = None,
-) -> Tensor:
-    """start, start + step, ... up to but not including end; int64 if all three are integers."""
-    if end is None:
-        start, end = 0, start
-    bounds = as_number(start, "start"), as_number(end, "end"), as_number(step, "step")
-    whole = all(isinstance(bound, int) for bound in bounds)
-    dtype = dtype_or(dtype, _core.int64 if whole else None)
-    first, last, stride = map(int, bounds) if dtype in INTEGERS else map(float, bounds)
-    count = _range_length(first, last, stride, _core.int64 if whole else dtype)
-    _core._as_shape(count)
-    values: Array = np.arange(count, dtype=np.int64 if dtype in INTEGERS else np.float64)
-    is_vast = dtype not in INTEGERS and _overflow_guard(first, last) != 1
-    if stride != 1:
-        values *= stride / 2 if is_vast else stride
-    if first != 0:
-        values += first / 2 if is_vast else first
-    if is_vast:
-        values *= 2
-    return created(values, dtype, device, requires_grad)
-
-
-@operation
-def linspace(
-    start: float | Tensor,
-    stop: float | Tensor,
-    num: Integer,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    *,
-    out: Tensor | None = None,
-    device: PlaceLike | None = None,
-    requires_grad: bool = False,
-) -> Tensor:
-    """num evenly spaced values from start to stop, both included."""
-    dtype = dtype_or(dtype)
-    first, last = as_number(start, "start"), as_number(stop, "stop")
-    count = as_count(num, "num")
-    if dtype in INTEGERS:
-        first, last = int(first), int(last)
-    if dtype == _core.int64 and 2**53 < max(abs(first), abs(last)) < 2**63:
-        values = _spaced_integers(int(first), int(last), count)
-    else:
-        half = _overflow_guard(float(first), float(last))
-        with np.errstate(all="ignore"):
-            values = np.linspace(first * float(half), last * float(half), count)
-        if half != 1:
-            values /= half
-    return created(values, dtype, device, requires_grad)
-
-
-def _spaced_integers(first: int, last: int, count: int) -> Array:
-    """Exactly, where float64 has too few digits. Like the floats, they are cut towards zero."""
-    gaps = max(count - 1, 1)
-    multiples = (first * gaps + (last - first) * i for i in range(count))
-    return np.fromiter((n // gaps if n > 0 else -(-n // gaps) for n in multiples), np.int64, count)
-
-
-@operation
-def eye(
-    num_rows: Integer,
-    num_columns: Integer | None = None,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    *,
-    out: Tensor | None = None,
-    device: PlaceLike | None = None,
-    requires_grad: bool = False,
-    pin_memory: bool = False,
-) -> Tensor:
-    """A matrix with ones on its diagonal and zeros elsewhere."""
-    rows = as_count(num_rows, "num_rows")
-    columns = rows if num_columns is None else as_count(num_columns, "num_columns")
-    return created(np.eye(rows, columns, dtype=bool), dtype_or(dtype), device, requires_grad)
+from .._support.operation import method, operation
+from .._support.parsing import Integer, as_integer, checked
 
 
 @operation

@@ -1,4 +1,4 @@
-"""Sorting, ranking and counting, done by NumPy on views of the tensors.
+"""Ranking and counting, done by NumPy on views of the tensors. sort, argsort and topk start in C.
 
 NaN ranks above every number, and equal elements keep their order.
 """
@@ -16,8 +16,6 @@ from .._support.host import Array, as_array, as_tensor, index_array
 from .._support.operation import method, operation
 from .._support.parsing import Integer, as_axis, as_count, checked
 from .._support.scattered import add_rows
-
-_FEW_KEYS = 128  # for so few, the fewest calls are the fastest
 
 
 class TopK(NamedTuple):
@@ -41,26 +39,14 @@ def from_lines(x: Tensor, lines: Array, axis: int, dtype: _core.dtype) -> Tensor
     return as_tensor(lines.swapaxes(axis, -1) if x.ndim else lines.reshape(()), dtype)
 
 
-def _sort_keys(lines: Array, descending: bool) -> Array:
-    """Integers whose ascending order is the order asked for, in which no value is special."""
-    if lines.dtype.kind != "f":
-        return ~lines if descending else lines
-    with np.errstate(all="ignore"):
-        keys: Array = (lines + 0).view(f"i{lines.itemsize}")  # adding 0 turns -0 into +0
-    sign = 8 * lines.itemsize - 1
-    highest = (1 << sign) - 1
-    keys ^= (keys >> sign) & highest
-    np.copyto(keys, highest, where=np.isnan(lines))
-    return np.invert(keys, out=keys) if descending else keys
+def first_in_order(keys: Array, count: int) -> Tensor:
+    """The positions of the `count` least keys of each line, in order; ties go to the earlier.
 
-
-def _first_in_order(keys: Array, count: int) -> Array:
-    """The positions of the `count` least keys of each line, in order; ties go to the earlier."""
+    argsort and topk call this when they have many keys.
+    """
     length = keys.shape[-1]
-    if keys.size <= _FEW_KEYS:
-        return keys.argsort(kind="stable")[..., :count]
     if keys.itemsize > 4 or length > 2**32:
-        return _first_of_wide_keys(keys, count)
+        return as_tensor(_first_of_wide_keys(keys, count))
     # With its position in its low half, each key is unique, so NumPy's vectorised sorts will do.
     tagged = keys.astype(np.int64, order="C")
     tagged <<= 32
@@ -70,7 +56,7 @@ def _first_in_order(keys: Array, count: int) -> Array:
         tagged = tagged[..., :count].copy()
     tagged.sort()
     tagged &= 2**32 - 1
-    return tagged
+    return as_tensor(tagged)
 
 
 def _first_of_wide_keys(keys: Array, count: int) -> Array:
@@ -84,61 +70,16 @@ def _first_of_wide_keys(keys: Array, count: int) -> Array:
     return np.take_along_axis(positions, order, -1)
 
 
-@method
-@operation
-def sort(
-    x: Tensor,
-    axis: Integer = -1,
-    descending: bool = False,
-    stable: bool = False,
-    name: str | None = None,
-) -> Tensor:
-    """The values of x in order along an axis."""
-    lines, axis = lines_along(x, axis)
-    ordered = np.sort(lines, kind="stable" if stable else None)
-    return from_lines(x, ordered[..., ::-1] if descending else ordered, axis, x.dtype)
-
-
-@method
-@operation
-def argsort(
-    x: Tensor,
-    axis: Integer = -1,
-    descending: bool = False,
-    stable: bool = False,
-    name: str | None = None,
-) -> Tensor:
-    """The positions that would sort x along an axis. It is always stable."""
-    lines, axis = lines_along(x, axis)
-    order = _first_in_order(_sort_keys(lines, descending), lines.shape[-1])
-    return from_lines(x, order, axis, _core.int64)
-
-
-@method
-@operation
-def topk(
-    x: Tensor,
-    k: Integer,
-    axis: Integer | None = None,
-    largest: bool = True,
-    sorted: bool = True,
-    name: str | None = None,
-    *,
-    out: tuple[Tensor, Tensor] | None = None,
-) -> TopK:
-    """The k largest or smallest values along an axis, in order, and their positions."""
-    lines, axis = lines_along(x, -1 if axis is None else axis)
-    if (k := as_count(k, "k")) > lines.shape[-1]:
-        raise ValueError(f"k is {k}, but axis {axis} has size {lines.shape[-1]}")
-    indices = from_lines(x, _first_in_order(_sort_keys(lines, largest), k), axis, _core.int64)
-    values = x.take_along_axis(indices, axis) if x.ndim else x.clone()
-    return TopK(values, indices)
-
-
 def index_dtype(dtype: DTypeLike) -> _core.dtype:
     if (dtype := dtype_or(dtype, _core.int64)) not in (_core.int32, _core.int64):
         raise ValueError(f"dtype must be int32 or int64, not {dtype}")
     return dtype
+
+
+def _without_repeats(line: Tensor) -> Tensor:
+    is_first = line != line.roll(1)
+    is_first[:1] = True
+    return line[is_first]
 
 
 @method
@@ -155,8 +96,11 @@ def unique(
 ) -> Any:
     """The distinct values, or slices along an axis, in order. On request, a tuple that also has
     where each first occurs, which one each element is, and how often each occurs."""
-    dtype, values = index_dtype(dtype), np.atleast_1d(ordered_array(x))
+    dtype = index_dtype(dtype)
     wanted = bool(return_index), bool(return_inverse), bool(return_counts)
+    if axis is None and not any(wanted):
+        return _without_repeats(_core.flatten(x).sort())
+    values = np.atleast_1d(ordered_array(x))
     along = None if axis is None else as_axis(axis, x.ndim)
     found = np.unique(values, *wanted, axis=along, equal_nan=False)  # type: ignore[call-overload]
     if not any(wanted):

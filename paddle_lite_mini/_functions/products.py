@@ -11,7 +11,7 @@ from .. import _core
 from .._core import Tensor, matmul
 from .._support.contraction import contract
 from .._support.host import Array, as_array, as_tensor
-from .._support.operation import errors_named, method, operation
+from .._support.operation import method, operation
 from .._support.parsing import checked, computable
 
 
@@ -71,18 +71,16 @@ _LONGEST_SINGLE_SUM = 4096
 
 def matmul_in_numpy(x: Tensor, y: Tensor) -> Tensor:
     """What matmul calls for the dtypes that have no kernels of ours."""
-    with errors_named("matmul"):
-        (a, b), dtype = promoted((x, y))
-        if a.dtype == np.complex64 and a.ndim and a.shape[-1] > _LONGEST_SINGLE_SUM:
-            a, b = a.astype(np.complex128), b.astype(np.complex128)
-        return _multiply(a, b).astype(dtype)
+    (a, b), dtype = promoted((x, y))
+    if a.dtype == np.complex64 and a.ndim and a.shape[-1] > _LONGEST_SINGLE_SUM:
+        a, b = a.astype(np.complex128), b.astype(np.complex128)
+    return _multiply(a, b).astype(dtype)
 
 
 def linear_in_numpy(x: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
     """What linear calls for float64."""
-    with errors_named("linear"):
-        result = matmul_in_numpy(x, weight)
-        return result if bias is None else result.add_(bias.astype(result.dtype))
+    result = matmul(x, weight)
+    return result if bias is None else result.add_(bias.astype(result.dtype))
 
 
 @method
@@ -99,15 +97,6 @@ def bmm(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = N
     if (checked(x).ndim, checked(y, "y").ndim) != (3, 3) or x.shape[0] != y.shape[0]:
         raise ValueError(f"shapes {x.shape} and {y.shape} are not two batches of one length")
     return matmul(x, y, out=out)
-
-
-@method
-@operation
-def dot(x: Tensor, y: Tensor, name: str | None = None, *, out: Tensor | None = None) -> Tensor:
-    """The inner product of two vectors, or of each pair of rows of two matrices."""
-    if checked(x).shape != checked(y, "y").shape or x.ndim not in (1, 2):
-        raise ValueError(f"shapes {x.shape} and {y.shape} must be equal, with 1 or 2 dimensions")
-    return matmul(x[..., None, :], y[..., None])[..., 0, 0]
 
 
 @method

@@ -1,18 +1,20 @@
-"""Random tensors, drawn on the CPU from one NumPy Generator that `seed` replaces."""
+"""Random tensors, drawn on the CPU from one NumPy Generator that `seed` replaces.
+
+rand and randn are in C.
+"""
 
 from __future__ import annotations
 
+import functools
 import math
 import os
-from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from .. import _core
-from .._core import Tensor
-from .._limits import finfo, iinfo
-from .._support.dtypes import COMPLEXES, FLOATS, HALVES, INTEGERS, DTypeLike, dtype_name, dtype_or
+from .._core import Tensor, randn
+from .._limits import iinfo
+from .._support.dtypes import FLOATS, INTEGERS, DTypeLike, dtype_or
 from .._support.host import Array, as_array, as_tensor
 from .._support.operation import created, method, operation
 from .._support.parsing import (
@@ -25,10 +27,9 @@ from .._support.parsing import (
     checked,
 )
 
-_PAIRS_AT_ONCE = 1 << 16  # few enough to stay in the cache
-
 _generator: np.random.Generator | None = None  # made on first use, as numpy.random is slow to load
 _is_seeded = False
+_limits_of = functools.cache(iinfo)
 
 
 def _start_child() -> None:
@@ -62,102 +63,14 @@ def seed(seed: Integer) -> np.random.Generator:
     return _generator
 
 
-def _float_dtype(dtype: DTypeLike | None) -> _core.dtype:
-    if (dtype := dtype_or(dtype)) not in FLOATS | COMPLEXES:
-        raise TypeError(f"dtype must be a float or complex dtype, not {dtype}")
-    return dtype
-
-
-def _draw(draw: Any, shape: Integers, dtype: _core.dtype) -> Array:
-    """float32 or float64 numbers, with a last axis of two parts if the dtype is complex."""
-    sizes = _core._as_shape(shape)
-    precision = "float64" if dtype in (_core.float64, _core.complex128) else "float32"
-    values: Array = draw((math.prod(sizes), 2) if dtype in COMPLEXES else sizes, precision)
-    return values
-
-
-def _paired(values: Array, shape: Integers, dtype: _core.dtype) -> Array:
-    if dtype not in COMPLEXES:
-        return values
-    return values.view(dtype_name(dtype)).reshape(_core._as_shape(shape))
-
-
-def _uniform(shape: Integers, dtype: _core.dtype, low: object, high: object, seed: int) -> Array:
-    source = generator() if seed == 0 else _seeded(seed)
-    values = _draw(source.random, shape, dtype)
-    if dtype in HALVES:  # a multiple of the dtype's own step, so that none rounds up to 1
-        values -= values % (finfo(dtype).eps / 2)
-    low, high = as_number(low, "min"), as_number(high, "max")
-    if (low, high) != (0, 1):
-        with np.errstate(all="ignore"):
-            if np.isfinite(values.dtype.type(high - low)):
-                values *= high - low
-                values += low
-            else:
-                values = (values * (high / 2 - low / 2) + low / 2) * 2
-    return _paired(values, shape, dtype)
-
-
-def _standard_normal(sizes: Sequence[int], precision: str) -> Array:
-    """Box and Muller's method for float32, which our kernels make far quicker than NumPy's draw."""
-    if precision == "float64":
-        return generator().standard_normal(sizes)
-    count = math.prod(sizes)
-    values = generator().random(count + count % 2, np.float32)
-    for start in range(0, count, 2 * _PAIRS_AT_ONCE):
-        first, second = as_tensor(values[start : start + 2 * _PAIRS_AT_ONCE].reshape(2, -1))
-        radius, angle = _core.sqrt(_core.log1p(-first) * -2), second * math.tau
-        _core.multiply(radius, _core.cos(angle), out=first)
-        _core.multiply(radius, _core.sin(angle), out=second)
-    return values[:count].reshape(sizes)
-
-
-def _normal(shape: Integers, dtype: _core.dtype) -> Array:
-    values = _draw(_standard_normal, shape, dtype)
-    if dtype in COMPLEXES:
-        values *= math.sqrt(0.5)
-    return _paired(values, shape, dtype)
-
-
-def _spread(shape: Integers | None, rest: tuple[Any, ...], dtype: Any) -> tuple[Any, Any]:
-    """The shape and dtype from either rand([2, 3], "float32") or rand(2, 3)."""
-    if rest and isinstance(rest[0], int | np.integer | Tensor):
-        return (shape, *rest), dtype
-    return shape, rest[0] if rest else dtype
-
-
-@operation
-def rand(
-    shape: Integers,
-    *rest: Any,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    out: Tensor | None = None,
-    device: PlaceLike | None = None,
-    requires_grad: bool = False,
-    pin_memory: bool = False,
-) -> Tensor:
-    """Uniform in [0, 1): rand([2, 3], dtype) or rand(2, 3)."""
-    shape, dtype = _spread(shape, rest, dtype)
-    dtype = _float_dtype(dtype)
-    return created(_uniform(shape, dtype, 0, 1, 0), dtype, device, requires_grad)
-
-
-@operation
-def randn(
-    shape: Integers,
-    *rest: Any,
-    dtype: DTypeLike | None = None,
-    name: str | None = None,
-    out: Tensor | None = None,
-    device: PlaceLike | None = None,
-    requires_grad: bool = False,
-    pin_memory: bool = False,
-) -> Tensor:
-    """Normal with mean 0 and variance 1: randn([2, 3], dtype) or randn(2, 3)."""
-    shape, dtype = _spread(shape, rest, dtype)
-    dtype = _float_dtype(dtype)
-    return created(_normal(shape, dtype), dtype, device, requires_grad)
+def _stretch(values: Array, low: float, high: float) -> None:
+    """From [0, 1), in place."""
+    with np.errstate(all="ignore"):
+        half = 1 if np.isfinite(values.dtype.type(high - low)) else 0.5
+        values *= high * half - low * half
+        values += low * half
+        if half != 1:
+            values /= half
 
 
 @operation
@@ -174,8 +87,12 @@ def uniform(
     requires_grad: bool = False,
 ) -> Tensor:
     """Uniform from min to max. A seed other than 0 is used for this call alone."""
-    dtype = _float_dtype(dtype)
-    return created(_uniform(shape, dtype, min, max, seed), dtype, device, requires_grad)
+    dtype, low, high = dtype_or(dtype), as_number(min, "min"), as_number(max, "max")
+    source = generator() if seed == 0 else _seeded(seed)
+    values = as_array(_core._draw_uniform(source, shape, dtype))
+    if (low, high) != (0, 1):
+        _stretch(values.reshape(-1).view(values.real.dtype), low, high)
+    return created(values, dtype, device, requires_grad)
 
 
 @method
@@ -216,15 +133,21 @@ def normal_(x: Tensor, mean: complex = 0.0, std: float = 1.0, name: str | None =
     return x.copy_(noise.multiply_(std).add_(mean))  # no temporaries for the cache to keep
 
 
-def _integers(low: Integer, high: Integer | None, shape: Integers, dtype: _core.dtype) -> Array:
+def _integers(
+    low: Integer,
+    high: Integer | None,
+    shape: Integers,
+    dtype: _core.dtype,
+    device: PlaceLike | None = None,
+) -> Tensor:
     low, high = (0, low) if high is None else (low, high)
     low, high = as_integer(low, "low"), as_integer(high, "high")
     if low >= high:
         raise ValueError(f"low must be less than high, but they are {low} and {high}")
-    limits = iinfo(dtype if dtype in INTEGERS else _core.int64)
+    limits = _limits_of(dtype if dtype in INTEGERS else _core.int64)
     if low < limits.min or high - 1 > limits.max:
         raise ValueError(f"the range from {low} to {high} does not fit in {limits.dtype}")
-    return generator().integers(low, high, _core._as_shape(shape))
+    return _core._draw_integers(generator(), low, high - 1, shape, dtype, device)
 
 
 @operation
@@ -236,8 +159,7 @@ def randint(
     name: str | None = None,
 ) -> Tensor:
     """Integers in [low, high), or in [0, low)."""
-    dtype = dtype_or(dtype, _core.int64)
-    return created(_integers(low, high, shape, dtype), dtype)
+    return _integers(low, high, shape, dtype_or(dtype, _core.int64))
 
 
 @operation
@@ -250,7 +172,7 @@ def randint_like(
 ) -> Tensor:
     """Integers in [low, high), or in [0, low), with the shape, dtype and place of x."""
     dtype = dtype_or(dtype, checked(x).dtype)
-    return created(_integers(low, high, x.shape, dtype), dtype, device=x.place)
+    return _integers(low, high, x.shape, dtype, x.place)
 
 
 @operation

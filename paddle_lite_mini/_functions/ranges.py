@@ -5,12 +5,11 @@ from __future__ import annotations
 import math
 
 from .. import _core
-from .._core import Tensor
+from .._core import Tensor, arange, linspace
 from .._support.dtypes import DTypeLike, dtype_or
 from .._support.host import as_array
 from .._support.operation import created, operation
 from .._support.parsing import Integer, PlaceLike, as_number
-from .creation import arange, linspace
 
 _ROUNDING = 1e-9  # of a step: an end that is missed by less is reached
 

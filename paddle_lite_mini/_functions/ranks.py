@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from .. import _core
-from .._core import Tensor
+from .._core import Tensor, sort
 from .._support.dtypes import DTypeLike, rounded_like
 from .._support.host import Array, as_array, as_tensor
 from .._support.operation import method, operation
 from .._support.parsing import Integer, Integers, as_axes, as_floats, as_integer, as_number, checked
-from .ordering import from_lines, index_dtype, lines_along, ordered_array, sort
+from .ordering import from_lines, index_dtype, lines_along, ordered_array
 
 # The share of the way from the value below a position to the one above, given the position.
 _INTERPOLATIONS: dict[str, Callable[[Array], Any]] = {

@@ -60,7 +60,7 @@ def rand_like(
 ) -> Tensor:
     """rand, with the shape, dtype and place of input."""
     dtype, device = dtype_or(dtype, checked(input, "input").dtype), device or input.place
-    return random.rand(input.shape, dtype, device=device, requires_grad=requires_grad)
+    return _core.rand(input.shape, dtype, device=device, requires_grad=requires_grad)
 
 
 @operation
@@ -74,7 +74,7 @@ def randn_like(
 ) -> Tensor:
     """randn, with the shape, dtype and place of x."""
     dtype, device = dtype_or(dtype, checked(x).dtype), device or x.place
-    return random.randn(x.shape, dtype, device=device, requires_grad=requires_grad)
+    return _core.randn(x.shape, dtype, device=device, requires_grad=requires_grad)
 
 
 @operation

@@ -46,7 +46,7 @@ view_as_real = _core.as_real
 
 # Random numbers
 manual_seed = _random.seed
-standard_normal = _random.randn
+standard_normal = _core.randn
 
 # Dtypes
 cdouble = _core.complex128

@@ -33,9 +33,9 @@ def _without_overflow(
     """The totals of x and None, or if the squares leave the dtype's range, those of x / scales and
     the scales. These are powers of two, so they change no total that was within the range."""
     totals = sum_of_squares(x)
-    integers, exponent, least = _FORMATS[totals.dtype]
-    if x.size == 0 or ((totals >= least * (x.size // totals.size)) & (totals < math.inf)).all():
+    if _core._squares_are_in_range(totals, x):
         return totals, None
+    integers, exponent, least = _FORMATS[totals.dtype]
     largest = x.abs().max(axis, keepdim=True)
     powers = (largest.flatten().view(integers) & exponent).view(totals.dtype)
     scales = powers.clip(least, 2 / least).reshape(largest.shape)
@@ -60,7 +60,7 @@ def _variance(
 
 
 def _scaled_root(totals: Tensor, scales: Tensor | None) -> Tensor:
-    return totals.sqrt_() if scales is None else totals.sqrt_().multiply_(scales)
+    return totals.sqrt() if scales is None else totals.sqrt().multiply_(scales)
 
 
 def _less_middle(x: Tensor, axis: Integers | None) -> Tensor:
@@ -123,7 +123,7 @@ def norm_of_vectors(x: Tensor, p: float, axis: Integers | None, keepdim: bool) -
     if p == 2:
 
         def squares(values: Tensor) -> Tensor:
-            return _squared_magnitude(values).sum(axis, keepdim=keepdim)
+            return _squared_magnitude(values).sum(axis, None, keepdim)
 
         return _scaled_root(*_without_overflow(squares, x, axis))
     sizes = x.abs()
@@ -165,7 +165,7 @@ def _norm(x: Tensor, p: float | str | None, axis: Integers | None, keepdim: bool
     p = 2 if p is None else p if p == "nuc" else as_number(p, "p")
     if p == "nuc" and axis is None:
         axis = range(x.ndim)
-    if isinstance(axis, Sequence) and len(axis) == 2:
+    if axis is not None and isinstance(axis, Sequence) and len(axis) == 2:
         return _matrix_norm(x, p, [as_axis(each, x.ndim) for each in axis], keepdim)
     if isinstance(p, str):
         raise ValueError(f"p='nuc' needs two axes, but axis is {axis} and the shape {x.shape}")

@@ -9,11 +9,16 @@ from numpy.exceptions import AxisError
 
 from .. import _core
 from .._core import Tensor
-from .dtypes import COMPLEXES, FLOAT8S, FLOATS, dtype_name, widened
+from .dtypes import COMPLEXES, FLOAT8S, FLOATS, HALVES, dtype_name, widened
 
 PlaceLike: TypeAlias = "_core._PlaceLike"
 Integer: TypeAlias = "_core._Integer"
 Integers: TypeAlias = "_core._Integers"
+
+# Named, since a union that is written in a function is made anew on each call.
+_HOLDERS = Tensor | np.generic | np.ndarray
+_REALS = int | float
+_WIDE_FLOATS = (FLOATS | COMPLEXES) - HALVES
 
 
 def checked(x: object, name: str = "x") -> Tensor:
@@ -31,8 +36,9 @@ def computable(x: Tensor, name: str = "x") -> Tensor:
 
 def as_floats(x: Tensor, name: str = "x") -> Tensor:
     """`computable`, with integers and bools as float32."""
-    x = computable(x, name)
-    return x if x.dtype in FLOATS | COMPLEXES else x.astype(_core.float32)
+    if checked(x, name).dtype in _WIDE_FLOATS:
+        return x
+    return computable(x, name).astype(_core.float32)
 
 
 def tensors_in(items: object, name: str = "x") -> list[Tensor]:
@@ -42,6 +48,8 @@ def tensors_in(items: object, name: str = "x") -> list[Tensor]:
 
 
 def as_integer(value: Integer, name: str) -> int:
+    if type(value) is int:
+        return value
     number = as_number(value, name)
     if not isinstance(number, int):
         raise TypeError(f"{name} must be an integer, not {number!r}")
@@ -63,8 +71,8 @@ def as_count(value: Integer, name: str) -> int:
 
 def as_number(value: object, name: str) -> int | float:
     """A Python number from one of Python's or NumPy's, or from a tensor of one element."""
-    number = value.item() if isinstance(value, Tensor | np.generic | np.ndarray) else value
-    if not isinstance(number, int | float):
+    number = value.item() if isinstance(value, _HOLDERS) else value
+    if not isinstance(number, _REALS):
         raise TypeError(f"{name} must be a real number, not {type(number).__name__}")
     return number
 

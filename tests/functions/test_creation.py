@@ -40,6 +40,9 @@ def test_ranges():
     assert_identical(paddle.arange(0, 1, 0.001), (np.arange(1000) * 0.001).astype("float32"))
     assert_identical(paddle.linspace(-1, 1, 7), np.linspace(-1, 1, 7).astype("float32"))
     assert paddle.linspace(-10, 0, 4, "int32").tolist() == [-10, -6, -3, 0]
+    assert paddle.arange(0, 2**63, 2**62).tolist() == [0, 2**62]
+    assert_identical(paddle.arange(7, 10**6, 3, "int32"), np.arange(7, 10**6, 3, "int32"))
+    assert_identical(paddle.linspace(1, 2, 300_001, "float64"), np.linspace(1, 2, 300_001))
 
 
 @pytest.mark.parametrize("indexing", ["ij", "xy"])
@@ -104,6 +107,16 @@ def test_a_seed_repeats_the_numbers():
     assert paddle.uniform([3], seed=5).tolist() == paddle.uniform([3], seed=5).tolist()
 
 
+@pytest.mark.parametrize("span", [1, 9, 3 << 30, 2**32, 2**32 + 1, 3 << 62, 2**64])
+def test_the_numbers_are_those_of_numpys_generator(span):
+    paddle.seed(span % 99)
+    generator, low = np.random.default_rng(span % 99), -(span // 2)
+    assert_identical(paddle.randint(low, low + span, [99]), generator.integers(low, low + span, 99))
+    for dtype in ("float32", "float64"):
+        assert_identical(paddle.rand([3, 5], dtype), generator.random((3, 5), dtype))
+    assert_identical(paddle.randn([3], "float64"), generator.standard_normal(3))
+
+
 def test_unseeded_forked_workers_draw_different_numbers():
     run_code("""
         import os
@@ -165,7 +178,8 @@ def test_multinomial_follows_the_weights(count, replacement):
         ("ones([2**40, 2**40])", ValueError, "too large"),
         ("full([1], None)", TypeError, "fill_value"),
         ("arange(0, 1, 0)", ValueError, "arange: step cannot be 0"),
-        ("arange(float('inf'))", ValueError, "has no length"),
+        ("arange(1e999)", ValueError, "has no length"),
+        ("arange(2**70, 2**70 + 2)", OverflowError, "does not fit in int64"),
         ("arange(2**62)", ValueError, "arange: .* too large"),
         ("linspace(0, 1, -1)", ValueError, "num cannot be negative"),
         ("eye(2.5)", TypeError, "num_rows must be an integer"),

@@ -28,8 +28,9 @@ def stable_order(line, descending):
 
 @pytest.mark.parametrize("descending", [False, True])
 @pytest.mark.parametrize("dtype", ["bool", *INTEGERS, *FLOATS])
-def test_ties_keep_their_order_and_nan_is_greatest(dtype, descending):
-    a = np.random.default_rng(0).choice(special_values(dtype), (3, 90))
+@pytest.mark.parametrize("lines", [1, 3], ids=["few", "many"])
+def test_ties_keep_their_order_and_nan_is_greatest(dtype, descending, lines):
+    a = np.random.default_rng(0).choice(special_values(dtype), (lines, 90))
     order = np.array([stable_order(line, descending) for line in share(a)])
     ordered = np.take_along_axis(a, order, 1)
     assert_identical(share(a).argsort(descending=descending), order)
@@ -42,8 +43,9 @@ def test_ties_keep_their_order_and_nan_is_greatest(dtype, descending):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_any_axis_of_any_layout_leaves_the_input_alone(layout):
-    a = sample("float32", (4, 5, 6))
+@pytest.mark.parametrize("shape", [(2, 3, 4), (4, 5, 6)], ids=["few", "many"])
+def test_any_axis_of_any_layout_leaves_the_input_alone(layout, shape):
+    a = sample("float32", shape)
     x = tensor(a, layout)
     for axis in range(-3, 3):
         assert_identical(x.sort(axis), np.sort(a, axis))

@@ -89,3 +89,14 @@ def test_einsum_never_gives_a_view():
 def test_bad_products(call, error, message):
     with pytest.raises(error, match=message):
         call(paddle.ones([2, 3]))
+
+
+@pytest.mark.parametrize("dtype", ["float64", "int64"])
+@pytest.mark.parametrize(
+    "shapes",
+    [((3, 5), (5, 2)), ((5,), (5, 2)), ((2, 3, 5), (5,)), ((5,), (5,)), ((3, 0), (0, 2))],
+)
+def test_small_products_that_do_not_reach_numpy(dtype, shapes):
+    a, b = (np.random.default_rng(0).integers(-9, 9, shape).astype(dtype) for shape in shapes)
+    for layout in LAYOUTS:
+        assert_identical(tensor(a, layout) @ tensor(b, layout), np.asarray(a @ b))

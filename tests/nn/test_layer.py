@@ -372,3 +372,24 @@ def test_param_attr_reaches_the_parameter():
     weight = nn.Linear(1, 2, attr).weight
     assert (weight.name, weight.tolist(), weight.stop_gradient) == ("w", [[1, 2]], True)
     assert (weight.regularizer, weight.optimize_attr) == (decay, {"learning_rate": 0.5})
+
+
+def test_a_class_may_look_attributes_up_in_its_own_way():
+    class Wrapping(nn.Linear):
+        def __getattr__(self, name):
+            return "wrapped" if name == "weight" else super().__getattr__(name)
+
+    class Watching(nn.Linear):
+        def __getattribute__(self, name):
+            return "seen" if name == "colour" else super().__getattribute__(name)
+
+    class Patched(nn.Linear):
+        broken = property(lambda self: self.missing)
+
+    wrapping, watching, patched = Wrapping(2, 3), Watching(2, 3), Patched(2, 3)
+    assert (wrapping.weight, wrapping.bias.shape) == ("wrapped", [3])
+    assert (watching.colour, watching.bias.shape) == ("seen", [3])
+    with pytest.raises(AttributeError, match="missing"):
+        _ = patched.broken
+    Patched.__getattribute__ = lambda self, name: name
+    assert patched.weight == "weight"

@@ -20,24 +20,23 @@ static Matrix last_axes(const View *view) {
                     view->dtype};
 }
 
-static Products products_of(const Job *job, const View *result) {
-    const View *a = &job->inputs[PRODUCT_A], *bias = &job->inputs[PRODUCT_BIAS];
-    Gemm gemm = {
-        .rows = size_from_end(&result->shape, 2),
-        .columns = size_from_end(&result->shape, 1),
-        .depth = size_from_end(&a->shape, 1),
-        .a = last_axes(a),
-        .b = last_axes(&job->inputs[PRODUCT_B]),
-    };
+static void find_products(const Job *job, const View *result, Products *products) {
+    const View *a = &job->inputs[PRODUCT_A], *b = &job->inputs[PRODUCT_B];
+    const View *bias = &job->inputs[PRODUCT_BIAS];
+    int64_t rows = size_from_end(&result->shape, 2), columns = size_from_end(&result->shape, 1);
+    bool is_turned = columns == 1 && rows > 1;
+    *products = (Products){job, .is_turned = is_turned};
+    Gemm *gemm = &products->first;
+    gemm->rows = is_turned ? 1 : rows;
+    gemm->columns = gemm->c_stride = is_turned ? rows : columns;
+    gemm->depth = size_from_end(&a->shape, 1);
+    gemm->a = is_turned ? transposed(last_axes(b)) : last_axes(a);
+    gemm->b = is_turned ? transposed(last_axes(a)) : last_axes(b);
     bool is_by_row = is_given(bias) && bias->shape.rank == 2;
-    bool is_turned = gemm.columns == 1 && gemm.rows > 1;
-    if (is_turned) gemm = (Gemm){1, gemm.rows, gemm.depth, transposed(gemm.b), transposed(gemm.a)};
     if (is_by_row == is_turned)
-        gemm.addend.matrix = data_if_given(bias);
+        gemm->addend.matrix = data_if_given(bias);
     else
-        gemm.addend.by_row = data_if_given(bias);
-    gemm.c_stride = gemm.columns;
-    return (Products){job, gemm, is_turned};
+        gemm->addend.by_row = data_if_given(bias);
 }
 
 static Gemm product_at(const void *context, int64_t index) {
@@ -55,7 +54,8 @@ static Gemm product_at(const void *context, int64_t index) {
 }
 
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {
-    Products products = products_of(job, results);
+    Products products;
+    find_products(job, results, &products);
     const Gemm *gemm = &products.first;
     int64_t batch = view_count(results) / (gemm->rows * gemm->columns);
     Shares shares = plan_shares(gemm, job->is_weight_packed, batch, prepared);
@@ -66,7 +66,8 @@ static Status prepare(const Job *job, const View results[], Prepared *prepared) 
 static Status execute(const Job *job, const Prepared *prepared, const View results[],
                       const View *memory) {
     KEPT_PLAN(Shares, shares, prepared);
-    Products products = products_of(job, results);
+    Products products;
+    find_products(job, results, &products);
     Gemm *first = &products.first;
     if (job->is_weight_packed)
         first->packed_b = packed_at((const float *)first->b.data, first->depth, first->columns);

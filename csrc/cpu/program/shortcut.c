@@ -8,7 +8,8 @@
 #include <math.h>
 
 enum {
-    MOST_ELEMENTS = 512, // too few to be worth other threads, whatever the op
+    MOST_ELEMENTS = 512,  // too few to be worth other threads, whatever the op
+    MOST_TERMS = 8 << 10, // of a product, in the time that it takes to reach NumPy's
     MOST_SELECTED_BYTES = 16 << 10,
     MOST_LOOKUPS = 96, // beyond this, the tile runner's loops make up for its start
 };
@@ -245,34 +246,90 @@ bool shortcut_join(const View pieces[], int64_t count, int axis, View *result) {
     return true;
 }
 
+// A reduction as that of each row, or else of each column, of a matrix.
+typedef struct {
+    Rows rows;
+    bool is_of_rows;
+    Shape kept;
+} Matrix;
+
 // Over the last axes, or over first ones so short that the primitive takes their rows in turn too.
-bool shortcut_reduce(const View *x, AxisSet axes, Reduction reduction, View *totals) {
-    int64_t count = view_count(x), length = 1;
-    if (!view_is_on_host(x) || !is_small(count, MOST_ELEMENTS) || !view_is_contiguous(x) ||
+ALWAYS_INLINE bool as_matrix(const View *x, AxisSet axes, Matrix *matrix) {
+    int64_t length = 1, outputs = 1;
+    if (!view_is_on_host(x) || !is_small(view_count(x), MOST_ELEMENTS) || !view_is_contiguous(x) ||
         reducible_dtype(x->dtype) != x->dtype)
         return false;
-    Shape kept;
-    kept.rank = 0;
+    Shape *kept = &matrix->kept;
+    kept->rank = 0;
     bool are_first = true, are_last = true;
     for (int axis = 0; axis < x->shape.rank; axis++) {
         int64_t size = x->shape.sizes[axis];
         if (has_axis(axes, axis)) {
-            are_first &= kept.rank == 0;
+            are_first &= kept->rank == 0;
             length *= size;
         } else {
             are_last &= length == 1 || size == 1;
-            kept.sizes[kept.rank++] = size;
+            outputs *= kept->sizes[kept->rank++] = size;
         }
     }
-    if (!are_last && !(are_first && length < REDUCE_LANES)) return false;
-    if (view_allocate(totals, &host_device, total_dtype(reduction, x->dtype), &kept) != OK)
+    matrix->is_of_rows = are_last;
+    matrix->rows = are_last ? (Rows){view_data(x), outputs, length, length}
+                            : (Rows){view_data(x), length, outputs, outputs};
+    return are_last || (are_first && length < REDUCE_LANES);
+}
+
+bool shortcut_reduce(const View *x, AxisSet axes, Reduction reduction, View *totals) {
+    Matrix matrix;
+    if (!as_matrix(x, axes, &matrix) ||
+        view_allocate(totals, &host_device, total_dtype(reduction, x->dtype), &matrix.kept) != OK)
         return false;
     const Reducer *reducer = reducer_for(reduction, x->dtype);
-    int64_t outputs = count / length;
-    if (are_last)
-        reducer->rows((Rows){view_data(x), outputs, length, length}, view_data(totals));
+    if (matrix.is_of_rows)
+        reducer->rows(matrix.rows, view_data(totals));
     else
-        reducer->columns((Rows){view_data(x), length, outputs, outputs}, view_data(totals), true);
+        reducer->columns(matrix.rows, view_data(totals), true);
+    return true;
+}
+
+bool shortcut_search(const View *x, AxisSet axes, Reduction reduction, View *positions) {
+    Matrix matrix;
+    if (!as_matrix(x, axes, &matrix) ||
+        view_allocate(positions, &host_device, DTYPE_INT64, &matrix.kept) != OK)
+        return false;
+    const Reducer *reducer = reducer_for(reduction, x->dtype);
+    Buffer extremes;
+    int32_t found[MOST_ELEMENTS];
+    (matrix.is_of_rows ? reducer->search_rows : reducer->search_columns)(matrix.rows,
+                                                                         extremes.bytes, found);
+    cast_items(view_count(positions), view_data(positions), DTYPE_INT64, found, DTYPE_INT32);
+    return true;
+}
+
+// Each sum adds its terms in turn.
+#define DEFINE_PRODUCT(name, Item)                                                                 \
+    static void name(int64_t rows, int64_t columns, int64_t depth, Block a, Block b, void *out) {  \
+        for (int64_t row = 0; row < rows; row++)                                                   \
+            for (int64_t column = 0; column < columns; column++) {                                 \
+                Item sum = 0;                                                                      \
+                for (int64_t k = 0; k < depth; k++)                                                \
+                    sum += *(const Item *)block_from(a, row, k).data *                             \
+                           *(const Item *)block_from(b, k, column).data;                           \
+                ((Item *)out)[row * columns + column] = sum;                                       \
+            }                                                                                      \
+    }
+DEFINE_PRODUCT(multiply_float64, double)
+DEFINE_PRODUCT(multiply_int64, int64_t)
+
+bool shortcut_product(const View *a, const View *b, const Shape *shape, View *result) {
+    int64_t rows = a->shape.sizes[0], depth = a->shape.sizes[1], columns = b->shape.sizes[1];
+    if (a->shape.rank != 2 || b->shape.rank != 2 || !view_is_on_host(a) || !view_is_on_host(b) ||
+        a->dtype != b->dtype || (a->dtype != DTYPE_FLOAT64 && a->dtype != DTYPE_INT64) ||
+        !is_small(rows * depth, MOST_ELEMENTS) || !is_small(columns, MOST_ELEMENTS) ||
+        rows * depth * columns > MOST_TERMS ||
+        view_allocate(result, &host_device, a->dtype, shape) != OK)
+        return false;
+    (a->dtype == DTYPE_INT64 ? multiply_int64 : multiply_float64)(rows, columns, depth, block_of(a),
+                                                                  block_of(b), view_data(result));
     return true;
 }
 

@@ -13,6 +13,10 @@ bool shortcut_select(const View *x, const View *index, int axis, View *result);
 bool shortcut_gather(const Gather *gather, View *result);
 bool shortcut_join(const View pieces[], int64_t count, int axis, View *result);
 bool shortcut_reduce(const View *x, AxisSet axes, Reduction reduction, View *totals);
+bool shortcut_search(const View *x, AxisSet axes, Reduction reduction, View *positions);
+
+// Of two float64 or int64 matrices, which have no kernels of ours. `shape` is the result's.
+bool shortcut_product(const View *a, const View *b, const Shape *shape, View *result);
 
 // These two take any number of contiguous float32 or float64 elements, such as a reduction's
 // totals.

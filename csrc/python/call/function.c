@@ -36,7 +36,7 @@ static bool is_plain_call(const Function *function, PyObject *const args[], Py_s
 
 static int count_plain_arguments(const Function *function) {
     const Signature *signature = &function->signature;
-    if (function->is_in_place || signature->variadic >= 0) return -1;
+    if (function->is_in_place) return -1;
     if (function->spec->flags & SPREADS) return signature->required_count;
     return (int)smaller(signature->positional_count, signature->out < 0 ? INT_MAX : signature->out);
 }

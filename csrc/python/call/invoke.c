@@ -59,7 +59,8 @@ static Status run_in_fusion(Fusion *fusion, Call *call, Mismatch mismatch) {
     fusion->is_inside_call = was_inside_call || call->spec->flags & FUSABLE;
     Status status = run_and_deliver(call, mismatch);
     fusion->is_inside_call = was_inside_call;
-    return status == OK ? note_result(fusion, call->result) : status;
+    if (status == OK) note_result(fusion, call->result);
+    return status;
 }
 
 static inline Status run(Call *call, Mismatch mismatch) {

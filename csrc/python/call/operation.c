@@ -66,20 +66,28 @@ static Status list_arguments(const Signature *signature, PyObject *const bound[]
     return OK;
 }
 
-// Puts the operation's name in front of the exception being raised.
-static Status rename_error(const Operation *operation) {
+Status name_error(const char *function) {
     SCOPED_OBJECT(type);
     SCOPED_OBJECT(error);
     SCOPED_OBJECT(traceback);
     SCOPED_OBJECT(name);
     PyErr_Fetch(&type, &error, &traceback);
     PyErr_NormalizeException(&type, &error, &traceback);
-    TRY(own(PyUnicode_FromString(operation->function.name), &name));
+    TRY(own(PyUnicode_FromString(function), &name));
     if (traceback) PyException_SetTraceback(error, traceback);
     PyObject *renamed;
     TRY(call_package("_support.operation", "renamed", (PyObject *[]){error, name}, 2, &renamed));
     PyErr_Restore(Py_NewRef(type), renamed, Py_XNewRef(traceback));
     return ALREADY_RAISED;
+}
+
+Status give_several(Call *call, PyObject *results, PyObject *out) {
+    if (call->target)
+        return fail(TYPE_ERROR, "out must be a tuple of tensors, one for each result");
+    if (out == Py_None) return own(Py_NewRef(results), &call->result);
+    PyObject *arguments[] = {results, out};
+    Status status = call_package("_support.operation", "deliver_each", arguments, 2, &call->result);
+    return status == OK ? OK : name_error(call->spec->name);
 }
 
 static Status run_body(Call *call) {
@@ -91,17 +99,10 @@ static Status run_body(Call *call) {
     PyObject **given = PySequence_Fast_ITEMS(row);
     Py_ssize_t positional = PyTuple_GET_SIZE(row) - PyTuple_GET_SIZE(operation->keywords);
     result = PyObject_Vectorcall(operation->body, given, (size_t)positional, operation->keywords);
-    if (!result) return rename_error(operation);
+    if (!result) return name_error(operation->function.name);
 
     PyObject *out = signature->out < 0 ? Py_None : call->args[signature->out];
-    if (out != Py_None && !call->target) {
-        PyObject *arguments[] = {result, out};
-        Status status =
-            call_package("_support.operation", "deliver_each", arguments, 2, &call->result);
-        return status == OK ? OK : rename_error(operation);
-    }
-    if (call->target && !is_tensor(result))
-        return fail(TYPE_ERROR, "out must be a tuple of tensors, one for each result");
+    if (call->target ? !is_tensor(result) : out != Py_None) return give_several(call, result, out);
     // A body that returns an argument means the caller's own tensor, unless it gave it new memory.
     for (int i = 0; i < signature->positional_count; i++)
         if (result == given[i] && is_tensor(result) && is_tensor(call->args[i]) &&

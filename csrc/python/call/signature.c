@@ -5,7 +5,11 @@
 static PyObject *parse_default(const char *text, size_t length) {
     if (*text == 'N') return Py_NewRef(Py_None);
     if (*text == 'T' || *text == 'F') return PyBool_FromLong(*text == 'T');
-    if (*text == '\'') return PyUnicode_FromStringAndSize(text + 1, (Py_ssize_t)length - 2);
+    if (*text == '\'') {
+        PyObject *string = PyUnicode_FromStringAndSize(text + 1, (Py_ssize_t)length - 2);
+        if (string) PyUnicode_InternInPlace(&string); // as one written in a program is
+        return string;
+    }
     if (strcspn(text, ".e") >= length) return PyLong_FromLongLong(strtoll(text, NULL, 10));
     char *end;
     return PyFloat_FromDouble(PyOS_string_to_double(text, &end, NULL));
@@ -17,6 +21,7 @@ static Status add_parameter(Signature *signature, PyObject *name, PyObject *fall
     int position = signature->count++;
     signature->names[position] = Py_NewRef(name);
     PyUnicode_InternInPlace(&signature->names[position]);
+    if (position == signature->variadic) return own(PyTuple_New(0), &signature->defaults[position]);
     signature->defaults[position] = Py_XNewRef(fallback);
     if (!fallback) signature->required_count = signature->count;
     if (PyUnicode_CompareWithASCIIString(name, "out") == 0 ||

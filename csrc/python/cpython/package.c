@@ -1,13 +1,17 @@
 #include "python/cpython/package.h"
 
+Status find_in_package(const char *module, const char *name, PyObject **found) {
+    SCOPED_OBJECT(path);
+    SCOPED_OBJECT(imported);
+    TRY(own(PyUnicode_FromFormat("paddle_lite_mini%s%s", *module ? "." : "", module), &path));
+    TRY(own(PyImport_Import(path), &imported));
+    return own(PyObject_GetAttrString(imported, name), found);
+}
+
 Status call_package(const char *module, const char *function, PyObject *const arguments[],
                     size_t count, PyObject **result) {
-    SCOPED_OBJECT(name);
-    SCOPED_OBJECT(imported);
     SCOPED_OBJECT(callable);
-    TRY(own(PyUnicode_FromFormat("paddle_lite_mini%s%s", *module ? "." : "", module), &name));
-    TRY(own(PyImport_Import(name), &imported));
-    TRY(own(PyObject_GetAttrString(imported, function), &callable));
+    TRY(find_in_package(module, function, &callable));
     return own(PyObject_Vectorcall(callable, arguments, count, NULL), result);
 }
 

@@ -6,7 +6,10 @@
 // An entry of sys.path, or null past the last. It is empty if the entry is not text.
 const char *package_folder(int index);
 
-// Imports the function's module on first use:
+// Imports the module on first use.
+Status find_in_package(const char *module, const char *name, PyObject **found);
+
+// The same, and calls what it finds:
 // call_package("_display.printing", "format_tensor", &tensor, 1, &text).
 Status call_package(const char *module, const char *function, PyObject *const arguments[],
                     size_t count, PyObject **result);

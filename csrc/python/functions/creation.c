@@ -1,7 +1,9 @@
-// New tensors that hold one value.
+// New tensors that hold one value, or follow a pattern.
 #include "python/functions/lists.h"
 
 #include "functions/fusion.h"
+#include "functions/ranges.h"
+#include "python/call/created.h"
 #include "python/objects/dtype.h"
 #include "python/objects/place.h"
 #include "python/objects/tensor.h"
@@ -69,6 +71,44 @@ static Status create_beside(Call *call) {
     return create(call, call->args + 2, &shape, x->dtype, view_device(x));
 }
 
+static Status py_arange(Call *call) {
+    Range range = {.start = integer_scalar(0)};
+    bool has_start = call->args[1] != Py_None;
+    if (has_start) TRY(parse_real(call->args[0], "start", &range.start));
+    TRY(parse_real(call->args[has_start], "end", &range.end));
+    TRY(parse_real(call->args[2], "step", &range.step));
+    DType dtype = range_is_whole(&range) ? DTYPE_INT64 : default_dtype;
+    TRY(parse_optional_dtype(call->args[3], &dtype));
+    SCOPED_VIEW(values);
+    TRY(arange(&range, dtype, &values));
+    return give_created(call, &values, dtype, call->args + 5);
+}
+
+static Status py_linspace(Call *call) {
+    Scalar start, stop;
+    int64_t count;
+    DType dtype = default_dtype;
+    TRY(parse_real(call->args[0], "start", &start));
+    TRY(parse_real(call->args[1], "stop", &stop));
+    TRY(parse_count(call->args[2], "num", &count));
+    TRY(parse_optional_dtype(call->args[3], &dtype));
+    SCOPED_VIEW(values);
+    TRY(linspace(start, stop, count, dtype, &values));
+    return give_created(call, &values, dtype, call->args + 6);
+}
+
+static Status py_eye(Call *call) {
+    int64_t rows, columns;
+    DType dtype = default_dtype;
+    TRY(parse_count(call->args[0], "num_rows", &rows));
+    TRY(parse_count(call->args[call->args[1] != Py_None], "num_columns", &columns));
+    TRY(parse_optional_dtype(call->args[2], &dtype));
+    SCOPED_VIEW(values);
+    TRY(eye(rows, columns, dtype, &values));
+    return give_created(call, &values, dtype, call->args + 5);
+}
+
+#define PLACING "*, out=None, device=None, requires_grad=False"
 #define OPTIONS "dtype=None, name=None, *, device=None, requires_grad=False, pin_memory=False"
 
 const FunctionSpec creation_functions[] = {
@@ -94,5 +134,12 @@ const FunctionSpec creation_functions[] = {
      "empty, with the dtype and place of this tensor.", UNSET},
     {"new_full", "self, shape, fill_value, " OPTIONS, create_beside, ONLY_METHOD,
      "full, with the dtype and place of this tensor.", GIVEN},
+    {"arange", "start=0, end=None, step=1, dtype=None, " PLACING ", pin_memory=False, name=None",
+     py_arange, 0,
+     "start, start + step, ... up to but not including end; int64 if all three are integers."},
+    {"linspace", "start, stop, num, dtype=None, name=None, " PLACING, py_linspace, 0,
+     "num evenly spaced values from start to stop, both included."},
+    {"eye", "num_rows, num_columns=None, dtype=None, name=None, " PLACING ", pin_memory=False",
+     py_eye, 0, "A matrix with ones on its diagonal and zeros elsewhere."},
     {0},
 };

@@ -1,11 +1,15 @@
 // sum, mean, prod, max, min, all, any, argmax, argmin, cumsum and cumprod.
 #include "python/functions/lists.h"
 
+#include "functions/conversion.h"
 #include "functions/reduce.h"
 #include "python/objects/dtype.h"
 #include "python/objects/tensor.h"
 #include "python/parse/arguments.h"
 #include "python/parse/axes.h"
+
+#include <float.h>
+#include <math.h>
 
 // Where each of these functions has the arguments that they share.
 typedef struct {
@@ -85,6 +89,28 @@ static Status combine(Call *call) {
     return combine_rows(&totals, &positions, &values, (Reduction)reduction);
 }
 
+static Status read_extreme(const View *x, Reduction reduction, double *value) {
+    SCOPED_VIEW(extreme);
+    Scalar number;
+    if (x->shape.rank > 0)
+        TRY(total_over(x, &(Reducing){reduction, all_axes(x->shape.rank)}, &extreme));
+    TRY(read_element(x->shape.rank > 0 ? &extreme : x, "it", &number));
+    *value = scalar_as_double(number);
+    return OK;
+}
+
+// Whether sums of the squares of x are finite, and so large that no square that underflowed counts.
+static Status squares_are_in_range(Call *call) {
+    SCOPED_VIEW(totals);
+    TRY(parse_tensor(call->args[0], "totals", &totals));
+    TRY(require_tensor(call->args[1], "x"));
+    int64_t terms = view_count(tensor_view(call->args[1])) / larger(view_count(&totals), 1);
+    double low = 0, high = 0, least = totals.dtype == DTYPE_FLOAT64 ? DBL_MIN : FLT_MIN;
+    if (terms > 0) TRY(read_extreme(&totals, REDUCE_MIN, &low));
+    if (terms > 0) TRY(read_extreme(&totals, REDUCE_MAX, &high));
+    return own(PyBool_FromLong(low >= least * (double)terms && isfinite(high)), &call->result);
+}
+
 #define ALONG "x, axis=None, keepdim=False, "
 
 const FunctionSpec reduce_functions[] = {
@@ -116,6 +142,7 @@ const FunctionSpec reduce_functions[] = {
     {"cumprod", "x, dim=None, dtype=None, name=None, *, out=None", running_total,
      METHOD | IN_PLACE | MAY_RESHAPE, "The running product along an axis, or of x as if flat.",
      REDUCE_PRODUCT},
+    {"_squares_are_in_range", "totals, x", squares_are_in_range},
     {"_combine_rows", "totals, positions, values, reduce", combine},
     {0},
 };

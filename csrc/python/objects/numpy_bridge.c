@@ -24,11 +24,11 @@ bool dtype_from_descr(PyArray_Descr *descr, DType *dtype) {
     // By kind and size, since which of int, long and long long have 64 bits varies with the system.
     static const char letters[KIND_COUNT] = {'b', 'i', 'f', 'c'};
     if (!PyTypeNum_ISNUMBER(descr->type_num)) return false;
+    int64_t size = PyDataType_ELSIZE(descr);
     for (DType candidate = 0; candidate < DTYPE_COUNT; candidate++) {
+        if (size != dtype_size(candidate)) continue;
         int letter = candidate == DTYPE_UINT8 ? 'u' : letters[dtype_kind(candidate)];
-        if (descr->kind != letter || PyDataType_ELSIZE(descr) != dtype_size(candidate) ||
-            needs_ml_dtypes(candidate))
-            continue;
+        if (descr->kind != letter || needs_ml_dtypes(candidate)) continue;
         *dtype = candidate;
         return true;
     }

@@ -12,6 +12,7 @@ typedef struct {
     View view;
     PyObject *name; // made on first use
     PyObject *dict, *weak_references;
+    PyObject *next_deferred; // see python/call/fused_call.h
     bool stop_gradient;
 } Tensor;
 

@@ -67,19 +67,35 @@ Status parse_scalar(PyObject *object, const char *name, Scalar *value) {
     return parse_number_of_kind(object, name, KIND_COMPLEX, value);
 }
 
-Status parse_integer(PyObject *object, const char *name, int64_t *value) {
+__attribute__((noinline)) static Status parse_any_integer(PyObject *object, const char *name,
+                                                          int64_t *value) {
     Scalar number;
-    TRY(PyLong_CheckExact(object) ? read_python_int(object, &number)
-                                  : parse_number_of_kind(object, name, KIND_INT, &number));
+    TRY(parse_number_of_kind(object, name, KIND_INT, &number));
     if (number.beyond_int64)
         return fail(VALUE_ERROR, "%s holds %.6g, which does not fit in 64 bits", name, number.real);
     *value = number.integer;
     return OK;
 }
 
+Status parse_integer(PyObject *object, const char *name, int64_t *value) {
+    int overflow = true;
+    if (PyLong_CheckExact(object)) *value = PyLong_AsLongLongAndOverflow(object, &overflow);
+    return overflow ? parse_any_integer(object, name, value) : OK;
+}
+
+Status parse_count(PyObject *object, const char *name, int64_t *value) {
+    TRY(parse_integer(object, name, value));
+    if (*value >= 0) return OK;
+    return fail(VALUE_ERROR, "%s cannot be negative, but is %lld", name, (long long)*value);
+}
+
+Status parse_real(PyObject *object, const char *name, Scalar *value) {
+    return parse_number_of_kind(object, name, KIND_FLOAT, value);
+}
+
 Status parse_double(PyObject *object, const char *name, double *value) {
     Scalar number;
-    TRY(parse_number_of_kind(object, name, KIND_FLOAT, &number));
+    TRY(parse_real(object, name, &number));
     *value = scalar_as_double(number);
     return OK;
 }
@@ -111,7 +127,9 @@ Status parse_integers(PyObject *object, const char *name, Shape *integers) {
 }
 
 Status parse_flag(PyObject *object, bool *value) {
-    if (!PyBool_Check(object) && is_tensor(object) && view_count(tensor_view(object)) != 1)
+    *value = object == Py_True;
+    if (PyBool_Check(object)) return OK;
+    if (is_tensor(object) && view_count(tensor_view(object)) != 1)
         return fail(VALUE_ERROR, "a flag cannot be a tensor of shape %s",
                     shape_text(&tensor_view(object)->shape).text);
     int truth = PyObject_IsTrue(object);

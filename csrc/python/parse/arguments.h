@@ -28,6 +28,8 @@ Status parse_value_for(PyObject *object, const View *target, View *value);
 
 // These take NumPy's scalars and one-element tensors as well as Python's numbers.
 Status parse_integer(PyObject *object, const char *name, int64_t *value);
+Status parse_count(PyObject *object, const char *name, int64_t *value); // not negative
+Status parse_real(PyObject *object, const char *name, Scalar *value);
 Status parse_double(PyObject *object, const char *name, double *value);
 Status parse_scalar(PyObject *object, const char *name, Scalar *value);
 Status parse_axis(PyObject *object, int rank, int *axis);

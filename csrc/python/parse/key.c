@@ -6,6 +6,9 @@
 
 static Status parse_integer_item(PyObject *object, KeyItem *item) {
     item->kind = KEY_INTEGER;
+    int overflow = true;
+    if (PyLong_CheckExact(object)) item->start = PyLong_AsLongLongAndOverflow(object, &overflow);
+    if (!overflow) return OK;
     item->start = PyNumber_AsSsize_t(object, PyExc_IndexError);
     return item->start == -1 && PyErr_Occurred() ? ALREADY_RAISED : OK;
 }

@@ -44,11 +44,8 @@ Status scalar_to_object(Scalar value, PyObject **object) {
 Status integers_to_list(const int64_t integers[], int count, PyObject **list) {
     SCOPED_OBJECT(built);
     TRY(own(PyList_New(count), &built));
-    for (int i = 0; i < count; i++) {
-        PyObject *item;
-        TRY(own(PyLong_FromLongLong(integers[i]), &item));
-        PyList_SET_ITEM(built, i, item);
-    }
+    for (int i = 0; i < count; i++)
+        TRY(own(PyLong_FromLongLong(integers[i]), &PyList_GET_ITEM(built, i)));
     *list = Py_NewRef(built);
     return OK;
 }

@@ -57,7 +57,9 @@ static Status view_array_like(PyObject *data, const DType *wanted, View *view) {
     if (is_tensor(data)) return tensor_read(data, view);
     SCOPED_OBJECT(object);
     // A subclass's hooks could change an array between the look at its type and that at its data.
-    TRY(own(PyArray_FROM_OF(data, NPY_ARRAY_ENSUREARRAY), &object));
+    TRY(own(PyArray_CheckExact(data) ? Py_NewRef(data)
+                                     : PyArray_FROM_OF(data, NPY_ARRAY_ENSUREARRAY),
+            &object));
     PyArrayObject *array = (PyArrayObject *)object;
     DType dtype;
     if (dtype_from_descr(PyArray_DESCR(array), &dtype)) return view_over_array(array, dtype, view);
@@ -176,9 +178,10 @@ static Status view_from_lists(PyObject *data, const DType *wanted, Device *devic
 
 Status view_from_object(PyObject *data, const DType *dtype, Device *device, View *view) {
     Scalar number;
-    bool is_number;
-    TRY(read_number(data, &number, &is_number));
-    if (!dtype && PyArray_IsScalar(data, Generic)) is_number = false; // it has a dtype to keep
+    bool is_number = false;
+    if (!PyArray_CheckExact(data)) TRY(read_number(data, &number, &is_number));
+    if (is_number && !dtype && PyArray_IsScalar(data, Generic))
+        is_number = false; // it has a dtype to keep
     if (is_number || is_nested(data)) return view_from_lists(data, dtype, device, view);
 
     SCOPED_VIEW(source);

@@ -22,8 +22,10 @@ static Status item(Call *call) {
     SCOPED_VIEW(x);
     Shape positions;
     TRY(parse_tensor(call->args[0], "self", &x));
-    TRY(parse_integers(call->args[1], "a position", &positions));
-    if (positions.rank > 0) TRY(select_element(&x, &positions));
+    if (PyTuple_GET_SIZE(call->args[1]) > 0) {
+        TRY(parse_integers(call->args[1], "a position", &positions));
+        TRY(select_element(&x, &positions));
+    }
     Scalar value;
     TRY(read_element(&x, "the tensor", &value));
     return scalar_to_object(value, &call->result);
@@ -37,15 +39,43 @@ static Status numpy(Call *call) {
     return array_over_view(&copy, false, &call->result);
 }
 
+// The commonest dtypes go straight to their objects.
+static inline Status element_to_object(const char *element, DType dtype, PyObject **object) {
+    switch (dtype) {
+    case DTYPE_FLOAT32: return own(PyFloat_FromDouble(*(const float *)element), object);
+    case DTYPE_FLOAT64: return own(PyFloat_FromDouble(*(const double *)element), object);
+    case DTYPE_INT64: return own(PyLong_FromLongLong(*(const int64_t *)element), object);
+    case DTYPE_INT32: return own(PyLong_FromLong(*(const int32_t *)element), object);
+    case DTYPE_UINT8: return own(PyLong_FromLong(*(const uint8_t *)element), object);
+    case DTYPE_BOOL: return own(PyBool_FromLong(*element), object);
+    default: return scalar_to_object(scalar_load(element, dtype), object);
+    }
+}
+
+// The part of a contiguous view that starts at *next and spans the axes from `axis` on.
+static Status list_from(const View *x, int axis, const char **next, PyObject **result) {
+    SCOPED_OBJECT(list);
+    TRY(own(PyList_New(x->shape.sizes[axis]), &list));
+    PyObject **items = PySequence_Fast_ITEMS(list);
+    for (int64_t i = 0; i < x->shape.sizes[axis]; i++) {
+        if (axis < x->shape.rank - 1) {
+            TRY(list_from(x, axis + 1, next, &items[i]));
+        } else {
+            TRY(element_to_object(*next, x->dtype, &items[i]));
+            *next += dtype_size(x->dtype);
+        }
+    }
+    return own(Py_NewRef(list), result);
+}
+
 static Status tolist(Call *call) {
     SCOPED_VIEW(x);
-    SCOPED_VIEW(dense);
-    SCOPED_OBJECT(array);
     TRY(parse_tensor(call->args[0], "x", &x));
     bool is_narrow = dtype_is_half(x.dtype) || dtype_is_float8(x.dtype);
-    TRY(view_contiguous(&dense, &x, &host_device, is_narrow ? DTYPE_FLOAT32 : x.dtype));
-    TRY(array_over_view(&dense, false, &array));
-    return own(PyArray_ToList((PyArrayObject *)array), &call->result);
+    TRY(view_convert(&x, &host_device, is_narrow ? DTYPE_FLOAT32 : x.dtype));
+    const char *next = view_data(&x);
+    return x.shape.rank ? list_from(&x, 0, &next, &call->result)
+                        : element_to_object(next, x.dtype, &call->result);
 }
 
 static Status to_complex(Call *call) {

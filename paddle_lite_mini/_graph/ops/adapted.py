@@ -32,7 +32,7 @@ def eye(num_rows: Any, num_columns: Any = -1, dtype: str = "float32") -> Tensor:
 
 @computes("gaussian", is_pure=False)
 def gaussian(shape: Any, mean: float = 0, std: float = 1, dtype: str = "float32") -> Tensor:
-    return paddle.standard_normal(listed(shape), dtype) * std + mean
+    return paddle.randn(listed(shape), dtype) * std + mean
 
 
 @computes("cross")

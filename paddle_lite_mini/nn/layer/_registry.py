@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from inspect import getattr_static
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..._core import Tensor
+from ..._core import Tensor, _quicken_getattr
 from ..._support.operation import aliased
 from ...base.framework import Parameter
 
@@ -42,6 +42,10 @@ class Registry:
         self._sub_layers: OrderedDict[str, Any] = OrderedDict()
         self._buffers: OrderedDict[str, Any] = OrderedDict()
         self._non_persistable_buffer_names_set: set[str] = set()
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        _quicken_getattr(cls)
 
     def __getattr__(self, name: str) -> Any:
         attributes = self.__dict__
