@@ -19,6 +19,7 @@ from benchmarks.report import table, times
 
 # Rows, terms and columns: squares, and then layers of a transformer and of a ResNet.
 SIZES = [
+    (32, 32, 32),
     (128, 128, 128),
     (256, 256, 256),
     (512, 512, 512),

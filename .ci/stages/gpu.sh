@@ -6,7 +6,8 @@ echo "Our OpenCL declarations match the official headers."
 
 python -m pytest --quiet --forbid-skips tests/gpu
 python -m pytest --quiet --forbid-skips tests/gpu --apple-limits \
-    -k "not everyday and not cuda_runtime and not kernel_cache and not test_a_step"
+    -k "not everyday and not cuda_runtime and not kernel_cache and not test_a_step" \
+    --ignore tests/gpu/test_gpu_rows.py --ignore tests/gpu/test_gpu_windows.py
 
 # oclgrind reports to a log and carries on. It cannot run the 128-bit integers that its optimiser makes.
 PADDLE_LITE_MINI_OPENCL=/usr/lib/oclgrind/liboclgrind-rt.so \

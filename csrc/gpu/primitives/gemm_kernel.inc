@@ -29,10 +29,12 @@ enum { A_PITCH = TILE_ROWS + 4, B_PITCH = TILE_COLUMNS + 4, SUM_PITCH = TILE_COL
 enum { STAGED = DEPTH * (A_PITCH + B_PITCH), SUMS = TILE_ROWS * SUM_PITCH };
 
 // Runs `statement` for each `turn` of this thread at staging `lines` rows of A or columns of B,
-// with its `term` and `line`. Neighbouring threads take what lies side by side in memory.
+// with its `term` and `line`. What lies side by side in memory goes to neighbouring threads, or
+// with TAKES_RUNS to one.
 #define EACH_TURN(lines, is_along_terms, statement)                                                \
     _Pragma("unroll 8") for (int turn = 0; turn < (lines) * DEPTH / THREADS; turn++) {             \
-        unsigned at = turn * THREADS + place;                                                      \
+        unsigned at =                                                                              \
+            TAKES_RUNS ? place * ((lines) * DEPTH / THREADS) + turn : turn * THREADS + place;      \
         int line = (is_along_terms) ? at / DEPTH : at % (lines);                                   \
         int term = (is_along_terms) ? at % DEPTH : at / (lines);                                   \
         statement;                                                                                 \

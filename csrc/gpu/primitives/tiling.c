@@ -5,14 +5,16 @@ extern const char gemm_kernel_text[];
 // The names are gemm_kernel.inc's.
 typedef struct {
     int down, across, rows, columns, run, depth;
+    bool takes_runs;
     int enough_groups; // to keep the device busy
 } Tile;
 
 // A GPU's tile fits the 32 KB that every group may have. A CPU's driver makes vectors of a thread's
 // runs, and a loop of a group's threads.
 static Tile tile_for(const Gpu *gpu, DType real) {
-    Tile tile = gpu->hardware.vector_bytes > GPU_VECTOR_BYTES ? (Tile){16, 4, 4, 16, 16, 64, 1}
-                                                              : (Tile){8, 16, 8, 4, 4, 16, 512};
+    Tile tile = gpu->hardware.vector_bytes > GPU_VECTOR_BYTES
+                    ? (Tile){16, 4, 4, 16, 16, 64, true, 1}
+                    : (Tile){8, 16, 8, 4, 4, 16, false, 512};
     if (real == DTYPE_FLOAT64) tile.rows /= 2;
     return tile;
 }
@@ -40,8 +42,9 @@ Definitions tiled_definitions(const Job *job, const View results[]) {
     Definitions definitions =
         definitions_for(job, results, results->dtype, tile.down * tile.across);
     define(&definitions,
-           "enum { DOWN = %d, ACROSS = %d, ROWS = %d, COLUMNS = %d, RUN = %d, DEPTH = %d };\n",
-           tile.down, tile.across, tile.rows, tile.columns, tile.run, tile.depth);
+           "enum { DOWN = %d, ACROSS = %d, ROWS = %d, COLUMNS = %d, RUN = %d, DEPTH = %d, "
+           "TAKES_RUNS = %d };\n",
+           tile.down, tile.across, tile.rows, tile.columns, tile.run, tile.depth, tile.takes_runs);
     return definitions;
 }
 
