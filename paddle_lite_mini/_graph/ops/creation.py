@@ -41,6 +41,11 @@ def full(b: Builder, shape: Integers, value: Scalar, dtype: str | None = "float3
     return b.node("full", b.integers(shape), value, dtype=dtype)
 
 
+@translates("full_")
+def full_into(b: Builder, output: Value, shape: Integers, value: Scalar, dtype: str) -> Value:
+    return full(b, shape, value, dtype)
+
+
 @translates("full_with_tensor")
 def full_with_tensor(b: Builder, value: Scalar, shape: Integers, dtype: str) -> Value:
     return full(b, shape, value, dtype)

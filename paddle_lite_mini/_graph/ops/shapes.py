@@ -87,6 +87,11 @@ def tile(b: Builder, x: Value, repeat_times: Integers) -> Value:
     return b.node("tile", x, b.integers(repeat_times))
 
 
+@translates("tile_as")
+def tile_as(b: Builder, x: Value, y: Value) -> Value:
+    return tile(b, x, b.apply("floor_divide", b.shape(y), b.shape(x)))
+
+
 @translates("flip", "reverse")
 def flip(b: Builder, x: Value, axis: Integers) -> Value:
     return b.node("flip", x, axes=fixed(axis, "axes"))

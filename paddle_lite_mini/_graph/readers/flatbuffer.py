@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import ModelError
 
 _READS_PER_BYTE = 8
+_NUMBERS = {code: struct.Struct("<" + code) for code in "?HIifq"}
 
 
 class Buffer:
@@ -17,27 +18,37 @@ class Buffer:
     def __init__(self, read: Callable[[int, int], bytes], start: int, size: int) -> None:
         self._read, self._start, self._end = read, start, start + size
         self._allowance = _READS_PER_BYTE * size
+        self._layouts: dict[int, tuple[int, ...]] = {}
 
     def require(self, at: int, size: int) -> None:
         if not self._start <= at <= self._end - size:
             raise ModelError("it is damaged: an offset points outside its part")
 
-    def numbers(self, code: str, at: int, count: int) -> tuple[Any, ...]:
-        size = count * struct.calcsize("<" + code)
-        self.require(at, size)
+    def _take(self, at: int, size: int) -> bytes:
         self._allowance -= size
-        if self._allowance < 0:
-            raise ModelError("it is damaged: its parts overlap")
-        return struct.unpack(f"<{count}{code}", self._read(at, size))
+        if self._allowance < 0 or not self._start <= at <= self._end - size:
+            raise ModelError("it is damaged: its offsets overlap, or point outside their part")
+        return self._read(at, size)
+
+    def numbers(self, code: str, at: int, count: int) -> tuple[Any, ...]:
+        return struct.unpack(f"<{count}{code}", self._take(at, count * _NUMBERS[code].size))
+
+    def field_offsets(self, at: int) -> tuple[int, ...]:
+        """Those of the table that starts there. Many tables share them."""
+        start = at - self.number("i", at)
+        if start not in self._layouts:
+            self._layouts[start] = self.numbers("H", start, self.number("H", start) // 2)[2:]
+        return self._layouts[start]
 
     def number(self, code: str, at: int) -> Any:
-        return self.numbers(code, at, 1)[0]
+        layout = _NUMBERS[code]
+        return layout.unpack(self._take(at, layout.size))[0]
 
     def follow(self, at: int) -> int:
         return at + int(self.number("I", at))
 
     def text(self, at: int) -> str:
-        return str(self.numbers("s", at + 4, self.number("I", at))[0], "utf-8")
+        return self._take(at + 4, self.number("I", at)).decode()
 
     def root(self) -> Table:
         return Table(self, self.follow(self._start))
@@ -49,9 +60,7 @@ class Table:
     __slots__ = ("_at", "_buffer", "_offsets")
 
     def __init__(self, buffer: Buffer, at: int) -> None:
-        self._buffer, self._at = buffer, at
-        layout = at - buffer.number("i", at)
-        self._offsets = buffer.numbers("H", layout, buffer.number("H", layout) // 2)[2:]
+        self._buffer, self._at, self._offsets = buffer, at, buffer.field_offsets(at)
 
     def _place(self, field: int) -> int:
         offset = self._offsets[field] if field < len(self._offsets) else 0

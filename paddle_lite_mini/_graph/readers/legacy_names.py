@@ -89,6 +89,7 @@ ROWS = {
     "crop": "crop X - Offsets",
     "crop_tensor": "crop X Shape|ShapeTensor* Offsets|OffsetsTensor*",
     "expand": "tile X ExpandTimes|expand_times_tensor*; repeat_times=expand_times",
+    "expand_as": "tile_as X target_tensor",
     "expand_as_v2": "expand_as X Y",
     "expand_v2": "expand X Shape|expand_shapes_tensor*",
     "flatten": "flatten_to_matrix X",

@@ -123,7 +123,8 @@ class _Reader:
             block.yields = operands
         else:
             is_in_place = name.endswith("_") and dialect == "1"
-            op = Op(name[:-1] if is_in_place else name, label, operands, results, attributes)
+            is_plain = not is_in_place or name == "full_"  # which has one more operand than `full`
+            op = Op(name if is_plain else name[:-1], label, operands, results, attributes)
             target = _TARGETS.get(name, 0 if is_in_place and "quantize" not in name else None)
             if target is not None:
                 op.rewrites = operands[target : target + 1]
