@@ -128,6 +128,15 @@ def test_attributes_that_paddle_2_no_longer_runs(op, attributes, expected, tmp_p
     assert paddle.jit.load(tmp_path)(X[None, None]).tolist() == [[expected]]
 
 
+def test_the_first_expand_as_tiles(tmp_path):
+    ops = [
+        legacy_op("fill_constant", {}, "like", shape=[2, 4]),
+        legacy_op("expand_as", {"X": "x", "target_tensor": "like"}, "y"),
+    ]
+    write(tmp_path, {"m.pdmodel": legacy_graph([variable("x", [1, 2])], ops)})
+    assert paddle.jit.load(tmp_path)(X).tolist() == [[1, 2, 1, 2]] * 2
+
+
 def test_ops_that_only_an_export_on_a_gpu_has(tmp_path):
     heads = pir_op("reshape", [1], [2], shape=[1, 3, 2, 2])
     heads["O"] = [{"%": 2, "TT": {"#": "0.t_dtensor", "D": [{"#": "0.t_f32"}, [1, 3, 2, 2]]}}]

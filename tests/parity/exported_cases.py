@@ -389,7 +389,6 @@ CASES["legacy"] = [
     "op('fc', dict(Input=s(2, 3, 4), W=s(12, 5), Bias=s(5)), activation_type='relu')",
     f"op('flatten2', dict(X={IMAGE}), 'Out XShape', axis=2)",
     "op('expand', dict(X=s(2, 3)), expand_times=[2, 1])",
-    "op('expand_as', dict(X=s(2, 3), target_tensor=s(4, 3)))",
     "op('lookup_table', dict(Ids=t([[1], [0]]), W=s(3, 4)))",
     "op('top_k', dict(X=s(2, 5)), 'Out Indices:int64', k=2)",
     f"op('affine_channel', dict(X={IMAGE}, Scale=s(4), Bias=s(4)), data_layout='NCHW')",

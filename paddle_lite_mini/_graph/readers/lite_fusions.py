@@ -47,7 +47,7 @@ class _Parts:
 
     def after(self, name: str, others: Slots | None = None, /, **attributes: Any) -> None:
         outputs = self.ops[-1].outputs
-        slot = next(slot for slot in ("Output", "Out", "Y") if slot in outputs)
+        slot = "Output" if "Output" in outputs else "Y" if "Y" in outputs else "Out"
         result = outputs[slot]
         outputs[slot] = between = [f"{result[0]}/{len(self.ops)}"]
         self.ops.append(self._part(name, {"X": between, **(others or {})}, result, attributes))
