@@ -17,6 +17,9 @@ from .._support.operation import method, operation
 from .._support.parsing import Integer, as_axis, as_count, checked
 from .._support.scattered import add_rows
 
+# NumPy's stable sort of these is by radix, and far quicker than its other.
+_SORTED_BY_RADIX = frozenset((_core.bool, _core.uint8, _core.int8, _core.int16))
+
 
 class TopK(NamedTuple):
     values: Tensor
@@ -76,7 +79,8 @@ def index_dtype(dtype: DTypeLike) -> _core.dtype:
     return dtype
 
 
-def _without_repeats(line: Tensor) -> Tensor:
+def _distinct_values(x: Tensor) -> Tensor:
+    line = _core.sort(_core.flatten(x), -1, False, x.dtype in _SORTED_BY_RADIX)
     is_first = line != line.roll(1)
     is_first[:1] = True
     return line[is_first]
@@ -99,7 +103,7 @@ def unique(
     dtype = index_dtype(dtype)
     wanted = bool(return_index), bool(return_inverse), bool(return_counts)
     if axis is None and not any(wanted):
-        return _without_repeats(_core.flatten(x).sort())
+        return _distinct_values(x)
     values = np.atleast_1d(ordered_array(x))
     along = None if axis is None else as_axis(axis, x.ndim)
     found = np.unique(values, *wanted, axis=along, equal_nan=False)  # type: ignore[call-overload]
