@@ -17,9 +17,6 @@ from .._support.operation import method, operation
 from .._support.parsing import Integer, as_axis, as_count, checked
 from .._support.scattered import add_rows
 
-# NumPy's stable sort of these is by radix, and far quicker than its other.
-_SORTED_BY_RADIX = frozenset((_core.bool, _core.uint8, _core.int8, _core.int16))
-
 
 class TopK(NamedTuple):
     values: Tensor
@@ -80,7 +77,7 @@ def index_dtype(dtype: DTypeLike) -> _core.dtype:
 
 
 def _distinct_values(x: Tensor) -> Tensor:
-    line = _core.sort(_core.flatten(x), -1, False, x.dtype in _SORTED_BY_RADIX)
+    line = x.flatten().sort()
     is_first = line != line.roll(1)
     is_first[:1] = True
     return line[is_first]
@@ -102,7 +99,8 @@ def unique(
     where each first occurs, which one each element is, and how often each occurs."""
     dtype = index_dtype(dtype)
     wanted = bool(return_index), bool(return_inverse), bool(return_counts)
-    if axis is None and not any(wanted):
+    # NumPy has a quicker way than sorting for narrow values only.
+    if axis is None and not any(wanted) and checked(x).element_size() > 2:
         return _distinct_values(x)
     values = np.atleast_1d(ordered_array(x))
     along = None if axis is None else as_axis(axis, x.ndim)
