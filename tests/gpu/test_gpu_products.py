@@ -66,10 +66,11 @@ def check_call(device, function, *arrays):
 
 
 def test_products_at_the_edges_of_tiles(device):
-    for size in 1, 3, 15, 16, 17, 63, 64, 65, 127, 128, 129, 257:
+    for size in 1, 3, 15, 16, 17, 32, 33, 63, 64, 65, 127, 128, 129, 257:
         check_product(device, normal(size, 19), normal(19, 5))
         check_product(device, normal(6, size), normal(size, 7))
         check_product(device, normal(9, 21), normal(21, size))
+        check_product(device, normal(35, size), normal(size, size))
     check_product(device, normal(130, 70), normal(70, 200))
     check_product(device, normal(3, 0), normal(0, 4))
 
@@ -77,6 +78,7 @@ def test_products_at_the_edges_of_tiles(device):
 @pytest.mark.parametrize("depth", [300, 4097, 20_000])
 def test_a_long_product_is_split(device, depth):
     check_product(device, normal(2, 3, depth), normal(2, depth, 70))
+    check_product(device, normal(33, depth), normal(depth, 5))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

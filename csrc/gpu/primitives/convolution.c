@@ -47,7 +47,7 @@ static Patches patches_of(const Job *job, const View *result) {
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {
     const ConvolutionOptions *options = job->options;
     Products products = products_of(job, results);
-    Definitions definitions = is_tiled(products) ? tiled_definitions(job, results)
+    Definitions definitions = is_tiled(products) ? tiled_definitions(job, results, products)
                                                  : definitions_for(job, results, results->dtype, 0);
     define(&definitions, "#define IS_CONVOLUTION 1\n");
     define_storage(&definitions, "A", job->inputs[CONV_WEIGHT].dtype);

@@ -9,7 +9,7 @@
 static Products products_of(const Job *job, const View *result) {
     int64_t rows = size_from_end(&result->shape, 2), columns = size_from_end(&result->shape, 1);
     return (Products){view_count(result) / (rows * columns), rows, columns,
-                      size_from_end(&job->inputs[PRODUCT_A].shape, 1)};
+                      size_from_end(&job->inputs[PRODUCT_A].shape, 1), .is_short = rows <= 32};
 }
 
 static Steps steps_of(const View *matrices) {
@@ -18,12 +18,13 @@ static Steps steps_of(const View *matrices) {
 }
 
 static Status prepare(const Job *job, const View results[], Prepared *prepared) {
-    Definitions definitions = tiled_definitions(job, results);
+    Products products = products_of(job, results);
+    Definitions definitions = tiled_definitions(job, results, products);
     define(&definitions, "#define IS_CONVOLUTION 0\n");
     define_storage(&definitions, "A", job->inputs[PRODUCT_A].dtype);
     define_storage(&definitions, "B", job->inputs[PRODUCT_B].dtype);
     define_epilogue(&definitions, job->options);
-    return prepare_tiles(&definitions, products_of(job, results), prepared);
+    return prepare_tiles(&definitions, products, prepared);
 }
 
 static Status execute(const Job *job, const Prepared *prepared, const View results[],

@@ -11,10 +11,13 @@ typedef struct {
 
 // A GPU's tile fits the 32 KB that every group may have. A CPU's driver makes vectors of a thread's
 // runs, and a loop of a group's threads.
-static Tile tile_for(const Gpu *gpu, DType real) {
-    Tile tile = gpu->hardware.vector_bytes > GPU_VECTOR_BYTES
-                    ? (Tile){16, 4, 4, 16, 16, 64, true, 1}
-                    : (Tile){8, 16, 8, 4, 4, 16, false, 512};
+static Tile tile_for(const Gpu *gpu, DType real, Products products) {
+    static const Tile for_gpus[] = {{8, 16, 8, 4, 4, 16, false, 512},
+                                    {8, 16, 2, 4, 4, 16, false, 512}};
+    static const Tile for_cpus[] = {{16, 4, 4, 16, 16, 64, true, 1},
+                                    {4, 4, 4, 16, 16, 32, true, 1}};
+    Tile tile =
+        (gpu->hardware.vector_bytes > GPU_VECTOR_BYTES ? for_cpus : for_gpus)[products.is_short];
     if (real == DTYPE_FLOAT64) tile.rows /= 2;
     return tile;
 }
@@ -37,8 +40,8 @@ static Division divide(Tile tile, Products products) {
     return (Division){tiles, divide_up(depth, split_depth), split_depth};
 }
 
-Definitions tiled_definitions(const Job *job, const View results[]) {
-    Tile tile = tile_for((Gpu *)job_device(job), results->dtype);
+Definitions tiled_definitions(const Job *job, const View results[], Products products) {
+    Tile tile = tile_for((Gpu *)job_device(job), results->dtype, products);
     Definitions definitions =
         definitions_for(job, results, results->dtype, tile.down * tile.across);
     define(&definitions,
@@ -50,7 +53,7 @@ Definitions tiled_definitions(const Job *job, const View results[]) {
 
 Status prepare_tiles(const Definitions *definitions, Products products, Prepared *prepared) {
     Definitions all = *definitions;
-    Tile tile = tile_for(all.gpu, all.real);
+    Tile tile = tile_for(all.gpu, all.real, products);
     Division division = divide(tile, products);
     int64_t sums = division.tiles * division.splits * all.threads * tile.rows * tile.columns;
     if (division.splits > 1) prepared->workspace_bytes = sums * dtype_size(all.real);
@@ -61,7 +64,7 @@ Status prepare_tiles(const Definitions *definitions, Products products, Prepared
 Status launch_tiles(const Prepared *prepared, Operands operands, Products products,
                     Tiling *tiling) {
     const View *result = operands.tensors[0];
-    Tile tile = tile_for((Gpu *)view_device(result), result->dtype);
+    Tile tile = tile_for((Gpu *)view_device(result), result->dtype, products);
     Division division = divide(tile, products);
     int64_t threads = division.tiles * division.splits * tile.down * tile.across;
     tiling->rows = products.rows;
