@@ -6,7 +6,7 @@ from typing import Any
 
 from . import _core
 from ._core import Tensor, rand, randn
-from ._functions.random import multinomial
+from ._functions.random import multinomial, uniform
 from ._support import not_offered as _not_offered
 from .nn.functional import log_softmax, softmax
 
@@ -71,6 +71,13 @@ class Normal(Distribution):
     def rsample(self, shape: Sequence[int] = ()) -> Tensor:
         return self.loc + self.scale * randn([*shape, *self.batch_shape], self.loc.dtype)
 
+    def sample(self, shape: Sequence[int] = (), seed: int = 0) -> Tensor:
+        """A seed other than 0 is used for this call alone."""
+        if seed == 0:
+            return self.rsample(shape)
+        even = uniform([*shape, *self.batch_shape], "float64", -1, 1, seed)
+        return self.loc + self.scale * (math.sqrt(2) * _core.erfinv(even)).astype(self.loc.dtype)
+
     def log_prob(self, value: Tensor) -> Tensor:
         standard = (value - self.loc) / self.scale
         return -0.5 * (standard.square() + math.log(math.tau)) - self.scale.log()
@@ -91,7 +98,12 @@ class Uniform(Distribution):
         super().__init__(self.low.shape)
 
     def rsample(self, shape: Sequence[int] = ()) -> Tensor:
-        return self.low.lerp(self.high, rand([*shape, *self.batch_shape], self.low.dtype))
+        return self.sample(shape)
+
+    def sample(self, shape: Sequence[int] = (), seed: int = 0) -> Tensor:
+        """A seed other than 0 is used for this call alone."""
+        even = uniform([*shape, *self.batch_shape], self.low.dtype, seed=seed)
+        return self.low.lerp(self.high, even)
 
     def log_prob(self, value: Tensor) -> Tensor:
         inside = (self.low < value) & (value < self.high)

@@ -221,3 +221,11 @@ def test_the_diagonal_of_a_transposed_matrix_takes_no_copy_of_it():
     for offset in (0, 7, -7, 300, -400):
         assert_identical(paddle.diag(x, offset), array.T.diagonal(offset))
     assert paddle.memory.cache_stats()["cached_bytes"] < x.size
+
+
+@pytest.mark.parametrize(("kind", "mean", "spread"), [("Normal", 1, 4), ("Uniform", 2.5, 0.866)])
+def test_a_distribution_takes_a_seed_for_one_draw(kind, mean, spread):
+    distribution = getattr(paddle.distribution, kind)(1.0, 4.0)
+    first, again, other = (distribution.sample([9000], seed).numpy() for seed in (3, 3, 4))
+    assert (first == again).all() and (first != other).any()
+    assert (first.mean(), first.std()) == pytest.approx((mean, spread), abs=spread / 20)

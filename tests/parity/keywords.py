@@ -36,6 +36,8 @@ def is_shared(path):
     """`nn.layer` holds the same layers again, and Paddle's `base.framework.Parameter` is static."""
     if path.startswith(("nn.layer.", "base.framework.Parameter")):
         return False
+    if path == "jit.TranslatedLayer":  # only jit.load makes one, from each library's private parts
+        return False
     return callable(find(ours, path)) and callable(find(real, path))
 
 

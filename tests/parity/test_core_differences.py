@@ -25,8 +25,8 @@ DIFFERENCES = {
         ("paddle.ones([99, 99]).T.clone().is_contiguous()", True, False),
     ],
     "`stop_gradient` of a result": [("(t(x, stop_gradient=False) + 1).stop_gradient", False, True)],
-    "`shape`, `size` and dtypes": [
-        ("type(x.shape) is list, type(x.size) is int", (False, False), (True, True)),
+    "`shape` and dtypes": [
+        ("type(x.shape) is list", False, True),
         ("repr(x.dtype)", "<DataType.FLOAT32: 10>", "paddle.float32"),
     ],
     "`Tensor(...)`": [

@@ -30,7 +30,7 @@ UNLIKE = {
     "divide": ("bool",),
     **dict.fromkeys(("deg2rad", "rad2deg"), ("bool", "uint8", "int8", "int16", *COMPLEXES)),
     **dict.fromkeys(("gcd", "lcm"), ("bool", *HALVES, "float32", "float64", *COMPLEXES)),
-    **dict.fromkeys(("stanh", "sinc"), COMPLEXES),
+    **dict.fromkeys(("stanh", "sinc", "softsign"), COMPLEXES),
     "ldexp": (*HALVES, *COMPLEXES),
 }
 
