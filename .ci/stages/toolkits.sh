@@ -2,6 +2,7 @@
 # The toolkits' pins conflict, and some have no wheels for this Python. So each has an environment
 # of its own over CI's, with only what its imports need.
 shared=$(python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+export PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 # one is in a huggingface_hub that PaddleNLP's replaces
 unset PYTHONDONTWRITEBYTECODE # or each process spends most of its time compiling
 
 # check MODULE PACKAGE REQUIREMENT...
@@ -25,6 +26,7 @@ check ppdet paddledet==2.6.0 'numpy<2.4' pyclipper pycocotools scikit-learn 'set
 check paddlenlp paddlenlp==3.0.0b4 aistudio-sdk==0.2.6 colorama colorlog datasets fastapi \
     'huggingface_hub<1' jieba omegaconf regex rich sentencepiece seqeval tiktoken \
     'tokenizers<0.22' uvicorn visualdl
-check paddlespeech paddlespeech==1.5.0 braceexpand g2p-en g2pM h5py inflect jieba jsonlines \
-    kaldiio librosa loguru opencc-python-reimplemented pathos praatio prettytable pypinyin \
-    pypinyin-dict pyworld resampy 'setuptools<80' textgrid timer ToJyutping typeguard visualdl yacs
+check paddlespeech paddlespeech==1.5.0 braceexpand colorlog editdistance ffmpeg-python ffmpy \
+    flatten-dict g2p-en g2pM h5py hyperpyyaml inflect jieba jsonlines kaldiio librosa loguru \
+    opencc-python-reimplemented pathos praatio prettytable pyloudnorm pypinyin pypinyin-dict \
+    pyworld resampy rich 'setuptools<80' textgrid timer ToJyutping typeguard visualdl yacs
