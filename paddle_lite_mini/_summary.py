@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ._core import Tensor, rand
 from ._modes import no_grad
 from .nn import Layer, LayerList, Sequential
+from .nn.layer.rnn import RNNBase
 
 
 class _Row(NamedTuple):
@@ -41,6 +42,14 @@ def _random_inputs(size: Any, dtypes: Iterator[Any]) -> Any:
     return rand(sizes).cast(next(dtypes, None) or getattr(size, "dtype", "float32"))
 
 
+def _listed(net: Layer) -> Iterator[Layer]:
+    """The layers that get a row: no containers, and a recurrent network as a whole."""
+    for layer in () if isinstance(net, RNNBase) else net.children():
+        if isinstance(layer, RNNBase) or not isinstance(layer, Sequential | LayerList):
+            yield layer
+        yield from _listed(layer)
+
+
 def _trace(net: Layer, inputs: Any) -> list[_Row]:
     """Run the model in eval mode, and leave it as it was."""
     rows: dict[int, _Row] = {}
@@ -51,9 +60,8 @@ def _trace(net: Layer, inputs: Any) -> list[_Row]:
     with contextlib.ExitStack() as undo, no_grad():
         for layer in net.sublayers(include_self=True):
             undo.callback(setattr, layer, "training", layer.training)
-        for layer in net.sublayers() or [net]:
-            if not isinstance(layer, Sequential | LayerList):
-                undo.callback(layer.register_forward_post_hook(record).remove)
+        for layer in list(_listed(net)) or [net]:
+            undo.callback(layer.register_forward_post_hook(record).remove)
         net.eval()
         net(*inputs) if isinstance(inputs, list | tuple) else net(inputs)
     return list(rows.values())
@@ -68,7 +76,7 @@ def _table(rows: list[_Row]) -> list[str]:
     cells = [["Layer (type)", "Input Shape", "Output Shape", "Param #"]]
     for layer, *shapes in rows:
         seen[kind := type(layer).__name__] += 1
-        own = _count(layer.parameters(include_sublayers=False))
+        own = _count(layer.parameters(include_sublayers=isinstance(layer, RNNBase)))
         cells.append([f"{kind}-{seen[kind]}", *map(str, shapes), f"{own:,}"])
     widths = [max(map(len, column)) + 4 for column in zip(*cells, strict=True)]
     return ["".join(map(str.center, line, widths)) for line in cells]

@@ -111,7 +111,7 @@ def test_a_metrics_name(metric):
     [
         ("nn.Linear(3, 4)", "(2, 3)"),
         ("nn.Sequential(nn.Conv2D(1, 9, 3), nn.BatchNorm2D(9), nn.ReLU())", "(None, 1, 99, 99)"),
-        ("nn.Sequential(nn.Embedding(2000, 8), nn.LSTMCell(8, 3))", "(5,), 'int64'"),
+        ("nn.Sequential(nn.Embedding(2000, 8), nn.LSTM(8, 3))", "(1, 5), 'int64'"),
         ("nn.MultiHeadAttention(4, 2)", "[(1, 3, 4), (1, 5, 4), (1, 5, 4)]"),
         ("nn.Linear(3, 4)", "static.InputSpec([None, 3])"),
         ("nn.TransformerEncoderLayer(4, 2, 8)", "input=ones([1, 3, 4])"),
