@@ -14,6 +14,8 @@ _FORWARDS = {
     "_random": "_functions.random",
     "_scatter": "_functions.scatter",
     "_statistics": "_functions.statistics",
+    "nn.layer._hooks": "_layer.hooks",
+    "nn.layer._registry": "_layer.registry",
 }
 
 

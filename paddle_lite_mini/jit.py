@@ -6,8 +6,8 @@ import os
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ._core import Place, Tensor, _as_place
+from ._layer.layer import Layer
 from ._support import not_offered as _not_offered
-from .nn import Layer
 
 if TYPE_CHECKING:
     from ._graph.model import Model

@@ -6,6 +6,7 @@ import shutil
 import sys
 
 import pytest
+from processes import run_code
 
 import paddle_lite_mini as paddle
 from paddle_lite_mini import inference
@@ -95,3 +96,14 @@ def test_names_from_a_file_stay_text(command, classifier, tmp_path):
     assert "&lt;script&gt;alert(1)&lt;/script&gt;\\x1b[2J" in view
     assert "<script" not in view and "<i>" not in view
     assert "<script>alert(1)</script>\\x1b[2J" in command("inspect", graph)[1]
+
+
+def test_loading_a_model_imports_no_layers(classifier):
+    run_code(f"""
+        import sys
+        import paddle_lite_mini as paddle
+
+        model = paddle.jit.load({str(classifier)!r})
+        assert not {{"paddle_lite_mini.nn", "paddle_lite_mini.utils.download"}} & set(sys.modules)
+        assert isinstance(model, paddle.nn.Layer)
+    """)

@@ -149,6 +149,7 @@ PARTS = [
     ],
     [""],
     ["base"],
+    ["_layer"],
     ["nn.functional", "nn.initializer"],
     ["nn"],
 ]

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from ..._core import Tensor, _as_dtype, empty, get_default_dtype
-from ..._support.operation import aliased
-from ...base.framework import Parameter
-from ._registry import Registry, YieldingMethod
+from .._core import Tensor, _as_dtype, empty, get_default_dtype
+from .._support.operation import aliased
+from ..base.framework import Parameter
+from .registry import Registry, YieldingMethod
 
 if TYPE_CHECKING:
-    from .layers import Layer
+    from .layer import Layer
 
 _Self = TypeVar("_Self", bound="Layer")
 _Kinds: TypeAlias = type | Sequence[type] | None
@@ -166,7 +166,7 @@ class LaterMethods(Registry):
 
 
 def _or_batch_norm(excluded: _Kinds) -> _Kinds:
-    from .norm import BatchNorm
+    from ..nn.layer.norm import BatchNorm
 
     return BatchNorm if excluded is None else excluded
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from inspect import getattr_static
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..._core import Tensor, _quicken_getattr
-from ..._support.operation import aliased
-from ...base.framework import Parameter
+from .._core import Tensor, _quicken_getattr
+from .._support.operation import aliased
+from ..base.framework import Parameter
 
 if TYPE_CHECKING:
-    from .layers import Layer
+    from .layer import Layer
 
 _Member = TypeVar("_Member")
 _Self = TypeVar("_Self", bound="Registry")
