@@ -1,4 +1,4 @@
-"""What `x.size()` gives."""
+"""What `x.size()` gives, and what NumPy makes of `x.size`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,20 @@ import math
 import operator
 from collections.abc import Iterable
 from typing import Any, SupportsIndex
+
+from .. import _core
+
+
+def ufunc_of_plain_ints(call: tuple[Any, ...], options: dict[str, Any] | None) -> Any:
+    """NumPy takes a subclass of int for an int64, which would widen `float32_array / x.size`."""
+
+    def plain(value: Any) -> Any:
+        if type(value) is tuple:  # as `out` is
+            return tuple(map(plain, value))
+        return int(value) if type(value) is _core._ElementCount else value
+
+    ufunc, how, *inputs = map(plain, call)
+    return getattr(ufunc, how)(*inputs, **{k: plain(v) for k, v in (options or {}).items()})
 
 
 class Size(list[int]):

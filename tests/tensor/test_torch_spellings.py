@@ -25,6 +25,16 @@ def test_size_is_an_int_that_gives_the_shape_when_called():
         int.__new__(type(size), 10**99)
 
 
+def test_numpy_promotes_a_size_as_it_does_an_int():
+    size = paddle.ones([2, 3]).size
+    for values in np.ones(2, "float32"), np.ones(2, "int8"), np.float32(1):
+        for result, expected in (values / size, values / 6), (size * values, 6 * values):
+            assert (result.dtype, result.tolist()) == (expected.dtype, expected.tolist())
+    assert np.add(size, size, dtype="float16") == np.ones(6).sum(initial=size) == 12
+    with pytest.raises(TypeError):
+        np.add(1, 2, out=size)
+
+
 def test_a_vast_size_keeps_its_shape():
     size = paddle.ones([1]).as_strided([2**20, 2**19, 2**18], [0, 0, 0]).size
     assert (size, size()) == (2**57, [2**20, 2**19, 2**18])

@@ -46,7 +46,17 @@ static PyObject *reduce_to_int(PyObject *self, PyObject *unused) {
     return Py_BuildValue("O(L)", &PyLong_Type, PyLong_AsLongLong(self));
 }
 
-static PyMethodDef methods[] = {{"__reduce__", reduce_to_int, METH_NOARGS}, {0}};
+static PyObject *call_ufunc(PyObject *self, PyObject *args, PyObject *keywords) {
+    PyObject *arguments[] = {args, keywords ? keywords : Py_None}, *result;
+    Status status = call_package("_support.size", "ufunc_of_plain_ints", arguments, 2, &result);
+    return status == OK ? result : raise_status("size", status);
+}
+
+static PyMethodDef methods[] = {
+    {"__reduce__", reduce_to_int, METH_NOARGS},
+    {"__array_ufunc__", (PyCFunction)(void (*)(void))call_ufunc, METH_VARARGS | METH_KEYWORDS},
+    {0},
+};
 
 Status add_element_count_type(PyObject *module) {
     PyType_Spec spec = {
