@@ -105,13 +105,15 @@ def errors_named(name: str) -> Iterator[None]:
         raise renamed(error, name) from None
 
 
-def deliver_each(results: Any, outs: Sequence[Tensor]) -> Any:
-    """For an operation with several results, such as topk, which is given a tensor for each."""
+def deliver_each(results: Any, outs: Sequence[Tensor | None]) -> Any:
+    """For an operation with several results, such as topk, given a tensor or None for each."""
     if not isinstance(results, tuple):
         raise TypeError(f"out must be a Tensor, not {type(outs).__name__}")
-    if len(outs) != len(results) or not all(isinstance(out, Tensor) for out in outs):
+    if len(outs) != len(results) or not all(isinstance(out, Tensor | None) for out in outs):
         raise TypeError(f"out must be {len(results)} tensors")
-    return tuple.__new__(type(results), map(_core._deliver, results, outs))
+    pairs = zip(results, outs, strict=True)
+    delivered = [result if out is None else _core._deliver(result, out) for result, out in pairs]
+    return tuple.__new__(type(results), delivered)
 
 
 def created(

@@ -95,3 +95,10 @@ def test_bincount_and_searchsorted():
 def test_bad_requests(call, error, message):
     with pytest.raises(error, match=message):
         call(paddle.arange(3))
+
+
+def test_topk_takes_none_for_one_of_its_outs():
+    values = paddle.zeros([2])
+    found = paddle.topk(paddle.to_tensor([1.0, 3.0, 2.0]), 2, out=(values, None))
+    assert found.values is values
+    assert (values.tolist(), found.indices.tolist()) == ([3, 2], [1, 2])

@@ -120,3 +120,8 @@ def test_the_rarer_parts_of_nn_load_on_first_use():
     rarer = ("decode", "init", "utils", "layer.loss", "functional.loss")
     assert "paddle_lite_mini.nn.layer.common" in loaded
     assert not {f"paddle_lite_mini.nn.{part}" for part in rarer} & set(loaded)
+
+
+def test_the_first_releases_pickle_of_a_padding_method_opens():
+    saved = b"\x80\x04cpaddle_lite_mini.nn.layer.common\n_Pad.forward\n."
+    assert pickle.loads(saved) is nn.Pad2D.forward

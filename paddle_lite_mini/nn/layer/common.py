@@ -12,7 +12,13 @@ from ._applying import Applying
 from .layers import Layer, another_name_for
 
 # Paddle keeps these here, and saved pickles name them here.
-from .padding import Pad1D as Pad1D, Pad2D as Pad2D, Pad3D as Pad3D, ZeroPad2D as ZeroPad2D
+from .padding import (
+    Pad1D as Pad1D,
+    Pad2D as Pad2D,
+    Pad3D as Pad3D,
+    ZeroPad2D as ZeroPad2D,
+    _Pad as _Pad,
+)
 
 
 class Identity(Layer):
