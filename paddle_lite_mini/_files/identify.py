@@ -27,6 +27,7 @@ _FOREIGN = {
     _TEXT_START + rb"<[?A-Za-z]": "an XML or HTML page, perhaps from a failed download",
     _TEXT_START + rb'\{\s*"base_code"': f"the program of an exported model, {_EXPORTED}",
     _TEXT_START + rb'[{\[]\s*["{]': "JSON text",
+    rb"\xff\xfe|\xfe\xff": "text that has been saved as UTF-16",
     rb"PK\x03\x04.*data\.pkl": "a PyTorch zip checkpoint; convert it to safetensors",
     rb"PK\x03\x04.*\.npy": "a NumPy .npz zip archive; read it with numpy.load",
     rb"PK(\x03\x04|\x05\x06)": "a zip archive; unpack it first",

@@ -58,6 +58,7 @@ def inspect(path: str) -> int:
     """Returns the exit status, which is 1 if the model has an op that cannot run."""
     source = Source.find(path)
     found = survey(source)
+    source.weights()  # which refuses a file of another kind, such as a Git LFS pointer
     print_heading(source)
     print(f"weights: {megabytes(found.weight_bytes)}")
     print_ports("Inputs", ports(found.inputs))

@@ -8,6 +8,7 @@ from typing import Any
 
 from .._core import Place, Tensor, _as_place
 from .._pickling import model_v1
+from .._support.operation import errors_named
 from .._support.parsing import PlaceLike
 from .engine import Engine
 from .ports import checked, listed, ports, position, unexpected_sizes
@@ -19,7 +20,8 @@ class Model:
     """It never changes once loaded, so any number of threads and predictors may share it."""
 
     def __init__(self, source: Source, optimize: bool = True, place: PlaceLike = "cpu") -> None:
-        self.place: Place = _as_place(place)
+        with errors_named("device"):
+            self.place: Place = _as_place(place)
         graph = read_graph(source)
         self.source = source
         self.is_optimized = optimize

@@ -72,7 +72,10 @@ def _graph_in_folder(folder: str) -> str:
     for path in usual:  # one that is damaged
         if not path.endswith(".json") or path.removesuffix("json") + "pdiparams" in files:
             return path
-    raise _not_found("No exported model (.json, .pdmodel, .nb or __model__) in the folder", folder)
+    wanted = "No exported model (.json, .pdmodel, .nb or __model__) in the folder"
+    if any(os.path.isdir(os.path.join(folder, name)) for name in os.listdir(folder)):
+        wanted += " itself; if it is in a subfolder, give that"
+    raise _not_found(wanted, folder)
 
 
 def _graph_near(path: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
 from .._core import Tensor, _as_dtype, _as_place, _assign, _rebind
+from .._support.operation import errors_named
 from .._support.weights import fitted
 from ..base.framework import make_parameter
 from ..base.param_attr import AttrLike, Fill
@@ -140,8 +141,9 @@ class Layer(LaterMethods):
         for flag in (blocking, non_blocking):
             if not isinstance(flag, bool | None):
                 raise TypeError(f"Layer.to: a blocking flag must be a bool or None, not {flag!r}")
-        place = None if device is None else _as_place(device)
-        dtype = None if dtype is None else _as_dtype(dtype)
+        with errors_named("Layer.to"):
+            place = None if device is None else _as_place(device)
+            dtype = None if dtype is None else _as_dtype(dtype)
         self._convert_tensors(self.sublayers(include_self=True), place, dtype, _is_inexact)
         return self
 
@@ -179,7 +181,9 @@ class Layer(LaterMethods):
 
     def astype(self: _Self, dtype: Any = None) -> _Self:
         """The same as `to(dtype=dtype)`."""
-        return self.to(dtype=_as_dtype(dtype))
+        with errors_named("Layer.astype"):
+            dtype = _as_dtype(dtype)
+        return self.to(dtype=dtype)
 
     def cpu(self: _Self) -> _Self:
         """The same as `to("cpu")`."""

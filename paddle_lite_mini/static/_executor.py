@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from .._core import CPUPlace, Place, _as_place
+from .._support.operation import errors_named
 
 #: For a program that is run elsewhere than it was loaded, its copy at each place.
 _moved: weakref.WeakKeyDictionary[Any, dict[Place, Any]] = weakref.WeakKeyDictionary()
@@ -23,7 +24,8 @@ class Executor:
 
     def __init__(self, place: Any = None) -> None:
         """Without a place, it runs on what is now the default device."""
-        self.place = _as_place(place)
+        with errors_named("Executor"):
+            self.place = _as_place(place)
 
     def run(
         self,

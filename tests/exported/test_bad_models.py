@@ -40,6 +40,13 @@ def load(folder, graph, weights=None, name="m.pdmodel"):
     return paddle.jit.load(folder)
 
 
+def test_a_model_that_was_unpacked_into_a_subfolder(tmp_path):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "inner" / "m.json").write_bytes(JSON)
+    with pytest.raises(FileNotFoundError, match="in a subfolder, give that"):
+        paddle.jit.load(tmp_path)
+
+
 def test_one_error_names_every_unsupported_op(tmp_path):
     branch = pir_op("if", [2], [])
     branch["regions"] = [pir_region([pir_op("warpctc", [1], [5])]), pir_region([])]
@@ -68,6 +75,7 @@ def test_one_error_names_every_unsupported_legacy_op(tmp_path):
         (gzip.compress(GRAPH), "unpack it first"),
         (pickle.dumps({"w": 1}), "a checkpoint"),
         (b"\x08\x07\x12\x07pytorch", "ONNX"),
+        (JSON.decode().encode("utf-16"), "UTF-16"),
         (bytes(4096), "filled with zeros"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

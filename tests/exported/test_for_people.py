@@ -43,6 +43,20 @@ def test_inspect(command, classifier):
     assert printed.endswith("Every op is supported.\n")
 
 
+def test_inspect_tells_of_weights_that_were_not_fetched(command, classifier, tmp_path):
+    folder = shutil.copytree(classifier, tmp_path / "model")
+    (folder / "inference.pdiparams").write_text("version https://git-lfs.github.com/spec/v1\n")
+    assert "git lfs pull" in command("inspect", folder)[0]
+
+
+def test_a_bad_device_is_blamed_on_no_private_function(command, classifier):
+    assert command("bench", classifier, "--device", "abacus")[0].startswith("bench: device: ")
+    with pytest.raises(ValueError, match=r"^Layer\.to: .*abacus"):
+        paddle.jit.load(classifier).to("abacus")
+    with pytest.raises(ValueError, match=r"^Executor: .*abacus"):
+        paddle.static.Executor("abacus")
+
+
 def test_inspect_names_what_is_unsupported(command, classifier, tmp_path):
     status, printed = command("inspect", edited(classifier, tmp_path, "1.relu", "1.novelty"))
     assert status == 1

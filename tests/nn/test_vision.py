@@ -110,3 +110,9 @@ def test_bad_settings_are_refused():
         T.Resize(4, keys=["img"])
     with pytest.raises(ValueError, match="prob must be from 0 to 1, not 50"):
         T.RandomHorizontalFlip(50)(PIXELS)
+
+
+@pytest.mark.parametrize("image", [PIXELS, paddle.ones([4, 6, 6])], ids=["channels last", "RGBA"])
+def test_normalize_names_the_channels_that_do_not_fit(image):
+    with pytest.raises(ValueError, match=r"3 means, but .* [46] channels in data_format 'CHW'"):
+        T.Normalize([0.5] * 3, [0.5] * 3)(image)

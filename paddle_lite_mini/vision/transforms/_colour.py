@@ -30,16 +30,26 @@ def to_tensor(pic: Image, data_format: str = "CHW") -> Tensor:
     return tensor.astype("float32") / 255 if tensor.dtype == _core.uint8 else tensor
 
 
+def _check_channels(shape: list[int], axis: int, mean: Any, data_format: str) -> None:
+    channels = shape[axis] if len(shape) >= -axis else 1
+    if 1 not in (channels, np.size(mean)) and channels != np.size(mean):
+        raise ValueError(
+            f"normalize: there are {np.size(mean)} means, but an image of shape {shape} has "
+            f"{channels} channels in data_format {data_format!r}"
+        )
+
+
 def normalize(
     img: Image, mean: Any, std: Any, data_format: str = "CHW", to_rgb: bool = False
 ) -> Image:
     """(img - mean) / std by channel. Pillow's become arrays, and `to_rgb` reverses an array's."""
     shape = [-1, 1, 1] if _has_channels_first(data_format) else [-1]
+    pixels: Any = np.asarray(img, "float32") if is_pillow(img) else img
+    _check_channels(list(pixels.shape), -len(shape), mean, data_format)
     if isinstance(img, Tensor):
         dtype = img.dtype if img.is_floating_point() else _core.float32
         centre, spread = (_core.to_tensor(v, dtype, img.place).reshape(shape) for v in (mean, std))
         return (img.astype(dtype) - centre) / spread
-    pixels = np.asarray(img, "float32") if is_pillow(img) else img
     pixels = np.flip(pixels, -len(shape)) if to_rgb else pixels
     return (pixels - np.reshape(np.float32(mean), shape)) / np.reshape(np.float32(std), shape)
 
