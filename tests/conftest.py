@@ -1,6 +1,8 @@
 """Settings that every test folder shares."""
 
 import os
+import signal
+import threading
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -46,3 +48,11 @@ def print_options():
     """Lets a test change how tensors print."""
     yield
     paddle.set_printoptions(precision=8, threshold=1000, edgeitems=3, sci_mode=False, linewidth=80)
+
+
+@pytest.fixture
+def press_ctrl_c():
+    """Gives a function that does so soon. A job in the background starts with Ctrl-C ignored."""
+    old = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start
+    signal.signal(signal.SIGINT, old)

@@ -1,8 +1,6 @@
 """A predictor that runs for a long time: over thousands of shapes, or in a loop with no end."""
 
-import signal
 import sys
-import threading
 
 import pytest
 from processes import run_code
@@ -44,10 +42,10 @@ def test_memory_stays_near_the_need_of_the_largest_shape(model):
     assert int(printed) < 3e6
 
 
-def test_ctrl_c_stops_an_endless_while():
+def test_ctrl_c_stops_an_endless_while(press_ctrl_c):
     """The model counts the halvings that bring x down to 1."""
     halvings = paddle.jit.load(SAVED / "halvings")
-    threading.Timer(0.1, signal.raise_signal, [signal.SIGINT]).start()
+    press_ctrl_c()
     with pytest.raises(KeyboardInterrupt):
         halvings([float("inf")])
     assert halvings([1000.0]).tolist() == [10]

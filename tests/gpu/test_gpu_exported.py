@@ -3,8 +3,6 @@
 import os
 import pickle
 import shutil
-import signal
-import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -96,14 +94,14 @@ def test_a_loop_counts_on_the_host_and_sums_on_the_device(device):
     assert copies(engine, X) == [("device", 1)] * 2
 
 
-def test_ctrl_c_stops_a_loop_that_never_waits_for_the_device(device):
+def test_ctrl_c_stops_a_loop_that_never_waits_for_the_device(device, press_ctrl_c):
     def build(g, x):
         body = Sketch()
         body.graph.inputs = [Value()]
         return g("while", [True], x, body=body.giving(([True], *body.graph.inputs)))
 
     engine = engine_of(build, X, device=device)
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    press_ctrl_c()
     with pytest.raises(KeyboardInterrupt):
         run(engine, X)
 

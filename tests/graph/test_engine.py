@@ -1,9 +1,7 @@
 """The engine: its steps, control flow, memory and threads."""
 
 import os
-import signal
 import sys
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -77,10 +75,10 @@ def test_a_fault_in_a_branch_that_is_not_taken_does_no_harm():
         run(engine, np.array([True]))
 
 
-def test_ctrl_c_stops_an_endless_loop():
+def test_ctrl_c_stops_an_endless_loop(press_ctrl_c):
     never = np.int64([-1])
     engine = engine_of(collatz, never, never)
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    press_ctrl_c()
     with pytest.raises(KeyboardInterrupt):
         run(engine, np.int64([0]), never)
     assert run(engine, np.int64([6]), never)[0] == 8
