@@ -177,7 +177,8 @@ def test_importing_loads_nothing_heavy():
         import sys, numpy
         before = set(sys.modules)
         import paddle_lite_mini
-        print(*set(sys.modules) - before)
+        new = set(sys.modules) - before
+        print(*(name for name in new if sys.modules[name].__spec__))  # an old name has no code
     """)
     # NumPy 1.26 loads its alias of NumPy 2's C API only when an extension asks for it.
     loaded = {name for name in output.split() if not name.startswith("numpy._core")}
