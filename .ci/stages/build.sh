@@ -1,3 +1,3 @@
 # Build the extension in place, with any warning as an error.
-CFLAGS=-Werror python setup.py --quiet build_ext --inplace --force
+CC='ccache cc' CFLAGS=-Werror python setup.py --quiet build_ext --inplace --force
 python -m paddle_lite_mini

@@ -4,7 +4,7 @@
 command -v micromamba >/dev/null || { echo "This stage needs micromamba on PATH." >&2 && exit 1; }
 git ls-files -z | xargs -0 cp --parents -t "$SCRATCH"
 cd "$SCRATCH"
-export CC="ccache cc" CCACHE_DIR=${CCACHE_DIR:-$SCRATCH/ccache} # only csrc/python differs
+export CC="ccache cc" # only csrc/python differs
 
 tests=(tests)
 if [[ ! ${THOROUGH:-} ]]; then
