@@ -43,6 +43,20 @@ def of_image(task, name, height=64, width=64, **settings):
     )
 
 
+def detector(name):
+    """Random weights drive the final sigmoid to 0 or 1, so this gives what goes into it."""
+
+    def run(folder):
+        model, convolved = published("text_detection", name, folder), []
+        for layer in model.sublayers():
+            if isinstance(layer, paddle.nn.Conv2D | paddle.nn.Conv2DTranspose):
+                layer.register_forward_post_hook(lambda *call: convolved.append(call[2].clone()))
+        model([floats(1, 3, 64, 64).numpy()])
+        return convolved[-1]
+
+    return run
+
+
 def layout(name):
     def run(folder):
         # With more than 16 queries, Paddle's argsort puts ties in another order.
@@ -130,7 +144,7 @@ CASES = {
         vision_config={"depth": 1, "embed_dim": 32, "hidden_size": 32, "num_heads": 2},
     ),
     **{
-        name: of_image("text_detection", name)
+        name: detector(name)
         for name in ["PPOCRV5MobileDet", "PPOCRV5ServerDet", "PPOCRV6SmallDet", "PPOCRV6MediumDet"]
     },
     **{
