@@ -98,18 +98,17 @@ def holdings():
 def test_calls_are_done_or_refused_and_leak_nothing(each, rounds):
     names = sorted(FUNCTIONS.keys() - {"create_parameter"})  # unique_name remembers each by design
     chosen = [call for name in names for call in calls(name, each)]
-    history = np.array([holdings()] * 5 * rounds)  # filled in place, so that it holds no objects
-    for count, row in enumerate(history, 1):
+    if sys.version_info < (3, 11):  # which give a function two blocks at its 1024th call
+        sys._deactivate_opcache()
+    history = np.array([holdings()] * rounds)  # filled in place, so that it holds no objects
+    for row in history:
         paddle.seed(0)
         done = sum(call.attempt() for call in chosen)
         row[:] = holdings()
-        # Python 3.10 gives a function a cache at its 1024th call, so it takes longer to settle.
-        if count >= rounds and row[1] - history[count - 2, 1] < 8:
-            break
     assert len(chosen) / 4 < done < len(chosen) * 3 / 4
 
     # Caches fill in the first round. A leak grows in every one.
-    growth = np.diff(history[:count], axis=0)[1:]
+    growth = np.diff(history, axis=0)[1:]
     tensor_bytes, blocks, references = growth[:, 0], growth[:, 1], growth[:, 2:]
     assert not tensor_bytes.any()
     assert blocks.min() < 8, blocks  # the interpreter's own caches go on growing by a few
