@@ -50,7 +50,9 @@ def _time_start(module: str, *arguments: object) -> tuple[float, float]:
     start = time.perf_counter()
     with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
-        peak = int(process.stdout.readline())
+        peak = next(
+            int(line) for line in process.stdout if line.strip().isdigit()
+        )  # peers print too
         return time.perf_counter() - start, peak / 1e6
 
 
